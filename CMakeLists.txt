@@ -1,0 +1,30 @@
+cmake_minimum_required(VERSION 3.22)
+
+include(cmake/version.cmake)
+project(ndops VERSION ${NDOPS_VERSION} LANGUAGES C CXX
+        DESCRIPTION "A registry of tensor ops in libnd4j's style")
+
+option(NDOPS_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(NDOPS_BENCHMARKS "Build the benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(NDOPS_EXAMPLES "Build the examples" ${PROJECT_IS_TOP_LEVEL})
+option(NDOPS_WERROR "Treat warnings as errors" OFF)
+option(NDOPS_UNITY "Compile each family of ops as one file" ON)
+set(NDOPS_SANITIZERS "" CACHE STRING "For -fsanitize=, such as address,undefined")
+set(NDOPS_OPS "" CACHE STRING "The ops to register, separated by semicolons; empty for all")
+set(NDOPS_FAMILIES "" CACHE STRING "The folders of ops/ to build and test; empty for all")
+
+include(GNUInstallDirs)
+include(cmake/compiler.cmake)
+include(cmake/library.cmake)
+include(cmake/install.cmake)
+
+if(NDOPS_EXAMPLES)
+  add_subdirectory(examples)
+endif()
+if(NDOPS_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(NDOPS_BENCHMARKS)
+  add_subdirectory(benchmarks)
+endif()

@@ -1,0 +1,99 @@
+# libndops.so. Sources are found by folder, so adding an op or a kernel needs no edit here.
+
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_path(NDOPS_HIGHWAY_INCLUDE hwy/highway.h REQUIRED)
+find_path(NDOPS_DLPACK_INCLUDE dlpack/dlpack.h REQUIRED)
+
+# What the library's own sources, and the tests of its insides, compile with.
+add_library(ndops_private INTERFACE)
+target_include_directories(ndops_private INTERFACE
+  "${PROJECT_SOURCE_DIR}/include" "${PROJECT_SOURCE_DIR}/include/ndops/dialect"
+  "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}")
+target_include_directories(ndops_private SYSTEM INTERFACE
+  "${NDOPS_HIGHWAY_INCLUDE}" "${NDOPS_DLPACK_INCLUDE}")
+target_compile_definitions(ndops_private INTERFACE NDOPS_BUILDING_LIBRARY)
+
+file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/*.cpp libnd4j/*.cpp)
+add_library(ndops_runtime OBJECT ${runtime_sources})
+target_link_libraries(ndops_runtime
+  PUBLIC ndops_private
+  PRIVATE OpenMP::OpenMP_CXX fmt::fmt spdlog::spdlog ${CMAKE_DL_LIBS})
+set_property(SOURCE src/c_api/settings.cpp
+             PROPERTY COMPILE_DEFINITIONS NDOPS_VERSION_TEXT="${PROJECT_VERSION}")
+
+add_library(ndops SHARED)
+add_library(ndops::ndops ALIAS ndops)
+target_link_libraries(ndops PRIVATE "$<BUILD_INTERFACE:ndops_runtime>")
+target_compile_features(ndops INTERFACE cxx_std_20)
+target_include_directories(ndops INTERFACE
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
+  "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include/ndops/dialect>"
+  "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>"
+  "$<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/ndops/dialect>")
+set_target_properties(ndops PROPERTIES
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}
+  LINK_DEPENDS "${PROJECT_SOURCE_DIR}/cmake/exports.map")
+
+# nodelete: OpenMP's threads outlive a dlclose, and must not find their code gone.
+target_link_options(ndops PRIVATE
+  LINKER:-z,nodelete LINKER:--gc-sections LINKER:--as-needed LINKER:-Bsymbolic-functions
+  "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+
+if(NDOPS_FAMILIES)
+  set(ndops_families ${NDOPS_FAMILIES})
+else()
+  file(GLOB ndops_families CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/ops" ops/*)
+endif()
+
+set(chosen_ops ${NDOPS_OPS})
+list(TRANSFORM chosen_ops REPLACE ".+" "OP_\\0=1")
+
+set(op_names "")
+set(header_owner "")
+foreach(family IN LISTS ndops_families)
+  file(GLOB sources CONFIGURE_DEPENDS ops/${family}/*.cpp)
+  if(NOT sources)
+    continue()
+  endif()
+
+  set(target ndops_${family})
+  add_library(${target} OBJECT ${sources})
+  target_link_libraries(${target} PRIVATE ndops_private)
+  target_link_libraries(ndops PRIVATE "$<BUILD_INTERFACE:${target}>")
+  if(NDOPS_OPS)
+    target_compile_definitions(${target} PRIVATE NDOPS_SELECTED_OPS ${chosen_ops})
+  endif()
+
+  if(NDOPS_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  elseif(header_owner)
+    target_precompile_headers(${target} REUSE_FROM ${header_owner})
+  else()
+    target_precompile_headers(${target} PRIVATE include/ndops/op.h)
+    set(header_owner ${target})
+  endif()
+
+  foreach(source IN LISTS sources)
+    file(STRINGS "${source}" definitions REGEX "^[A-Z_]*OP_IMPL\\(")
+    string(REGEX MATCHALL "OP_IMPL\\([A-Za-z0-9_]+" names "${definitions}")
+    list(TRANSFORM names REPLACE "OP_IMPL\\(" "")
+    list(APPEND op_names ${names})
+  endforeach()
+endforeach()
+
+foreach(name IN LISTS NDOPS_OPS)
+  if(NOT name IN_LIST op_names)
+    message(FATAL_ERROR "NDOPS_OPS lists '${name}', which is not the name of an op")
+  endif()
+endforeach()
+
+# The header that lets C++ callers write `sd::ops::selu op;`.
+list(SORT op_names)
+list(TRANSFORM op_names REPLACE ".+" "NDOPS_DECLARE_OP(\\0)@semicolon@" OUTPUT_VARIABLE lines)
+list(JOIN lines "\n" declarations)
+string(REPLACE "@semicolon@" ";" declarations "${declarations}")
+configure_file(cmake/built_in_ops.h.in include/ndops/built_in_ops.h @ONLY)

@@ -1,0 +1,187 @@
+/* The C interface of ndops: arrays, and one way to call any op. docs/c-api.md has examples.
+ *
+ * A function that can fail returns an ndops_error, which is NULL on success. Whatever a function
+ * hands over through its last parameter is the caller's to free; its other parameters are only
+ * borrowed. Every *_free function accepts NULL. Any thread may call any function, as long as no two
+ * use one ndops_call at once. */
+#ifndef NDOPS_NDOPS_H
+#define NDOPS_NDOPS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#include "ndops/export.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define NDOPS_VERSION_MAJOR 0
+#define NDOPS_VERSION_MINOR 1
+#define NDOPS_VERSION_PATCH 0
+
+/* The version of the library that is loaded, such as "0.1.0". */
+NDOPS_API const char* ndops_version(void);
+
+/* ---- Errors ---- */
+
+typedef struct ndops_error ndops_error;
+
+typedef enum ndops_error_kind {
+  NDOPS_INVALID_ARGUMENT = 1,
+  NDOPS_OUT_OF_MEMORY = 2,
+  NDOPS_FAILURE = 3 /* anything else, such as a plugin's own exception */
+} ndops_error_kind;
+
+NDOPS_API ndops_error_kind ndops_error_kind_of(const ndops_error* error);
+NDOPS_API const char* ndops_error_message(const ndops_error* error);
+NDOPS_API void ndops_error_free(ndops_error* error);
+
+/* ---- Arrays ---- */
+
+typedef struct ndops_array ndops_array;
+
+typedef int32_t ndops_dtype;
+enum {
+  NDOPS_BOOL = 1,
+  NDOPS_FLOAT16 = 3,
+  NDOPS_FLOAT32 = 5,
+  NDOPS_FLOAT64 = 6,
+  NDOPS_INT8 = 7,
+  NDOPS_INT16 = 8,
+  NDOPS_INT32 = 9,
+  NDOPS_INT64 = 10,
+  NDOPS_UINT8 = 11,
+  NDOPS_UINT16 = 12,
+  NDOPS_UINT32 = 13,
+  NDOPS_UINT64 = 14,
+  NDOPS_BFLOAT16 = 17
+};
+
+#define NDOPS_MAX_RANK 32
+
+/* A row-major array of zeros. */
+NDOPS_API ndops_error* ndops_array_new(ndops_dtype dtype, int rank, const int64_t* shape,
+                                       ndops_array** array);
+
+/* An array over the caller's memory, which must outlive it. Strides count elements and may be
+ * negative; NULL means row-major. */
+NDOPS_API ndops_error* ndops_array_wrap(void* data, ndops_dtype dtype, int rank,
+                                        const int64_t* shape, const int64_t* strides,
+                                        ndops_array** array);
+
+NDOPS_API void ndops_array_free(ndops_array* array);
+
+NDOPS_API void* ndops_array_data(const ndops_array* array);
+NDOPS_API ndops_dtype ndops_array_dtype(const ndops_array* array);
+NDOPS_API int ndops_array_rank(const ndops_array* array);
+NDOPS_API const int64_t* ndops_array_shape(const ndops_array* array);
+NDOPS_API const int64_t* ndops_array_strides(const ndops_array* array);
+
+/* The number of elements. Some of libnd4j's ops return an array of rank 0 that has none. */
+NDOPS_API int64_t ndops_array_size(const ndops_array* array);
+
+struct DLManagedTensor;
+
+/* Shares a CPU tensor's memory. On success the tensor is the library's, which calls its deleter. */
+NDOPS_API ndops_error* ndops_array_from_dlpack(struct DLManagedTensor* tensor, ndops_array** array);
+
+/* Shares the array's memory, which stays until the tensor's deleter has been called too. */
+NDOPS_API ndops_error* ndops_array_to_dlpack(const ndops_array* array,
+                                             struct DLManagedTensor** tensor);
+
+/* ---- Calling an op ---- */
+
+typedef struct ndops_call ndops_call;
+
+/* Leave what an op does not need at zero. An output that is NULL or not listed is allocated. */
+typedef struct ndops_arguments {
+  ndops_array* const* inputs;
+  size_t input_count;
+  ndops_array* const* outputs;
+  size_t output_count;
+  const double* floats;
+  size_t float_count;
+  const int64_t* ints;
+  size_t int_count;
+  const bool* bools;
+  size_t bool_count;
+  const ndops_dtype* dtypes;
+  size_t dtype_count;
+} ndops_arguments;
+
+/* A call of the op with this name or synonym. It can be run any number of times. */
+NDOPS_API ndops_error* ndops_call_new(const char* op_name, ndops_call** call);
+NDOPS_API void ndops_call_free(ndops_call* call);
+
+NDOPS_API ndops_error* ndops_call_run(ndops_call* call, const ndops_arguments* arguments);
+
+/* The outputs of the latest run, none if it failed. Later runs leave an allocated one alone. */
+NDOPS_API size_t ndops_call_output_count(const ndops_call* call);
+NDOPS_API ndops_error* ndops_call_output(const ndops_call* call, size_t index, ndops_array** array);
+
+/* ---- The registry ---- */
+
+typedef enum ndops_parameter_kind {
+  NDOPS_INPUT = 0,
+  NDOPS_OUTPUT = 1,
+  NDOPS_FLOAT_ARGUMENT = 2,
+  NDOPS_INT_ARGUMENT = 3,
+  NDOPS_BOOL_ARGUMENT = 4,
+  NDOPS_DTYPE_ARGUMENT = 5
+} ndops_parameter_kind;
+
+typedef enum ndops_arity { NDOPS_REQUIRED = 0, NDOPS_OPTIONAL = 1, NDOPS_VARIADIC = 2 } ndops_arity;
+
+typedef struct ndops_parameter {
+  const char* name;
+  ndops_parameter_kind kind;
+  ndops_arity arity;
+  bool has_default;
+  double default_value;
+} ndops_parameter;
+
+/* Lists end with NULL. Parameters of each kind come in their order. Later versions may add fields
+ * at the end of this structure and of ndops_parameter. */
+typedef struct ndops_op_info {
+  const char* name;
+  const char* summary;
+  const char* gradient; /* the op that differentiates this one, or NULL */
+  const char* const* synonyms;
+  const char* const* onnx_names;
+  const char* const* tensorflow_names;
+  const ndops_parameter* const* parameters;
+} ndops_op_info;
+
+/* The names of all ops, without synonyms, sorted and ending with NULL. */
+NDOPS_API ndops_error* ndops_op_names(const char*** names);
+NDOPS_API void ndops_op_names_free(const char** names);
+
+NDOPS_API ndops_error* ndops_op_describe(const char* op_name, ndops_op_info** info);
+NDOPS_API void ndops_op_info_free(ndops_op_info* info);
+
+enum { NDOPS_TAKE_OVER = 1 };
+
+/* Loads a shared library of ops for good. If one of its names is taken, none of its ops is
+ * registered, unless `flags` is NDOPS_TAKE_OVER, which lets them replace the present ones. */
+NDOPS_API ndops_error* ndops_load_plugin(const char* path, int flags);
+
+/* ---- Settings, for the whole process ---- */
+
+/* 0 restores the default: OMP_NUM_THREADS, else what affinity and the container's quota allow. */
+NDOPS_API ndops_error* ndops_set_thread_count(int count);
+NDOPS_API int ndops_thread_count(void);
+
+/* "avx512", "avx2" or "baseline". The default is the best that the processor runs. */
+NDOPS_API ndops_error* ndops_set_vector_target(const char* target);
+NDOPS_API const char* ndops_vector_target(void);
+
+/* "off" (the default), "error", "warn", "info", "debug", or "trace", which shows every call. */
+NDOPS_API ndops_error* ndops_set_log_level(const char* level);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

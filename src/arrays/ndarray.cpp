@@ -1,0 +1,129 @@
+#include "ndops/ndarray.h"
+
+#include <cstdint>
+#include <cstring>
+#include <utility>
+
+#include "kernels/convert.h"
+#include "kernels/copy.h"
+#include "ndops/memory_pool.h"
+
+namespace sd {
+namespace {
+
+/// A string array starts as its table of offsets alone.
+std::size_t denseBytes(const Shape& shape) {
+  if (shape.isEmpty()) return 0;
+  return isString(shape.dataType()) ? (shape.length() + 1) * sizeof(LongType)
+                                    : shape.length() * elementSize(shape.dataType());
+}
+
+}  // namespace
+
+LaunchContext* LaunchContext::defaultContext() {
+  static LaunchContext context;
+  return &context;
+}
+
+NDArray::NDArray() = default;
+
+NDArray::NDArray(const Shape& shape) : NDArray(uninitialized(shape)) {
+  if (!isEmpty()) std::memset(bytes(), 0, buffer_->size());
+}
+
+NDArray::NDArray(char order, DimSpan dims, DataType type, LaunchContext* /*context*/)
+    : NDArray(Shape(type, dims, order)) {}
+
+NDArray::NDArray(char order, DimSpan dims, const std::vector<double>& values, DataType type,
+                 LaunchContext* /*context*/)
+    : NDArray(uninitialized(Shape(type, dims, order))) {
+  require(std::ssize(values) == lengthOf(), "the shape {} takes {} values, got {}", dims,
+          lengthOf(), values.size());
+  kernels::convert(DOUBLE, values.data(), type, bytes(), lengthOf());
+}
+
+NDArray::NDArray(void* data, const Shape& shape)
+    : borrowed_(static_cast<std::byte*>(data)), shape_(shape) {}
+
+NDArray::NDArray(std::shared_ptr<DataBuffer> buffer, LongType byteOffset, const Shape& shape)
+    : buffer_(std::move(buffer)), byteOffset_(byteOffset), shape_(shape) {}
+
+NDArray NDArray::uninitialized(const Shape& shape) {
+  auto buffer = std::allocate_shared<DataBuffer>(PoolAllocator<DataBuffer>(), denseBytes(shape));
+  if (isString(shape.dataType()) && !shape.isEmpty()) {
+    std::memset(buffer->data(), 0, buffer->size());
+  }
+  return {std::move(buffer), 0, shape.dense()};
+}
+
+NDArray::NDArray(const NDArray& other) : NDArray(other.dup()) {}
+NDArray::NDArray(NDArray&& other) noexcept = default;
+NDArray::~NDArray() = default;
+NDArray& NDArray::operator=(NDArray&& other) noexcept = default;
+
+NDArray& NDArray::operator=(const NDArray& other) {
+  if (this == &other) return *this;
+
+  if (isSameShape(other) && dataType() == other.dataType()) {
+    assign(other);
+  } else {
+    *this = other.dup();
+  }
+  return *this;
+}
+
+bool NDArray::hasValidMemory() const {
+  if (isEmpty()) return true;
+
+  const LongType width = elementSize(dataType());
+  if (buffer_) {
+    const auto size = static_cast<LongType>(buffer_->size());
+    if (size == 0 || byteOffset_ + shape_.offsetsBegin() * width < 0 ||
+        byteOffset_ + shape_.offsetsEnd() * width > size) {
+      return false;
+    }
+  }
+
+  const auto address = reinterpret_cast<std::uintptr_t>(bytes());
+  return address != 0 && (width == 0 || (address & (width - 1)) == 0);
+}
+
+NDArray NDArray::view(const Shape& shape, LongType offset) const {
+  const LongType shift = shape.isEmpty() ? 0 : offset * elementSize(dataType());
+  if (buffer_) return {buffer_, byteOffset_ + shift, shape};
+  return {borrowed_ != nullptr ? borrowed_ + shift : nullptr, shape};
+}
+
+NDArray NDArray::dup(char order) const {
+  const bool keepsOrder = order == 'a' || shape_.isShapeless();
+  NDArray copy = uninitialized(keepsOrder ? shape_ : Shape(dataType(), dims(), order));
+  kernels::copy(*this, copy);
+  return copy;
+}
+
+NDArray NDArray::cast(DataType type) const {
+  NDArray copy = uninitialized(shape_.dense(type));
+  kernels::copy(*this, copy);
+  return copy;
+}
+
+void NDArray::assign(const NDArray& source) const {
+  kernels::assign(source, *this);
+}
+
+std::byte* NDArray::addressOf(LongType position) const {
+  require(position >= 0 && position < lengthOf(), "element {} is out of range for shape {}",
+          position, dims());
+  require(hasValidMemory(), "the values of an array are needed but its memory is not valid");
+  return bytes() + shape_.offsetOf(position) * elementSize(dataType());
+}
+
+void NDArray::readElement(LongType position, DataType as, void* value) const {
+  kernels::convert(dataType(), addressOf(position), as, value, 1);
+}
+
+void NDArray::writeElement(LongType position, DataType from, const void* value) const {
+  kernels::convert(from, value, dataType(), addressOf(position), 1);
+}
+
+}  // namespace sd

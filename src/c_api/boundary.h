@@ -1,0 +1,59 @@
+// What the functions of ndops.h share: their handles, and the one place that catches exceptions.
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "ndops/ndarray.h"
+#include "ndops/ndops.h"
+
+struct ndops_error {
+  ndops_error_kind kind;
+  std::string message;
+};
+
+struct ndops_array {
+  sd::NDArray array;
+};
+
+namespace sd::c_api {
+
+/// The error for the exception that is being handled.
+ndops_error* currentError() noexcept;
+
+template <class Body>
+ndops_error* guarded(const Body& body) noexcept {
+  try {
+    body();
+    return nullptr;
+  } catch (...) {
+    return currentError();
+  }
+}
+
+template <class T>
+T& checked(T* pointer, const char* parameter) {
+  require(pointer != nullptr, "the parameter '{}' is null", parameter);
+  return *pointer;
+}
+
+/// Hands what `make` gives over through `result`, which is null after a failure.
+template <class T, class Make>
+ndops_error* produce(T** result, const char* parameter, const Make& make) noexcept {
+  return guarded([&] {
+    checked(result, parameter) = nullptr;
+    *result = make();
+  });
+}
+
+// int64_t is long on Linux, where LongType is long long.
+static_assert(sizeof(std::int64_t) == sizeof(LongType));
+
+inline const LongType* asLongs(const std::int64_t* values) {
+  return reinterpret_cast<const LongType*>(values);
+}
+
+/// Null `strides` mean row-major.
+Shape shapeFrom(DataType type, int rank, const std::int64_t* dims, const std::int64_t* strides);
+
+}  // namespace sd::c_api

@@ -1,0 +1,93 @@
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "c_api/boundary.h"
+#include "ndops/op_registrator.h"
+
+using namespace sd;
+using namespace sd::c_api;
+
+namespace {
+
+ops::OpRegistrator& registry() {
+  return ops::OpRegistrator::getInstance();
+}
+
+std::vector<const char*> terminated(std::vector<const char*> names) {
+  names.push_back(nullptr);
+  return names;
+}
+
+/// An ndops_op_info with the lists that it points to.
+struct OpInfo : ndops_op_info {
+  explicit OpInfo(const ops::DeclarableOp& op) : ndops_op_info{} {
+    const ops::OpDescription description = op.describe();
+
+    synonymList = registry().getAllNames();
+    std::erase_if(synonymList, [&](const char* other) {
+      return registry().getOperation(other) != &op || *op.getOpName() == other;
+    });
+    synonymList.push_back(nullptr);
+    onnxList = terminated(description.onnxNames());
+    tensorflowList = terminated(description.tensorflowNames());
+
+    for (const ops::OpParameter& each : description.parameters()) {
+      parameterList.push_back({each.name, static_cast<ndops_parameter_kind>(each.kind),
+                               static_cast<ndops_arity>(each.arity), each.defaultValue.has_value(),
+                               each.defaultValue.value_or(0)});
+    }
+    for (const ndops_parameter& each : parameterList) parameterPointers.push_back(&each);
+    parameterPointers.push_back(nullptr);
+
+    name = op.getOpName()->c_str();
+    summary = description.summary();
+    gradient = description.gradient();
+    synonyms = synonymList.data();
+    onnx_names = onnxList.data();
+    tensorflow_names = tensorflowList.data();
+    parameters = parameterPointers.data();
+  }
+
+  std::vector<const char*> synonymList;
+  std::vector<const char*> onnxList;
+  std::vector<const char*> tensorflowList;
+  std::vector<ndops_parameter> parameterList;
+  std::vector<const ndops_parameter*> parameterPointers;
+};
+
+}  // namespace
+
+ndops_error* ndops_op_names(const char*** names) {
+  return produce(names, "names", [] {
+    std::vector<const char*> own = registry().getAllNames();
+    std::erase_if(
+        own, [](const char* name) { return *registry().getOperation(name)->getOpName() != name; });
+
+    const auto list = new const char* [own.size() + 1] {};
+    std::copy(own.begin(), own.end(), list);
+    return list;
+  });
+}
+
+void ndops_op_names_free(const char** names) {
+  delete[] names;
+}
+
+ndops_error* ndops_op_describe(const char* op_name, ndops_op_info** info) {
+  return produce(info, "info", [&] {
+    return new OpInfo(registry().requireOperation(&checked(op_name, "op_name")));
+  });
+}
+
+void ndops_op_info_free(ndops_op_info* info) {
+  delete static_cast<OpInfo*>(info);
+}
+
+ndops_error* ndops_load_plugin(const char* path, int flags) {
+  return guarded([&] {
+    require(flags == 0 || flags == NDOPS_TAKE_OVER,
+            "the flags must be 0 or NDOPS_TAKE_OVER, got {}", flags);
+    ops::loadPlugin(&checked(path, "path"), flags == NDOPS_TAKE_OVER);
+  });
+}

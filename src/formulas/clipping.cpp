@@ -1,0 +1,28 @@
+#include "formulas/clipping.h"
+
+#define NDOPS_KERNEL_FILE "formulas/clipping.cpp"
+#include "simd/each_target.h"
+
+NDOPS_BEGIN_TARGET_CODE
+
+template <class V>
+V clip(V x, V low, V high) {
+  return clamp(x, low, high);
+}
+NDOPS_MAP_KERNEL(clip, ComputeTypes, .inputs = 3)
+
+template <class V>
+V clipFactor(V sumOfSquares, V limit, V divisor) {
+  const V norm = sqrt(sumOfSquares) / divisor;
+  return where(norm > limit, limit / norm, 1);
+}
+NDOPS_MAP_KERNEL(clipFactor, RealTypes, .constants = 2)
+
+template <class V>
+V clipByNormGradient(V x, V g, V sumOfSquares, V sumOfProducts, V limit, V divisor) {
+  const V norm = sqrt(sumOfSquares) / divisor;
+  return where(norm > limit, limit / norm * (g - x * (sumOfProducts / sumOfSquares)), g);
+}
+NDOPS_MAP_KERNEL(clipByNormGradient, RealTypes, .inputs = 4, .constants = 2, .cost = 3)
+
+NDOPS_END_TARGET_CODE

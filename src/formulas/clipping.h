@@ -1,0 +1,14 @@
+// Clipping, with the parameters as "inputs; constants". A slice is clipped when its norm over
+// `divisor` exceeds `limit`.
+#pragma once
+
+#include "kernels/map_kernel.h"
+
+namespace sd::formula {
+
+extern const kernels::MapKernel clip;        // x, low, high
+extern const kernels::MapKernel clipFactor;  // sumOfSquares; limit, divisor
+extern const kernels::MapKernel
+    clipByNormGradient;  // x, g, sumOfSquares, sumOfProducts; limit, divisor
+
+}  // namespace sd::formula

@@ -1,0 +1,159 @@
+#include "kernels/map.h"
+
+#include <algorithm>
+
+#include "kernels/bound_formula.h"
+#include "kernels/staging.h"
+
+namespace sd::kernels {
+namespace {
+
+// Elements in a tile: those of all operands together stay in the L1 cache.
+constexpr LongType kTile = 1024;
+
+// Shorter rows are gathered several to a tile, since a call for each would cost more than a copy.
+constexpr LongType kShortRow = 96;
+
+bool areAllDense(Operands arrays, const Shape& shape, DataType type) {
+  for (int k = 0; k < arrays.size(); ++k) {
+    const Shape& own = arrays[k].shape();
+    if (own.dataType() != type || !own.isContiguous() || !own.hasSameDims(shape)) return false;
+  }
+  return true;
+}
+
+/// The common case, without the iterator's set-up.
+void mapDense(const BoundFormula& formula, Operands inputs, Operands outputs, LongType grain) {
+  constexpr LongType kShare = simd::kVectorBytes;
+  const LongType length = outputs[0].lengthOf();
+  const int inputWidth = elementSize(formula.inputType());
+  const int outputWidth = elementSize(formula.outputType());
+
+  parallel_for(divideRoundingUp(length, kShare), divideRoundingUp(grain, kShare),
+               [&](LongType begin, LongType end) {
+                 const LongType start = begin * kShare;
+                 const std::byte* in[kMaxOperands];
+                 std::byte* out[kMaxOperands];
+                 for (int k = 0; k < inputs.size(); ++k) {
+                   in[k] = inputs[k].checkedBytes() + start * inputWidth;
+                 }
+                 for (int k = 0; k < outputs.size(); ++k) {
+                   out[k] = outputs[k].bytes() + start * outputWidth;
+                 }
+                 formula.run(in, 0, out, std::min(end * kShare, length) - start);
+               });
+}
+
+/// Runs a formula over one block of an iterator whose operands are the outputs and then the inputs.
+class BlockMapper {
+ public:
+  BlockMapper(const BoundFormula& formula, Operands operands, const Block& block)
+      : formula_(formula), operands_(operands), block_(block), staging_(operands.size(), kTile) {}
+
+  void run(bool isTransposing) {
+    const bool byRow = block_.columns >= kShortRow && !isTransposing;
+    const LongType width =
+        byRow && rowsNeedNoTile() ? block_.columns : std::min(block_.columns, kTile);
+    const LongType height = byRow ? 1 : kTile / width;
+
+    for (LongType row = 0; row < block_.rows; row += height) {
+      for (LongType column = 0; column < block_.columns; column += width) {
+        runTile(row, column,
+                {std::min(height, block_.rows - row), std::min(width, block_.columns - column)});
+      }
+    }
+  }
+
+ private:
+  bool rowsNeedNoTile() const {
+    for (int k = 0; k < operands_.size(); ++k) {
+      const bool isOutput = k < formula_.outputs();
+      const DataType type = isOutput ? formula_.outputType() : formula_.inputType();
+      const bool isConstant = !isOutput && block_.columnStrides[k] == 0;
+      if (!isConstant && !Staging::isDense(plane(k, 0, 0), {1, block_.columns}, type)) return false;
+    }
+    return true;
+  }
+
+  Plane plane(int operand, LongType row, LongType column) const {
+    return planeOf(block_, operand, operands_[operand].dataType()).from(row, column);
+  }
+
+  void runTile(LongType row, LongType column, Extent extent) {
+    const int outputs = formula_.outputs();
+    const DataType outputType = formula_.outputType();
+
+    const std::byte* in[kMaxOperands];
+    unsigned repeated = 0;
+    for (int k = 0; k < formula_.inputs(); ++k) {
+      const Plane source = plane(outputs + k, row, column);
+      in[k] = staging_.input(k, source, extent, formula_.inputType(), repeated);
+    }
+
+    std::byte* out[kMaxOperands];
+    for (int k = 0; k < outputs; ++k) {
+      const Plane target = plane(k, row, column);
+      out[k] = Staging::isDense(target, extent, outputType) ? target.data
+                                                            : staging_.tile(formula_.inputs() + k);
+    }
+
+    formula_.run(in, repeated, out, extent.rows * extent.columns);
+
+    for (int k = 0; k < outputs; ++k) {
+      const Plane target = plane(k, row, column);
+      if (out[k] != target.data) convert(densePlane(out[k], outputType, extent), target, extent);
+    }
+  }
+
+  const BoundFormula& formula_;
+  Operands operands_;
+  const Block& block_;
+  Staging staging_;
+};
+
+void mapStrided(const BoundFormula& formula, Operands inputs, Operands outputs, LongType grain) {
+  Operands::Entry entries[kMaxOperands];
+  for (int k = 0; k < outputs.size(); ++k) {
+    require(outputs[k].isSameShape(outputs[0]), "the outputs' shapes {} and {} must be equal",
+            outputs[0].dims(), outputs[k].dims());
+    entries[k] = outputs[k];
+  }
+  for (int k = 0; k < inputs.size(); ++k) entries[outputs.size() + k] = inputs[k];
+
+  const Operands operands(entries, outputs.size() + inputs.size());
+  const Iterator iterator(operands);
+  iterator.forEachBlock(
+      [&](const Block& block) {
+        BlockMapper(formula, operands, block).run(iterator.isTransposing());
+      },
+      grain);
+}
+
+}  // namespace
+
+void map(const MapKernel& kernel, Operands inputs, Operands outputs, Constants constants,
+         DataType type) {
+  const BoundFormula formula(kernel, type != INHERIT ? type : inputs[0].dataType(), constants);
+  require(inputs.size() == formula.inputs() && outputs.size() == formula.outputs(),
+          "the formula takes {} inputs and {} outputs, got {} and {}", formula.inputs(),
+          formula.outputs(), inputs.size(), outputs.size());
+
+  const Shape& shape = outputs[0].shape();
+  const LongType grain = grainFor(kernel.signature.cost);
+  if (areAllDense(inputs, shape, formula.inputType()) &&
+      areAllDense(outputs, shape, formula.outputType())) {
+    mapDense(formula, inputs, outputs, grain);
+  } else {
+    mapStrided(formula, inputs, outputs, grain);
+  }
+}
+
+NDArray mapped(const MapKernel& kernel, Operands inputs, Constants constants, DataType type) {
+  const DataType chosen = computeType(type != INHERIT ? type : inputs[0].dataType());
+  NDArray result = NDArray::uninitialized(
+      inputs[0].shape().dense(kernel.loops.current()->yieldsBool ? BOOL : chosen));
+  map(kernel, inputs, {result}, constants, chosen);
+  return result;
+}
+
+}  // namespace sd::kernels

@@ -1,0 +1,116 @@
+#include "ndops/op_description.h"
+
+namespace sd::ops {
+
+using Kind = OpParameter::Kind;
+using Arity = OpParameter::Arity;
+
+OpDescription& OpDescription::summary(const char* text) {
+  summary_ = text;
+  return *this;
+}
+
+OpDescription& OpDescription::input(const char* name) {
+  return add(name, Kind::Input, Arity::Required);
+}
+
+OpDescription& OpDescription::optionalInput(const char* name) {
+  return add(name, Kind::Input, Arity::Optional);
+}
+
+OpDescription& OpDescription::inputs(const char* name) {
+  return add(name, Kind::Input, Arity::Variadic);
+}
+
+OpDescription& OpDescription::output(const char* name) {
+  return add(name, Kind::Output, Arity::Required);
+}
+
+OpDescription& OpDescription::optionalOutput(const char* name) {
+  return add(name, Kind::Output, Arity::Optional);
+}
+
+OpDescription& OpDescription::outputs(const char* name) {
+  return add(name, Kind::Output, Arity::Variadic);
+}
+
+OpDescription& OpDescription::floatArg(const char* name) {
+  return add(name, Kind::Float, Arity::Required);
+}
+
+OpDescription& OpDescription::floatArg(const char* name, double defaultValue) {
+  return add(name, Kind::Float, Arity::Optional, defaultValue);
+}
+
+OpDescription& OpDescription::optionalFloatArg(const char* name) {
+  return add(name, Kind::Float, Arity::Optional);
+}
+
+OpDescription& OpDescription::floatArgs(const char* name) {
+  return add(name, Kind::Float, Arity::Variadic);
+}
+
+OpDescription& OpDescription::intArg(const char* name) {
+  return add(name, Kind::Int, Arity::Required);
+}
+
+OpDescription& OpDescription::intArg(const char* name, LongType defaultValue) {
+  return add(name, Kind::Int, Arity::Optional, static_cast<double>(defaultValue));
+}
+
+OpDescription& OpDescription::optionalIntArg(const char* name) {
+  return add(name, Kind::Int, Arity::Optional);
+}
+
+OpDescription& OpDescription::intArgs(const char* name) {
+  return add(name, Kind::Int, Arity::Variadic);
+}
+
+OpDescription& OpDescription::boolArg(const char* name) {
+  return add(name, Kind::Bool, Arity::Required);
+}
+
+OpDescription& OpDescription::boolArg(const char* name, bool defaultValue) {
+  return add(name, Kind::Bool, Arity::Optional, defaultValue ? 1 : 0);
+}
+
+OpDescription& OpDescription::optionalBoolArg(const char* name) {
+  return add(name, Kind::Bool, Arity::Optional);
+}
+
+OpDescription& OpDescription::dtypeArg(const char* name, DataType defaultValue) {
+  return add(name, Kind::Dtype, Arity::Optional, static_cast<double>(defaultValue));
+}
+
+OpDescription& OpDescription::optionalDtypeArg(const char* name) {
+  return add(name, Kind::Dtype, Arity::Optional);
+}
+
+OpDescription& OpDescription::gradient(const char* opName) {
+  gradient_ = opName;
+  return *this;
+}
+
+OpDescription& OpDescription::onnx(const char* name) {
+  onnxNames_.push_back(name);
+  return *this;
+}
+
+OpDescription& OpDescription::tensorflow(const char* name) {
+  tensorflowNames_.push_back(name);
+  return *this;
+}
+
+std::vector<OpParameter> OpDescription::parameters(Kind kind) const {
+  std::vector<OpParameter> chosen = parameters_;
+  std::erase_if(chosen, [kind](const OpParameter& parameter) { return parameter.kind != kind; });
+  return chosen;
+}
+
+OpDescription& OpDescription::add(const char* name, Kind kind, Arity arity,
+                                  std::optional<double> defaultValue) {
+  parameters_.push_back({name, kind, arity, defaultValue});
+  return *this;
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,56 @@
+#include "kernels/activation.h"
+#include "kernels/copy.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+
+OP_IMPL(identity, 1, 1, true) {
+  kernels::copy(block.input(0), block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SYN(linear, identity);
+
+DECLARE_SAME_TYPE(identity)
+
+DESCRIBE_OP(identity) {
+  op.summary("A copy of x.");
+  op.input("x").output("y");
+  op.gradient("identity_bp").onnx("Identity");
+  op.tensorflow("Identity").tensorflow("CopyHost").tensorflow("DeepCopy");
+}
+
+OP_IMPL(identity_bp, 2, 1, true) {
+  block.output(0).assign(block.input(1));
+  return Status::OK;
+}
+
+DECLARE_SYN(LinearGrad, identity_bp);
+
+DECLARE_TYPES(identity_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(identity_bp) {
+  op.summary("The gradient of identity: grad in the dtype of x.");
+  op.input("x").input("grad").output("grad_x");
+}
+
+CUSTOM_OP_IMPL(identity_n, 1, 1, true, 0, 0) {
+  for (int k = 0; k < block.width(); ++k) kernels::copy(block.input(k), block.output(k));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(identity_n) {
+  return inputShape;
+}
+
+DECLARE_SAME_TYPE(identity_n)
+
+DESCRIBE_OP(identity_n) {
+  op.summary("A copy of each input.");
+  op.inputs("x").outputs("y");
+  op.tensorflow("IdentityN");
+}
+
+}  // namespace sd::ops

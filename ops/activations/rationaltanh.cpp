@@ -1,0 +1,34 @@
+#include "formulas/activations.h"
+#include "kernels/activation.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+
+CONFIGURABLE_OP_IMPL(rationaltanh, 1, 1, true, 0, 0) {
+  return kernels::mapInput(block, formula::rationalTanh);
+}
+
+DECLARE_TYPES(rationaltanh) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(rationaltanh) {
+  op.summary("A rational approximation of 1.7159 * tanh(2 * x / 3).");
+  op.input("x").output("y");
+  op.gradient("rationaltanh_bp");
+}
+
+CONFIGURABLE_OP_IMPL(rationaltanh_bp, 2, 1, true, 0, 0) {
+  return kernels::mapGradient(block, formula::rationalTanhGradient);
+}
+
+DECLARE_TYPES(rationaltanh_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(rationaltanh_bp) {
+  op.summary("The gradient of rationaltanh.");
+  op.input("x").input("grad").output("grad_x");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,34 @@
+#include "formulas/activations.h"
+#include "kernels/activation.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+
+CONFIGURABLE_OP_IMPL(sigmoid, 1, 1, true, 0, 0) {
+  return kernels::mapInput(block, formula::sigmoid);
+}
+
+DECLARE_TYPES(sigmoid) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(sigmoid) {
+  op.summary("1 / (1 + exp(-x)).");
+  op.input("x").output("y");
+  op.gradient("sigmoid_bp").onnx("Sigmoid").tensorflow("Sigmoid");
+}
+
+CONFIGURABLE_OP_IMPL(sigmoid_bp, 2, 1, true, 0, 0) {
+  return kernels::mapGradient(block, formula::sigmoidGradient);
+}
+
+DECLARE_TYPES(sigmoid_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(sigmoid_bp) {
+  op.summary("The gradient of sigmoid.");
+  op.input("x").input("grad").output("grad_x");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,36 @@
+#include "formulas/activations.h"
+#include "kernels/activation.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+
+CONFIGURABLE_OP_IMPL(tanh, 1, 1, true, 0, 0) {
+  return kernels::mapInput(block, formula::tanh);
+}
+
+DECLARE_TYPES(tanh) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(tanh) {
+  op.summary("The hyperbolic tangent.");
+  op.input("x").output("y");
+  op.gradient("tanh_bp").onnx("Tanh").tensorflow("Tanh");
+}
+
+CONFIGURABLE_OP_IMPL(tanh_bp, 2, 1, true, 0, 0) {
+  return kernels::mapGradient(block, formula::tanhGradient);
+}
+
+DECLARE_SYN(TanhGrad, tanh_bp);
+
+DECLARE_TYPES(tanh_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(tanh_bp) {
+  op.summary("The gradient of tanh.");
+  op.input("x").input("grad").output("grad_x");
+}
+
+}  // namespace sd::ops

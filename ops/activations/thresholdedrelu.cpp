@@ -1,0 +1,36 @@
+#include "formulas/activations.h"
+#include "kernels/activation.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+
+CONFIGURABLE_OP_IMPL(thresholdedrelu, 1, 1, true, 0, 0) {
+  const double theta = roundedTo(block.input(0).dataType(), block.floatArg(0, 0));
+  return kernels::mapInput(block, formula::thresholdedRelu, {theta});
+}
+
+DECLARE_TYPES(thresholdedrelu) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(thresholdedrelu) {
+  op.summary("x where it exceeds theta, else 0.");
+  op.input("x").output("y").floatArg("theta", 0);
+  op.gradient("thresholdedrelu_bp");
+}
+
+CONFIGURABLE_OP_IMPL(thresholdedrelu_bp, 2, 1, true, 0, 0) {
+  const double theta = roundedTo(block.input(0).dataType(), block.floatArg(0, 0));
+  return kernels::mapGradient(block, formula::thresholdGradient, {theta});
+}
+
+DECLARE_TYPES(thresholdedrelu_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(thresholdedrelu_bp) {
+  op.summary("The gradient of thresholdedrelu.");
+  op.input("x").input("grad").output("grad_x").floatArg("theta", 0);
+}
+
+}  // namespace sd::ops

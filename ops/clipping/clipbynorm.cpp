@@ -1,0 +1,144 @@
+// Clipping each slice by its norm, or by its norm over its number of elements.
+#include "formulas/arithmetic.h"
+#include "formulas/clipping.h"
+#include "kernels/activation.h"
+#include "kernels/reduce.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+namespace {
+
+enum class Measure { Norm, AverageNorm };
+
+struct NormClip {
+  /// The limit is input `limitInput` or float argument 0; for the average norm the input wins.
+  NormClip(const Context& block, Measure measure, int limitInput) {
+    const NDArray& x = block.input(0);
+    axes = AxisSet::ofOrAll(block.intArgs(), x.rankOf() > 0 ? x.rankOf() : 1);
+    divisor = measure == Measure::Norm ? 1 : static_cast<double>(lengthAlong(x.dims(), axes));
+
+    const bool usesInput =
+        block.width() > limitInput && (measure == Measure::AverageNorm || block.numT() == 0);
+    require(usesInput || block.numT() > 0,
+            "clip_norm is needed, as a float argument or as input {}", limitInput);
+    limit = roundedTo(block.output(0).dataType(),
+                      usesInput ? block.input(limitInput).e<double>(0) : block.floatArg(0));
+  }
+
+  AxisSet axes;
+  double divisor;
+  double limit;
+};
+
+Status clipSlices(Context& block, Measure measure) {
+  const NormClip clip(block, measure, 1);
+  const NDArray& x = block.input(0);
+
+  const NDArray factors = kernels::reduced(kernels::Fold::SumOfSquares, x, clip.axes);
+  kernels::map(formula::clipFactor, {factors}, {factors}, {clip.limit, clip.divisor});
+  kernels::map(formula::multiply, {x, factors}, {block.output(0)});
+  return Status::OK;
+}
+
+Status clipSlicesGradient(Context& block, Measure measure) {
+  const NormClip clip(block, measure, 2);
+  const NDArray& x = block.input(0);
+  const NDArray& g = block.input(1);
+
+  using kernels::Fold;
+  const NDArray products = kernels::reduced(Fold::Sum, formula::multiply, {g, x}, clip.axes);
+  const NDArray squares = NDArray::uninitialized(products.shape());
+  kernels::reduce(Fold::SumOfSquares, x, clip.axes, squares);
+  kernels::map(formula::clipByNormGradient, {x, g, squares, products}, {block.output(0)},
+               {clip.limit, clip.divisor}, g.dataType());
+  return Status::OK;
+}
+
+ShapeList* clipGradientShape(Context& block) {
+  const NDArray& g = block.input(1);
+  require(g.isSameShape(block.input(0)), "grad must have the shape {} of x, got {}",
+          block.input(0).dims(), g.dims());
+  return block.outputShapes(g.shape());
+}
+
+void allowClipTypes(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS})->setAllowedInputTypes(0, {ALL_FLOATS})->setSameMode(true);
+}
+
+void allowClipGradientTypes(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS})
+      ->setAllowedInputTypes(1, {ALL_FLOATS})
+      ->setAllowedOutputTypes({ALL_FLOATS});
+}
+
+void describeClip(OpDescription& op) {
+  op.input("x").optionalInput("clip_norm_input").output("y");
+  op.optionalFloatArg("clip_norm").intArgs("axes");
+}
+
+void describeClipGradient(OpDescription& op) {
+  op.input("x").input("grad").optionalInput("clip_norm_input").output("grad_x");
+  op.optionalFloatArg("clip_norm").intArgs("axes");
+}
+
+}  // namespace
+
+CONFIGURABLE_OP_IMPL(clipbynorm, 1, 1, true, -2, 0) {
+  return clipSlices(block, Measure::Norm);
+}
+
+DECLARE_TYPES(clipbynorm) {
+  allowClipTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(clipbynorm) {
+  op.summary("Scales down each slice over the axes whose Euclidean norm exceeds clip_norm.");
+  describeClip(op.gradient("clipbynorm_bp"));
+}
+
+CUSTOM_OP_IMPL(clipbynorm_bp, 2, 1, false, -2, 0) {
+  return clipSlicesGradient(block, Measure::Norm);
+}
+
+DECLARE_SHAPE_FN(clipbynorm_bp) {
+  return clipGradientShape(block);
+}
+
+DECLARE_TYPES(clipbynorm_bp) {
+  allowClipGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(clipbynorm_bp) {
+  describeClipGradient(op.summary("The gradient of clipbynorm."));
+}
+
+CONFIGURABLE_OP_IMPL(clipbyavgnorm, -1, 1, true, -2, 0) {
+  return clipSlices(block, Measure::AverageNorm);
+}
+
+DECLARE_TYPES(clipbyavgnorm) {
+  allowClipTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(clipbyavgnorm) {
+  op.summary("As clipbynorm, for the norm divided by the slice's number of elements.");
+  describeClip(op.gradient("clipbyavgnorm_bp"));
+}
+
+CUSTOM_OP_IMPL(clipbyavgnorm_bp, -2, 1, false, -2, 0) {
+  return clipSlicesGradient(block, Measure::AverageNorm);
+}
+
+DECLARE_SHAPE_FN(clipbyavgnorm_bp) {
+  return clipGradientShape(block);
+}
+
+DECLARE_TYPES(clipbyavgnorm_bp) {
+  allowClipGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(clipbyavgnorm_bp) {
+  describeClipGradient(op.summary("The gradient of clipbyavgnorm."));
+}
+
+}  // namespace sd::ops

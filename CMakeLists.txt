@@ -16,6 +16,7 @@ set(NDOPS_FAMILIES "" CACHE STRING "The folders of ops/ to build and test; empty
 include(GNUInstallDirs)
 include(cmake/compiler.cmake)
 include(cmake/library.cmake)
+include(cmake/blas.cmake)
 include(cmake/install.cmake)
 
 if(NDOPS_EXAMPLES)

@@ -1,0 +1,30 @@
+#include "formulas/arithmetic.h"
+#include "kernels/activation.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+
+CONFIGURABLE_OP_IMPL(apply_sgd, 2, 1, true, -2, 0) {
+  const NDArray& params = block.input(0);
+  const NDArray& gradients = block.input(1);
+  require(gradients.isSameShape(params) && gradients.dataType() == params.dataType(),
+          "gradients must be {} of shape {} like params, got {} of shape {}", params.dataType(),
+          params.dims(), gradients.dataType(), gradients.dims());
+  require(block.width() == 3 || block.numT() == 1, "lr is needed, as input 2 or as one float");
+
+  const double lr = block.width() == 3 ? block.input(2).e<double>(0) : block.floatArg(0);
+  kernels::map(formula::addScaled, {params, gradients}, {block.output(0)}, {-lr});
+  return Status::OK;
+}
+
+DECLARE_TYPES(apply_sgd) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(apply_sgd) {
+  op.summary("One step of gradient descent: params - lr * gradients.");
+  op.input("params").input("gradients").optionalInput("lr_input").output("new_params");
+  op.optionalFloatArg("lr");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,103 @@
+// Gradients against central differences, in float64.
+#include <algorithm>
+#include <cmath>
+#include <numeric>
+
+#include "every_op/generic_test.h"
+#include "ndops/gradient_plan.h"
+
+namespace sd::test {
+namespace {
+
+using Source = ops::GradientPlan::Source;
+
+constexpr double kStep = 1e-6;
+constexpr double kTolerance = 1e-5;
+constexpr LongType kProbesPerInput = 24;
+
+bool isGradient(const std::string& op) {
+  return std::ranges::any_of(opsDifferentiatedBy(op), hasOwnSamples);
+}
+
+/// The number that is differentiated: the outputs' elements, each times its weight.
+double weightedSum(const Arrays& outputs, const Arrays& weights) {
+  double sum = 0;
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    if (weights[k].isEmpty()) continue;
+
+    const std::vector<double> values = valuesOf(outputs[k]);
+    sum = std::inner_product(values.begin(), values.end(), valuesOf(weights[k]).begin(), sum);
+  }
+  return sum;
+}
+
+void expectDifferences(const std::string& forward, const Sample& sample, const Arrays& weights,
+                       int index, const NDArray& gradient) {
+  const NDArray& x = sample.call.inputs[index];
+  ASSERT_TRUE(gradient.isSameShape(x)) << "the gradient is " << textOf(gradient);
+
+  const LongType probes = std::min(x.lengthOf(), kProbesPerInput);
+  for (LongType probe = 0; probe < probes; ++probe) {
+    const LongType position = probes == 1 ? 0 : probe * (x.lengthOf() - 1) / (probes - 1);
+    const auto value = x.e<double>(position);
+    const auto sumAt = [&](double shifted) {
+      x.p(position, shifted);
+      const double sum = weightedSum(runAll(forward, sample.call), weights);
+      x.p(position, value);
+      return sum;
+    };
+
+    const double slope = (sumAt(value + kStep) - sumAt(value - kStep)) / (2 * kStep);
+    ASSERT_NEAR(gradient.e<double>(position), slope,
+                kTolerance * sample.looseness * std::max(1.0, std::abs(slope)))
+        << "element " << position << " of input " << index;
+  }
+}
+
+/// Returns how many inputs it compared.
+int checkGradients(const std::string& forward, const Sample& sample) {
+  SCOPED_TRACE(forward + ", " + textOf(sample.call));
+  const Arrays& inputs = sample.call.inputs;
+  const Arrays outputs = runAll(forward, sample.call);
+  const ops::GradientPlan plan = ops::planGradient(
+      opNamed(forward), static_cast<int>(inputs.size()), static_cast<int>(outputs.size()));
+
+  Sampler sampler(0, DOUBLE);
+  Arrays weights(outputs.size());
+  Call backward = sample.call;
+  backward.inputs.clear();
+  for (const auto [kind, index] : plan.inputs) {
+    if (kind == Source::Kind::OutputGradient) {
+      weights[index] = sampler.data(outputs[index].dims()).cast(outputs[index].dataType());
+      backward.inputs.push_back(weights[index]);
+    } else {
+      backward.inputs.push_back(kind == Source::Kind::Input ? inputs[index] : outputs[index]);
+    }
+  }
+
+  const Arrays gradients = runAll(*plan.op->getOpName(), backward);
+  int compared = 0;
+  for (std::size_t k = 0; k < std::min(gradients.size(), plan.differentiatedInputs.size()); ++k) {
+    const int index = plan.differentiatedInputs[k];
+    if (index < 0 || inputs[index].dataType() != DOUBLE) continue;
+
+    expectDifferences(forward, sample, weights, index, gradients[k]);
+    ++compared;
+  }
+  return compared;
+}
+
+GENERIC_TEST(MatchesFiniteDifferences, isGradient) {
+  for (const std::string& forward : opsDifferentiatedBy(op)) {
+    int compared = 0;
+    for (const Sample& sample : samplesOf(forward, kUsualSize, DOUBLE)) {
+      if (sample.expects(Expectation::GradientMatchesDifferences)) {
+        compared += checkGradients(forward, sample);
+      }
+    }
+    EXPECT_GT(compared, 0) << "no sample of " << forward << " checks its gradient";
+  }
+}
+
+}  // namespace
+}  // namespace sd::test

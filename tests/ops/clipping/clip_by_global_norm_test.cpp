@@ -1,0 +1,34 @@
+#include "harness/op_test.h"
+
+namespace sd::test {
+namespace {
+
+SAMPLES(clip_by_global_norm) {
+  s.add({.inputs = {s.data({3, s.n}), s.data({s.n})}, .floats = {1}});
+  s.add({.inputs = {s.data({s.n})}, .floats = {1000}});
+}
+
+TEST(clip_by_global_norm, ScalesAllInputsAlikeAndGivesTheNorm) {
+  const Arrays outputs =
+      runAll("clip_by_global_norm", {.inputs = {f32({6}), f32({0, 8})}, .floats = {5}});
+  ASSERT_EQ(outputs.size(), 3);
+  EXPECT_TRUE(isEqual(outputs[0], f32({3})));
+  EXPECT_TRUE(isEqual(outputs[1], f32({0, 4})));
+  EXPECT_TRUE(isEqual(outputs[2], f32.scalar(10)));
+}
+
+TEST(clip_by_global_norm, SurvivesSquaresThatOverflow) {
+  const Call halves = {.inputs = {f16({600, 800})}, .floats = {5}};
+  EXPECT_TRUE(isClose(run("clip_by_global_norm", halves), f16({3, 4})));
+
+  const Call floats = {.inputs = {f32({3e30, 4e30})}, .floats = {5}};
+  EXPECT_TRUE(isClose(run("clip_by_global_norm", floats), f32({3, 4})));
+}
+
+TEST(clip_by_global_norm, RefusesMixedTypes) {
+  const Call call = {.inputs = {f32({1}), f64({1})}, .floats = {1}};
+  EXPECT_TRUE(refuses("clip_by_global_norm", call, "float32 and float64"));
+}
+
+}  // namespace
+}  // namespace sd::test

@@ -1,0 +1,17 @@
+#include "harness/op_test.h"
+
+namespace sd::test {
+namespace {
+
+SAMPLES(apply_sgd) {
+  s.add({.inputs = {s.data({3, s.n}), s.data({3, s.n})}, .floats = {0.25}});
+  s.add({.inputs = {s.data({s.n}), s.data({s.n}), s.data({})}});
+}
+
+TEST(apply_sgd, StepsAgainstTheGradient) {
+  const Call call = {.inputs = {f32({1, 2}), f32({4, -2})}, .floats = {0.5}};
+  EXPECT_TRUE(isEqual(run("apply_sgd", call), f32({-1, 3})));
+}
+
+}  // namespace
+}  // namespace sd::test

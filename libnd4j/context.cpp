@@ -1,6 +1,7 @@
 #include "ndops/context.h"
 
 #include "abi.h"
+#include "data_buffer.h"
 
 namespace sd::libnd4j {
 
@@ -39,6 +40,23 @@ LIBND4J_API void setGraphContextOutputArray(Context* context, int index, void* d
   change(context, [&](Context& block) {
     block.unsetOutput(index);
     block.setOutput(index, NDArray(data, Shape(shapeInfo)));
+  });
+}
+
+LIBND4J_API void setGraphContextInputBuffer(Context* context, int index, const BufferHandle* buffer,
+                                            const LongType* shapeInfo, Ignored) {
+  change(context, [&](Context& block) {
+    block.unsetInput(index);
+    block.setInput(index, arrayAt(buffer, shapeInfo));
+  });
+}
+
+LIBND4J_API void setGraphContextOutputBuffer(Context* context, int index,
+                                             const BufferHandle* buffer, const LongType* shapeInfo,
+                                             Ignored) {
+  change(context, [&](Context& block) {
+    block.unsetOutput(index);
+    block.setOutput(index, arrayAt(buffer, shapeInfo));
   });
 }
 

@@ -29,3 +29,11 @@ foreach(family IN LISTS ndops_families)
     ndops_share_headers(${family}_tests harness/op_test.h header_owner)
   endif()
 endforeach()
+
+# The runtime's insides are hidden in the library, so this program is linked from its parts.
+file(GLOB runtime_test_sources CONFIGURE_DEPENDS runtime/*.cpp kernels/*.cpp libnd4j/*.cpp)
+add_executable(runtime_tests ${runtime_test_sources})
+target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime GTest::gtest_main)
+set(header_owner "")
+ndops_share_headers(runtime_tests harness/op_test.h header_owner)
+add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)

@@ -1,16 +1,21 @@
 #pragma once
 
 #include <cstddef>
+#include <initializer_list>
 #include <memory>
 #include <vector>
 
 #include "ndops/data_buffer.h"
 #include "ndops/data_type.h"
 #include "ndops/export.h"
-#include "ndops/numbered_ops.h"
+#include "ndops/op_numbers.h"
 #include "ndops/shape.h"
 
 namespace sd {
+
+class ExtraArguments;
+class ResultSet;
+struct BroadcastOpsTuple;
 
 /// The token that libnd4j's signatures pass around. On a CPU it holds nothing.
 class NDOPS_API LaunchContext {
@@ -136,10 +141,124 @@ class NDOPS_API NDArray {
 
   void nullify() const { assign(0); }
 
-  void applyTransform(transform::SameOps op, const NDArray& target) const;
-  void applyTransform(transform::StrictOps op, const NDArray& target) const;
+  // The rest is libnd4j's dialect, for op sources. It forwards to ndops/views.h and
+  // ndops/numbered_ops.h, and array/NDArray.h adds the arithmetic operators.
+
+  using Axes = std::vector<int>;
+
+  bool isVector() const;
+  bool isMatrix() const { return rankOf() == 2 && !isEmpty() && !isVector() && !isScalar(); }
+  bool isR() const { return isFloat(dataType()); }
+  bool isZ() const { return isInteger(dataType()); }
+  bool isB() const { return dataType() == BOOL; }
+  bool isS() const { return isString(dataType()); }
+  int sizeOfT() const { return elementSize(dataType()); }
+  LongType ews() const { return shape_.elementWiseStride(); }
+  std::vector<LongType> getShapeAsVector() const { return {dims().begin(), dims().end()}; }
+  LaunchContext* getContext() const { return LaunchContext::defaultContext(); }
+  void setContext(LaunchContext*) const {}
+  void* buffer() const { return bytes(); }
+
+  template <Element T>
+  T* bufferAsT() const {
+    return data<T>();
+  }
+
+  /// A dimension of -1 matches any size.
+  bool isSameShape(DimSpan dims) const;
+  bool isSameShape(std::initializer_list<LongType> dims) const {
+    return isSameShape(DimSpan(dims));
+  }
+  bool isSameShape(const NDArray* other) const { return isSameShape(*other); }
+
+  /// Equal dimensions and dtype, and elements that differ by at most `epsilon`, relative or not.
+  bool equalsTo(const NDArray& other, double epsilon = 1e-5) const;
+
+  /// One element as a scalar array, and elements by their indices.
+  NDArray e(LongType position) const;
+
+  template <Element T, class... More>
+  T e(LongType first, LongType second, More... more) const {
+    return e<T>(positionOf({first, second, static_cast<LongType>(more)...}));
+  }
+
+  template <Element T>
+  void p(LongType i, LongType j, T value) const {
+    p(positionOf({i, j}), value);
+  }
+
+  template <Element T>
+  void p(LongType i, LongType j, LongType k, T value) const {
+    p(positionOf({i, j, k}), value);
+  }
+
+  template <Element T>
+  void p(LongType i, LongType j, LongType k, LongType l, T value) const {
+    p(positionOf({i, j, k, l}), value);
+  }
+
+  template <Element T>
+  std::vector<T> asVectorT() const {
+    const auto values = std::make_unique<T[]>(lengthOf());
+    NDArray(values.get(), Shape::vector(dataTypeOf<T>(), lengthOf())).assign(*this);
+    return {values.get(), values.get() + lengthOf()};
+  }
+
+  /// A view where the strides allow one, else a copy. One dimension may be -1.
+  NDArray reshape(char order, DimSpan dims, bool copy = true) const;
+  NDArray permute(const Axes& axes) const;
+  NDArray transpose() const;
+  NDArray ulike() const { return uninitialized(shape_); }
+  NDArray like() const { return NDArray(shape_); }
+
+  /// The same, changing this object.
+  bool reshapei(char order, DimSpan dims, bool copy = true);
+  bool reshapei(DimSpan dims) { return reshapei(ordering(), dims); }
+  bool permutei(const Axes& axes);
+
+  void tileToShape(DimSpan dims, const NDArray& target) const;
+
+  /// A view of each sub-array that spans `axes`, in row-major order of the other axes.
+  ResultSet allTensorsAlongDimension(const Axes& axes) const;
+
+  void applyTransform(TransformOp op, const NDArray& target, ExtraArguments* = nullptr) const;
+  NDArray transform(TransformOp op, ExtraArguments* = nullptr) const;
+
+  template <Element T>
+  void applyScalar(ScalarOp op, T value, const NDArray& target,
+                   ExtraArguments* extras = nullptr) const {
+    applyScalarArr(op, scalar(value, dataType()), target, extras);
+  }
+
+  void applyScalarArr(ScalarOp op, const NDArray& value, const NDArray& target,
+                      ExtraArguments* = nullptr) const;
+
+  /// In place if there is no target.
+  void applyPairwiseTransform(PairwiseOp op, const NDArray& other, ExtraArguments* = nullptr) const;
+  void applyPairwiseTransform(PairwiseOp op, const NDArray& other, const NDArray& target,
+                              ExtraArguments* = nullptr) const;
+
+  void applyBroadcast(BroadcastOp op, const Axes& axes, const NDArray& other, const NDArray& target,
+                      ExtraArguments* = nullptr) const;
+
+  /// By NumPy's rules.
+  NDArray applyTrueBroadcast(const BroadcastOpsTuple& op, const NDArray& other) const;
+  void applyTrueBroadcast(const BroadcastOpsTuple& op, const NDArray& other, const NDArray& target,
+                          bool checkTargetShape = true, ExtraArguments* = nullptr) const;
+
+  /// No axes means all of them.
+  NDArray reduceNumber(ReduceOp op, ExtraArguments* = nullptr) const;
+  NDArray reduceAlongDimension(ReduceOp op, const Axes& axes, bool keepDims = false) const;
+  void reduceAlongDimension(ReduceOp op, const NDArray& target, const Axes& axes,
+                            bool keepDims = false) const;
+  NDArray applyIndexReduce(indexreduce::Ops op, const Axes& axes = {},
+                           ExtraArguments* = nullptr) const;
+  NDArray applyReduce3(reduce3::Ops op, const NDArray& other, const Axes& axes = {},
+                       ExtraArguments* = nullptr) const;
+  NDArray varianceAlongDimension(variance::Ops op, bool biasCorrected, const Axes& axes = {}) const;
 
  private:
+  LongType positionOf(DimSpan indices) const;
   std::byte* addressOf(LongType position) const;
   void readElement(LongType position, DataType as, void* value) const;
   void writeElement(LongType position, DataType from, const void* value) const;

@@ -1,25 +1,12 @@
 #include <algorithm>
 #include <memory>
-#include <mutex>
-#include <set>
 #include <vector>
 
+#include "arrays/interned.h"
 #include "helpers/ConstantShapeHelper.h"
 #include "system/op_boilerplate.h"
-#include "threads/fork_safe_mutex.h"
 
 namespace sd {
-namespace {
-
-struct Lexicographic {
-  using is_transparent = void;
-
-  bool operator()(DimSpan a, DimSpan b) const {
-    return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end());
-  }
-};
-
-}  // namespace
 
 ConstantShapeHelper& ConstantShapeHelper::getInstance() {
   static ConstantShapeHelper helper;
@@ -27,14 +14,10 @@ ConstantShapeHelper& ConstantShapeHelper::getInstance() {
 }
 
 const LongType* ConstantShapeHelper::createShapeInfo(const Shape& shape) {
-  static ForkSafeMutex mutex;
-  const std::lock_guard lock(mutex);
-  static auto* const interned = new std::set<std::vector<LongType>, Lexicographic>;
+  static auto* const infos = new Interned<std::vector<LongType>>;
 
   const DimSpan info(shape.info(), shape.infoLength());
-  const auto found = interned->find(info);
-  return (found != interned->end() ? found : interned->emplace(info.begin(), info.end()).first)
-      ->data();
+  return infos->get(info, [&] { return std::vector(info.begin(), info.end()); }).data();
 }
 
 LongType* detail::copyOfShapeInfo(const LongType* shapeInfo) {

@@ -1,19 +1,16 @@
-// The members of NDArray that run libnd4j's numbered ops.
+#include "ndops/numbered_ops.h"
+
 #include "formulas/activations.h"
 #include "kernels/map.h"
-#include "ndops/ndarray.h"
 #include "ndops/views.h"
 
-namespace sd {
+namespace sd::numbered {
 
-void NDArray::applyTransform(transform::SameOps op, const NDArray& target) const {
-  require(op == transform::Identity, "there is no same-type transform {}", static_cast<int>(op));
-  target.assign(*this);
+void applyTransform(TransformOp op, const NDArray& x, const NDArray& z, Extras /*extras*/) {
+  if (op == TransformOp(transform::Identity)) return z.assign(x);
+
+  require(op == TransformOp(transform::SELU), "there is no such transform");
+  kernels::map(formula::selu, {views::pairWith(x, z)}, {z});
 }
 
-void NDArray::applyTransform(transform::StrictOps op, const NDArray& target) const {
-  require(op == transform::SELU, "there is no strict transform {}", static_cast<int>(op));
-  kernels::map(formula::selu, {views::pairWith(*this, target)}, {target});
-}
-
-}  // namespace sd
+}  // namespace sd::numbered

@@ -56,7 +56,8 @@ enum {
   NDOPS_UINT16 = 12,
   NDOPS_UINT32 = 13,
   NDOPS_UINT64 = 14,
-  NDOPS_BFLOAT16 = 17
+  NDOPS_BFLOAT16 = 17,
+  NDOPS_UTF8 = 50
 };
 
 #define NDOPS_MAX_RANK 32
@@ -81,6 +82,17 @@ NDOPS_API const int64_t* ndops_array_strides(const ndops_array* array);
 
 /* The number of elements. Some of libnd4j's ops return an array of rank 0 that has none. */
 NDOPS_API int64_t ndops_array_size(const ndops_array* array);
+
+/* An array of NDOPS_UTF8 with a copy of each text, in row-major order. The texts have `lengths`
+ * bytes, or end with a NUL if that is NULL. One that is not valid UTF-8 is refused. */
+NDOPS_API ndops_error* ndops_array_from_strings(const char* const* texts, const size_t* lengths,
+                                                int rank, const int64_t* shape,
+                                                ndops_array** array);
+
+/* Element `index`, in row-major order, of an array of strings. The text has no terminator. It stays
+ * the array's, and lasts until that is written or freed. */
+NDOPS_API ndops_error* ndops_array_string(const ndops_array* array, int64_t index,
+                                          const char** text, size_t* length);
 
 struct DLManagedTensor;
 

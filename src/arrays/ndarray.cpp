@@ -7,6 +7,7 @@
 #include "kernels/convert.h"
 #include "kernels/copy.h"
 #include "ndops/memory_pool.h"
+#include "ndops/strings.h"
 
 namespace sd {
 namespace {
@@ -16,6 +17,13 @@ std::size_t denseBytes(const Shape& shape) {
   if (shape.isEmpty()) return 0;
   return isString(shape.dataType()) ? (shape.length() + 1) * sizeof(LongType)
                                     : shape.length() * elementSize(shape.dataType());
+}
+
+/// Strings are found by their position alone, so a view must keep them all, in their order.
+bool keepsPositions(const Shape& from, const Shape& to) {
+  if (from.length() != to.length()) return to.isEmpty();
+  return (from.isContiguous() && to.isContiguous()) ||
+         (from.dims() == to.dims() && from.strides() == to.strides());
 }
 
 }  // namespace
@@ -89,6 +97,9 @@ bool NDArray::hasValidMemory() const {
 }
 
 NDArray NDArray::view(const Shape& shape, LongType offset) const {
+  require(!isString(dataType()) || keepsPositions(shape_, shape),
+          "an array of strings has no strided or partial views");
+
   const LongType shift = shape.isEmpty() ? 0 : offset * elementSize(dataType());
   if (buffer_) return {buffer_, byteOffset_ + shift, shape};
   return {borrowed_ != nullptr ? borrowed_ + shift : nullptr, shape};
@@ -97,7 +108,11 @@ NDArray NDArray::view(const Shape& shape, LongType offset) const {
 NDArray NDArray::dup(char order) const {
   const bool keepsOrder = order == 'a' || shape_.isShapeless();
   NDArray copy = uninitialized(keepsOrder ? shape_ : Shape(dataType(), dims(), order));
-  kernels::copy(*this, copy);
+  if (isString(dataType())) {
+    copy.assign(*this);
+  } else {
+    kernels::copy(*this, copy);
+  }
   return copy;
 }
 
@@ -108,7 +123,11 @@ NDArray NDArray::cast(DataType type) const {
 }
 
 void NDArray::assign(const NDArray& source) const {
-  kernels::assign(source, *this);
+  if (isString(dataType())) {
+    strings::write(strings::Reader(source).texts(), *this);
+  } else {
+    kernels::assign(source, *this);
+  }
 }
 
 std::byte* NDArray::addressOf(LongType position) const {

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "arrays/overlap.h"
+#include "context/list_stand_in.h"
 #include "errors/message.h"
 #include "ndops/variable_space.h"
 #include "ndops/views.h"
@@ -21,6 +22,16 @@ using Kind = OpParameter::Kind;
 
 std::string textOf(const Shape& shape) {
   return shape.isShapeless() ? "the rank-0 empty shape" : message("shape {}", shape.dims());
+}
+
+/// Kernels take elements to have a fixed size, so a built-in op gets only the strings that it
+/// names.
+bool asksForStrings(const OpDescriptor& op, TypeSet rule, DataType type) {
+  return rule.contains(type) || op.isDivergent();
+}
+
+bool passesInputsOn(const OpDescriptor& op) {
+  return op.getNumberOfInputs() == -2 && op.getNumberOfOutputs() == -2;
 }
 
 }  // namespace
@@ -82,7 +93,8 @@ void Invocation::bindInputs() {
 
   hasBoundInputs_ = true;
   for (int k = 0; k < std::ssize(block_.inputKeys_); ++k) {
-    block_.inputs_.push_back(block_.arrayOfVariable(k));
+    const bool isList = passesInputsOn(descriptor_) && block_.variable(k)->hasNDArrayList();
+    block_.inputs_.push_back(isList ? &graph::listStandIn() : block_.arrayOfVariable(k));
   }
 }
 
@@ -102,6 +114,10 @@ bool Invocation::checkInputs() {
     if (descriptor_.kind() != OpKind::Boolean &&
         !descriptor_.inputTypes(k).admits(input.dataType())) {
       return refuse(whyInputTypeIsWrong(op_, block_, k));
+    }
+    if (isString(input.dataType()) && op_.isBuiltIn_ &&
+        !asksForStrings(descriptor_, descriptor_.inputTypes(k), input.dataType())) {
+      return refuse(parameterLabel(op_, Kind::Input, k) + " cannot be an array of strings");
     }
     if (!input.hasValidMemory()) refuseMemory(op_, Kind::Input, k);
   }
@@ -157,6 +173,10 @@ void Invocation::prepareOutputs() {
     const NDArray* output = block_.outputs_[k];
     if (output == nullptr) continue;
 
+    if (isString(output->dataType()) && op_.isBuiltIn_ && !descriptor_.isSameMode() &&
+        !asksForStrings(descriptor_, descriptor_.outputTypes(k), output->dataType())) {
+      fail("{} cannot be an array of strings", parameterLabel(op_, Kind::Output, k));
+    }
     if (!output->hasValidMemory()) refuseMemory(op_, Kind::Output, k);
     if (repeatsElements(output->shape())) {
       fail("{} cannot be written: its strides {} repeat elements",

@@ -9,6 +9,8 @@ namespace {
 /// Sums cancel, so an error is measured against the largest element.
 double largestFinite(const NDArray& array) {
   double largest = 1;
+  if (!isFloat(array.dataType())) return largest;
+
   for (const double value : valuesOf(array)) {
     if (std::isfinite(value)) largest = std::max(largest, std::abs(value));
   }

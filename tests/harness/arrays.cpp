@@ -4,6 +4,8 @@
 #include <cmath>
 #include <sstream>
 
+#include "ndops/strings.h"
+
 namespace sd::test {
 namespace {
 
@@ -14,8 +16,25 @@ std::vector<T> elementsOf(const NDArray& array) {
   return values;
 }
 
+std::string textAt(const NDArray& array, LongType position) {
+  std::ostringstream text;
+  if (isString(array.dataType())) {
+    text << '"' << strings::Reader(array).texts()[position] << '"';
+  } else {
+    text << array.e<double>(position);
+  }
+  return text.str();
+}
+
 /// The first position at which the two differ, or -1.
 LongType firstDifference(const NDArray& actual, const NDArray& expected, double tolerance) {
+  if (isString(expected.dataType())) {
+    for (LongType i = 0; i < expected.lengthOf(); ++i) {
+      if (strings::bytesAt(actual, i) != strings::bytesAt(expected, i)) return i;
+    }
+    return -1;
+  }
+
   if (!isFloat(expected.dataType())) {
     const std::vector<LongType> got = elementsOf<LongType>(actual);
     const auto differs = std::ranges::mismatch(got, elementsOf<LongType>(expected)).in1;
@@ -82,7 +101,7 @@ std::string textOf(const NDArray& array) {
   for (int k = 0; k < array.rankOf(); ++k) text << (k > 0 ? "," : "") << array.dims()[k];
   text << "]{";
   for (LongType i = 0; i < std::min(array.lengthOf(), kShown); ++i) {
-    text << (i > 0 ? " " : "") << array.e<double>(i);
+    text << (i > 0 ? " " : "") << textAt(array, i);
   }
   text << (array.lengthOf() > kShown ? " ...}" : "}");
   return text.str();
@@ -106,8 +125,8 @@ testing::AssertionResult isClose(const NDArray& actual, const NDArray& expected,
   testing::AssertionResult failure = testing::AssertionFailure();
   failure << "\n  got      " << textOf(actual) << "\n  expected " << textOf(expected);
   if (isAlike) {
-    failure << "\n  element " << position << " is " << actual.e<double>(position) << ", not "
-            << expected.e<double>(position) << " (tolerance " << tolerance << ")";
+    failure << "\n  element " << position << " is " << textAt(actual, position) << ", not "
+            << textAt(expected, position) << " (tolerance " << tolerance << ")";
   }
   return failure;
 }

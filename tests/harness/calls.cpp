@@ -10,7 +10,9 @@ ops::DeclarableOp& opNamed(std::string_view name) {
 }
 
 void load(Context& block, const Call& call) {
-  for (int k = 0; k < std::ssize(call.inputs); ++k) block.setInput(k, call.inputs[k].view());
+  for (int k = 0; k < std::ssize(call.inputs); ++k) {
+    block.setInput(k, call.sparesInputs ? call.inputs[k].dup() : call.inputs[k].view());
+  }
   block.setTArguments(call.floats);
   block.setIArguments(call.ints);
   block.setBArguments(call.bools);

@@ -23,6 +23,9 @@ struct Call {
   std::vector<LongType> ints = {};
   std::vector<bool> bools = {};
   std::vector<DataType> dtypes = {};
+
+  /// For an op that writes to its inputs: each run then gets copies of them.
+  bool sparesInputs = false;
 };
 
 ops::DeclarableOp& opNamed(std::string_view name);

@@ -3,7 +3,7 @@
  * A function that can fail returns an ndops_error, which is NULL on success. Whatever a function
  * hands over through its last parameter is the caller's to free; its other parameters are only
  * borrowed. Every *_free function accepts NULL. Any thread may call any function, as long as no two
- * use one ndops_call at once. */
+ * use one ndops_call or ndops_variables at once, and no graph changes while it runs. */
 #ifndef NDOPS_NDOPS_H
 #define NDOPS_NDOPS_H
 
@@ -133,6 +133,67 @@ NDOPS_API ndops_error* ndops_call_run(ndops_call* call, const ndops_arguments* a
 NDOPS_API size_t ndops_call_output_count(const ndops_call* call);
 NDOPS_API ndops_error* ndops_call_output(const ndops_call* call, size_t index, ndops_array** array);
 
+/* Makes the random ops of later runs repeatable. Each run advances the generator. */
+NDOPS_API ndops_error* ndops_call_seed(ndops_call* call, uint64_t seed);
+
+/* ---- Graphs and gradients: see docs/graphs.md ---- */
+
+/* Named arrays: a graph's inputs and results. It also keeps the buffers of the runs made on it. */
+typedef struct ndops_variables ndops_variables;
+
+NDOPS_API ndops_error* ndops_variables_new(ndops_variables** variables);
+NDOPS_API void ndops_variables_free(ndops_variables* variables);
+
+/* Both share the array's memory. */
+NDOPS_API ndops_error* ndops_variables_set(ndops_variables* variables, const char* name,
+                                           const ndops_array* array);
+NDOPS_API ndops_error* ndops_variables_get(const ndops_variables* variables, const char* name,
+                                           ndops_array** array);
+
+/* False too for a result on the branch that a Switch did not take. */
+NDOPS_API bool ndops_variables_has(const ndops_variables* variables, const char* name);
+
+NDOPS_API ndops_error* ndops_variables_seed(ndops_variables* variables, uint64_t seed);
+
+typedef struct ndops_graph ndops_graph;
+
+/* An input names a variable, a node's first output ("node") or another one ("node:1"). */
+typedef struct ndops_node {
+  const char* name;
+  const char* op;
+  const char* const* inputs;
+  size_t input_count;
+  const double* floats;
+  size_t float_count;
+  const int64_t* ints;
+  size_t int_count;
+  const bool* bools;
+  size_t bool_count;
+  const ndops_dtype* dtypes;
+  size_t dtype_count;
+} ndops_node;
+
+NDOPS_API ndops_error* ndops_graph_new(ndops_graph** graph);
+NDOPS_API void ndops_graph_free(ndops_graph* graph);
+
+/* Nodes may come in any order. */
+NDOPS_API ndops_error* ndops_graph_add_node(ndops_graph* graph, const ndops_node* node);
+
+/* Adds a node names[k] for the gradient of sum(weights * of) with respect to each of the `count`
+ * values with_respect_to[k]. NULL weights mean ones. */
+NDOPS_API ndops_error* ndops_graph_add_gradients(ndops_graph* graph, const char* of,
+                                                 const char* weights,
+                                                 const char* const* with_respect_to,
+                                                 const char* const* names, size_t count);
+
+/* Looks for unknown names and cycles in the whole graph. */
+NDOPS_API ndops_error* ndops_graph_check(const ndops_graph* graph,
+                                         const ndops_variables* variables);
+
+/* Runs what the outputs need, and leaves them in `variables` under the same names. */
+NDOPS_API ndops_error* ndops_graph_run(const ndops_graph* graph, ndops_variables* variables,
+                                       const char* const* outputs, size_t output_count);
+
 /* ---- The registry ---- */
 
 typedef enum ndops_parameter_kind {
@@ -172,6 +233,12 @@ NDOPS_API void ndops_op_names_free(const char** names);
 
 NDOPS_API ndops_error* ndops_op_describe(const char* op_name, ndops_op_info** info);
 NDOPS_API void ndops_op_info_free(ndops_op_info* info);
+
+typedef enum ndops_framework { NDOPS_ONNX = 0, NDOPS_TENSORFLOW = 1 } ndops_framework;
+
+/* The op that goes by `foreign_name` there. The result is the library's and stays valid. */
+NDOPS_API ndops_error* ndops_op_find(ndops_framework framework, const char* foreign_name,
+                                     const char** op_name);
 
 enum { NDOPS_TAKE_OVER = 1 };
 

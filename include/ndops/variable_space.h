@@ -9,8 +9,11 @@
 #include "ndops/export.h"
 #include "ndops/ndarray.h"
 #include "ndops/ndarray_list.h"
+#include "ndops/random_generator.h"
 
 namespace sd::graph {
+
+class Execution;
 
 enum VariableType : int { NDARRAY = 0, ARRAY_LIST = 1 };
 
@@ -34,6 +37,9 @@ class NDOPS_API Variable {
 
   /// Replaces the contents, deleting the former array if it was owned.
   void setNDArray(NDArray* array);
+
+  /// The same with an array of its own, which reuses the present object where it can.
+  void hold(NDArray array);
 
   bool hasNDArrayList() const { return list_ != nullptr; }
   NDArrayList* getNDArrayList() const { return list_; }
@@ -73,6 +79,10 @@ class NDOPS_API VariableSpace {
   Variable* putVariable(int id, Variable* variable);
   Variable* putVariable(int id, NDArray* array);
 
+  /// Gives the variable of this name the array, and makes it, with an unused negative id, if
+  /// needed.
+  Variable* putVariable(const std::string& name, NDArray array);
+
   bool hasVariable(int id, int index = 0) const { return variables_.contains({id, index}); }
   bool hasVariable(const std::string& name) const { return named_.contains(name); }
 
@@ -82,6 +92,7 @@ class NDOPS_API VariableSpace {
 
   /// Makes an empty variable if there is none.
   Variable& ensureVariable(int id, int index);
+  Variable& ensureVariable(const std::string& name);
 
   /// Takes ownership of `list`, if it has not already.
   void trackList(NDArrayList* list);
@@ -91,11 +102,20 @@ class NDOPS_API VariableSpace {
   void stash(int nodeId, const std::string& name, NDArray* array);
   NDArray* unstash(int nodeId, const std::string& name) const;
 
+  /// What the random ops of a graph draw from, and advance.
+  RandomGenerator& randomGenerator() { return generator_; }
+
  private:
+  friend class Graph;
+
   std::map<Key, std::unique_ptr<Variable>> variables_;
   std::map<std::string, Variable*> named_;
   std::map<std::pair<int, std::string>, std::unique_ptr<NDArray>> stashed_;
   std::vector<std::unique_ptr<NDArrayList>> lists_;
+  RandomGenerator generator_;
+
+  /// The contexts and buffers of the latest graph runs, the newest first.
+  std::vector<std::shared_ptr<Execution>> executions_;
 };
 
 }  // namespace sd::graph

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <new>
+#include <utility>
+
+#include "arrays/private_stock.h"
 
 #if __has_include(<sanitizer/asan_interface.h>)
 #include <sanitizer/asan_interface.h>
@@ -36,7 +39,9 @@ struct FreeBlock {
   FreeBlock* next;
 };
 
-/// One thread's freed blocks. It has no destructor, so it can be asked even as the thread ends.
+constexpr int kSizeClasses = SizeClass(kLargestRequest).index + 1;
+
+/// Freed blocks. It has no destructor, so a thread's can be asked even as the thread ends.
 struct Stock {
   void* take(SizeClass size) {
     FreeBlock* block = lists[size.index];
@@ -61,7 +66,7 @@ struct Stock {
     }
   }
 
-  FreeBlock* lists[SizeClass(kStockLimit).index + 1];
+  FreeBlock* lists[kSizeClasses];
   std::size_t bytes;
   enum class State { Unused, Open, Closed } state;
 };
@@ -79,14 +84,75 @@ void openStock() {
   threadStock.state = Stock::State::Open;
 }
 
+void releaseOnThread(void* block, SizeClass size) {
+  Stock& stock = threadStock;
+  if (stock.state == Stock::State::Unused) openStock();
+
+  if (size.bytes > kStockLimit || stock.state == Stock::State::Closed) {
+    ::operator delete(block, kAlignment);
+    return;
+  }
+
+  // A full stock is dropped whole: what is still in use soon comes back.
+  if (stock.bytes + size.bytes > kStockLimit) stock.clear();
+  stock.put(block, size);
+}
+
+constinit thread_local PrivateStock::Shelves* privateShelves = nullptr;
+
 }  // namespace
+
+struct PrivateStock::Shelves {
+  void* take(SizeClass size) {
+    void* block = stock.take(size);
+    if (block != nullptr) idle[size.index] = std::min(idle[size.index], --count[size.index]);
+    return block;
+  }
+
+  void put(void* block, SizeClass size) {
+    stock.put(block, size);
+    ++count[size.index];
+    largest = std::max(largest, size.index);
+  }
+
+  void dropIdleBlocks() {
+    for (SizeClass size(0); size.index <= largest; size = SizeClass(size.bytes + 1)) {
+      while (idle[size.index] > 0) {
+        releaseOnThread(stock.take(size), size);
+        --idle[size.index];
+        --count[size.index];
+      }
+      idle[size.index] = count[size.index];
+    }
+  }
+
+  Stock stock = {};
+  int count[kSizeClasses] = {};
+
+  /// How many blocks of each class have lain here since the run began.
+  int idle[kSizeClasses] = {};
+  int largest = 0;
+};
+
+PrivateStock::PrivateStock() : shelves_(std::make_unique<Shelves>()) {}
+
+PrivateStock::~PrivateStock() {
+  shelves_->stock.clear();
+}
+
+PrivateStock::Use::Use(PrivateStock& stock)
+    : outer_(std::exchange(privateShelves, stock.shelves_.get())) {}
+
+PrivateStock::Use::~Use() {
+  std::exchange(privateShelves, outer_)->dropIdleBlocks();
+}
 
 void* poolAllocate(std::size_t bytes) {
   if (bytes > kLargestRequest) throw std::bad_alloc();
-  if (bytes > kStockLimit) return ::operator new(bytes, kAlignment);
 
   const SizeClass size(bytes);
-  void* block = threadStock.take(size);
+  void* block = privateShelves != nullptr ? privateShelves->take(size) : nullptr;
+  if (block == nullptr) block = threadStock.take(size);
   if (block == nullptr) block = ::operator new(size.bytes, kAlignment);
 
   ASAN_POISON_MEMORY_REGION(block, size.bytes);
@@ -95,18 +161,11 @@ void* poolAllocate(std::size_t bytes) {
 }
 
 void poolRelease(void* block, std::size_t bytes) noexcept {
-  Stock& stock = threadStock;
-  if (stock.state == Stock::State::Unused) openStock();
-
-  if (bytes > kStockLimit || stock.state == Stock::State::Closed) {
-    ::operator delete(block, kAlignment);
-    return;
+  if (privateShelves != nullptr) {
+    privateShelves->put(block, SizeClass(bytes));
+  } else {
+    releaseOnThread(block, SizeClass(bytes));
   }
-
-  // A full stock is dropped whole: what is still in use soon comes back.
-  const SizeClass size(bytes);
-  if (stock.bytes + size.bytes > kStockLimit) stock.clear();
-  stock.put(block, size);
 }
 
 }  // namespace sd

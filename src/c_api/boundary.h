@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <string>
+#include <utility>
 
 #include "ndops/ndarray.h"
 #include "ndops/ndops.h"
+#include "ndops/random_generator.h"
 
 struct ndops_error {
   ndops_error_kind kind;
@@ -44,6 +46,19 @@ ndops_error* produce(T** result, const char* parameter, const Make& make) noexce
     checked(result, parameter) = nullptr;
     *result = make();
   });
+}
+
+inline int countOf(const void* list, std::size_t count, const char* name) {
+  require(list != nullptr || count == 0, "the list of {} {} is null", count, name);
+  require(std::in_range<int>(count), "there cannot be {} {}", count, name);
+  return static_cast<int>(count);
+}
+
+/// As ND4J seeds its generator, but 0 is a seed like any other, and not the clock.
+inline graph::RandomGenerator seededGenerator(std::uint64_t seed) {
+  constexpr std::uint64_t kNodeMask = 0xFFFFFFFFDEADBEEF;
+  return graph::RandomGenerator(static_cast<LongType>(seed != 0 ? seed : kNodeMask),
+                                static_cast<LongType>(seed ^ kNodeMask));
 }
 
 // int64_t is long on Linux, where LongType is long long.

@@ -14,12 +14,6 @@ struct ndops_call {
 
 namespace {
 
-int countOf(const void* list, std::size_t count, const char* name) {
-  require(list != nullptr || count == 0, "the list of {} {} is null", count, name);
-  require(std::in_range<int>(count), "there cannot be {} {}", count, name);
-  return static_cast<int>(count);
-}
-
 void fill(Context& block, const ndops_arguments& given) {
   for (int k = 0; k < countOf(given.inputs, given.input_count, "inputs"); ++k) {
     require(given.inputs[k] != nullptr, "input {} is null", k);
@@ -74,4 +68,8 @@ ndops_error* ndops_call_output(const ndops_call* call, size_t index, ndops_array
             block.outputCount());
     return new ndops_array{block.output(static_cast<int>(index)).view()};
   });
+}
+
+ndops_error* ndops_call_seed(ndops_call* call, uint64_t seed) {
+  return guarded([&] { checked(call, "call").block.setRng(seededGenerator(seed)); });
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <memory>
+#include <string_view>
 #include <vector>
 
 #include "c_api/boundary.h"
@@ -82,6 +83,25 @@ ndops_error* ndops_op_describe(const char* op_name, ndops_op_info** info) {
 
 void ndops_op_info_free(ndops_op_info* info) {
   delete static_cast<OpInfo*>(info);
+}
+
+ndops_error* ndops_op_find(ndops_framework framework, const char* foreign_name,
+                           const char** op_name) {
+  return produce(op_name, "op_name", [&] {
+    require(framework == NDOPS_ONNX || framework == NDOPS_TENSORFLOW,
+            "the framework must be NDOPS_ONNX or NDOPS_TENSORFLOW, got {}",
+            static_cast<int>(framework));
+    const bool isOnnx = framework == NDOPS_ONNX;
+    const std::string_view wanted = &checked(foreign_name, "foreign_name");
+
+    for (const char* name : registry().getAllNames()) {
+      const ops::DeclarableOp& op = *registry().getOperation(name);
+      const ops::OpDescription description = op.describe();
+      const auto& known = isOnnx ? description.onnxNames() : description.tensorflowNames();
+      if (std::ranges::count(known, wanted) > 0) return op.getOpName()->c_str();
+    }
+    fail("no op has the {} name '{}'", isOnnx ? "ONNX" : "TensorFlow", wanted);
+  });
 }
 
 ndops_error* ndops_load_plugin(const char* path, int flags) {

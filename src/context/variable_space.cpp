@@ -1,6 +1,7 @@
 #include "ndops/variable_space.h"
 
 #include <algorithm>
+#include <utility>
 
 namespace sd::graph {
 
@@ -15,6 +16,17 @@ void Variable::setNDArray(NDArray* array) {
   if (array != array_ && removable_ && !readOnly_) delete array_;
   array_ = array;
   list_ = nullptr;
+}
+
+void Variable::hold(NDArray array) {
+  if (array_ != nullptr && removable_ && !readOnly_) {
+    *array_ = std::move(array);
+    return;
+  }
+
+  setNDArray(new NDArray(std::move(array)));
+  removable_ = true;
+  readOnly_ = false;
 }
 
 void Variable::setNDArrayList(NDArrayList* list) {
@@ -66,6 +78,12 @@ Variable* VariableSpace::putVariable(int id, NDArray* array) {
   return putVariable(id, new Variable(array));
 }
 
+Variable* VariableSpace::putVariable(const std::string& name, NDArray array) {
+  Variable& variable = ensureVariable(name);
+  variable.hold(std::move(array));
+  return &variable;
+}
+
 Variable* VariableSpace::getVariable(int id, int index) const {
   const auto found = variables_.find({id, index});
   require(found != variables_.end(), "there is no variable ({}, {})", id, index);
@@ -80,6 +98,14 @@ Variable* VariableSpace::getVariable(const std::string& name) const {
 
 Variable& VariableSpace::ensureVariable(int id, int index) {
   return *(hasVariable(id, index) ? getVariable(id, index) : putVariable(id, index, new Variable));
+}
+
+Variable& VariableSpace::ensureVariable(const std::string& name) {
+  if (hasVariable(name)) return *getVariable(name);
+
+  require(!name.empty(), "a variable's name cannot be empty");
+  const int lowestId = variables_.empty() ? 0 : std::min(0, variables_.begin()->first.first);
+  return *putVariable(lowestId - 1, 0, new Variable(nullptr, name.c_str()));
 }
 
 void VariableSpace::trackList(NDArrayList* list) {

@@ -1,0 +1,134 @@
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "c_api/boundary.h"
+#include "ndops/graph.h"
+#include "ndops/memory_pool.h"
+
+using namespace sd;
+using namespace sd::c_api;
+
+struct ndops_variables {
+  graph::VariableSpace space;
+};
+
+struct ndops_graph {
+  graph::Graph graph;
+};
+
+namespace {
+
+template <class List>
+List namesIn(const char* const* names, std::size_t count, const char* what) {
+  List list;
+  for (int k = 0; k < countOf(names, count, what); ++k) {
+    require(names[k] != nullptr, "entry {} of the {} is null", k, what);
+    list.emplace_back(names[k]);
+  }
+  return list;
+}
+
+template <class To, class From>
+std::vector<To> valuesIn(const From* values, std::size_t count, const char* what) {
+  std::vector<To> list;
+  for (int k = 0; k < countOf(values, count, what); ++k) list.push_back(static_cast<To>(values[k]));
+  return list;
+}
+
+using Names = std::vector<std::string>;
+
+}  // namespace
+
+ndops_error* ndops_variables_new(ndops_variables** variables) {
+  return produce(variables, "variables", [] { return new ndops_variables; });
+}
+
+void ndops_variables_free(ndops_variables* variables) {
+  delete variables;
+}
+
+ndops_error* ndops_variables_set(ndops_variables* variables, const char* name,
+                                 const ndops_array* array) {
+  return guarded([&] {
+    checked(variables, "variables")
+        .space.putVariable(&checked(name, "name"), checked(array, "array").array.view());
+  });
+}
+
+ndops_error* ndops_variables_get(const ndops_variables* variables, const char* name,
+                                 ndops_array** array) {
+  return produce(array, "array", [&] {
+    const graph::VariableSpace& space = checked(variables, "variables").space;
+    const graph::Variable& variable = *space.getVariable(&checked(name, "name"));
+    require(!variable.hasNDArrayList(), "the variable '{}' holds a list, not an array", name);
+    require(variable.hasNDArray(),
+            "the variable '{}' holds no array: its run failed or did not take its branch", name);
+    return new ndops_array{variable.getNDArray()->view()};
+  });
+}
+
+bool ndops_variables_has(const ndops_variables* variables, const char* name) {
+  bool has = false;
+  ndops_error_free(guarded([&] {
+    const graph::VariableSpace& space = checked(variables, "variables").space;
+    has = space.hasVariable(&checked(name, "name")) && space.getVariable(name)->hasNDArray();
+  }));
+  return has;
+}
+
+ndops_error* ndops_variables_seed(ndops_variables* variables, uint64_t seed) {
+  return guarded(
+      [&] { checked(variables, "variables").space.randomGenerator() = seededGenerator(seed); });
+}
+
+ndops_error* ndops_graph_new(ndops_graph** graph) {
+  return produce(graph, "graph", [] { return new ndops_graph; });
+}
+
+void ndops_graph_free(ndops_graph* graph) {
+  delete graph;
+}
+
+ndops_error* ndops_graph_add_node(ndops_graph* graph, const ndops_node* node) {
+  return guarded([&] {
+    const ndops_node& given = checked(node, "node");
+    checked(graph, "graph")
+        .graph.addNode({
+            .name = &checked(given.name, "node->name"),
+            .op = &checked(given.op, "node->op"),
+            .inputs = namesIn<Names>(given.inputs, given.input_count, "inputs"),
+            .floats = valuesIn<double>(given.floats, given.float_count, "floats"),
+            .ints = valuesIn<LongType>(given.ints, given.int_count, "integers"),
+            .bools = valuesIn<bool>(given.bools, given.bool_count, "bools"),
+            .dtypes = valuesIn<DataType>(given.dtypes, given.dtype_count, "dtypes"),
+        });
+  });
+}
+
+ndops_error* ndops_graph_add_gradients(ndops_graph* graph, const char* of, const char* weights,
+                                       const char* const* with_respect_to, const char* const* names,
+                                       size_t count) {
+  return guarded([&] {
+    const auto values = namesIn<Names>(with_respect_to, count, "values");
+    const auto nodes = namesIn<Names>(names, count, "names");
+    std::vector<graph::Gradient> gradients;
+    for (std::size_t k = 0; k < count; ++k) gradients.push_back({nodes[k], values[k]});
+
+    const graph::Objective objective = {&checked(of, "of"), weights != nullptr ? weights : ""};
+    checked(graph, "graph").graph.addGradients({objective}, gradients);
+  });
+}
+
+ndops_error* ndops_graph_check(const ndops_graph* graph, const ndops_variables* variables) {
+  return guarded(
+      [&] { checked(graph, "graph").graph.check(checked(variables, "variables").space); });
+}
+
+ndops_error* ndops_graph_run(const ndops_graph* graph, ndops_variables* variables,
+                             const char* const* outputs, size_t output_count) {
+  return guarded([&] {
+    const auto names = namesIn<PoolVector<std::string_view>>(outputs, output_count, "outputs");
+    checked(graph, "graph").graph.run(checked(variables, "variables").space, names);
+  });
+}

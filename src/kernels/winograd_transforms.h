@@ -1,0 +1,47 @@
+// The linear maps of Winograd's F(2x2, 3x3), on the calling thread. A tile of 2x2 outputs is
+//
+//   Aᵀ [(G w Gᵀ) ⊙ (Bᵀ x B)] A
+//
+// for its 4x4 inputs x: 16 products, one at each "point", in place of 36. The matrices hold only
+// 0, ±1 and ±1/2, so the rounding is close to that of plain sums, and whole numbers stay exact.
+#pragma once
+
+#include <cstddef>
+
+#include "ndops/data_type.h"
+
+namespace sd::kernels {
+
+inline constexpr int kWinogradPoints = 16;
+
+/// The transforms work on whole vectors, so no count of channels may be smaller.
+inline constexpr LongType kFewestWinogradChannels = 16;
+
+/// Dense rows of tiles. Each point has a matrix of [tiles, channels]; the image is channels last.
+struct WinogradTiles {
+  LongType rows;
+  LongType columns;
+  LongType channels;
+  std::byte* image;
+  std::byte* points;
+
+  /// From one point's matrix to the next, in elements.
+  LongType pointStride;
+};
+
+struct WinogradTransforms {
+  /// From [9 taps, count] to `count` values at each point.
+  void (*weights)(std::byte* taps, LongType count, std::byte* points, LongType pointStride);
+
+  /// From an image of 2 rows + 2 by 2 columns + 2 pixels to the points.
+  void (*inputs)(const WinogradTiles& tiles);
+
+  /// From the points to an image of 2 rows by 2 columns pixels, adding the bias. Returns whether
+  /// all results are finite.
+  bool (*outputs)(const WinogradTiles& tiles, std::byte* bias);
+};
+
+/// For float32 and float64.
+const WinogradTransforms& winogradTransforms(DataType type);
+
+}  // namespace sd::kernels

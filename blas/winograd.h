@@ -1,0 +1,19 @@
+// 3x3 convolutions of stride 1 with 2.25 times fewer products: see kernels/winograd_transforms.h.
+//
+// Both functions are those of blas/convolution.h, for arrays that are not empty. They return false
+// if the call does not suit the method. That includes a result that is not finite, since the
+// transforms would turn an infinity into NaN; the output then holds anything.
+#pragma once
+
+#include "kernels/window.h"
+#include "ndops/ndarray.h"
+
+namespace sd::blas::winograd {
+
+bool convolve(const kernels::Window& window, const NDArray& x, const NDArray& w,
+              const NDArray* bias, const NDArray& y);
+
+bool convolveTransposed(const kernels::Window& window, const NDArray& y, const NDArray& w,
+                        const NDArray* bias, const NDArray& x);
+
+}  // namespace sd::blas::winograd

@@ -1,0 +1,65 @@
+#include <algorithm>
+#include <cstring>
+
+#include "kernels/dense.h"
+#include "kernels/fold.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+namespace {
+
+/// `x` and `marks` may be the same memory.
+template <class T>
+void markFirstMaxima(const T* x, T* marks, LongType rows, LongType length) {
+  const kernels::FoldLoops& maximum = kernels::foldLoops(kernels::Fold::MaxNumber, dataTypeOf<T>());
+
+  parallel_for(rows, grainFor(length), [&](LongType begin, LongType end) {
+    for (LongType row = begin; row < end; ++row) {
+      const T* values = x + row * length;
+      T greatest = values[0];
+      maximum.along(reinterpret_cast<std::byte*>(&greatest),
+                    reinterpret_cast<const std::byte*>(values), length);
+
+      // A leading NaN is never beaten.
+      const bool isBeaten = greatest > values[0];
+      const LongType first = isBeaten ? std::find(values, values + length, greatest) - values : 0;
+      std::memset(marks + row * length, 0, length * sizeof(T));
+      marks[row * length + first] = 1;
+    }
+  });
+}
+
+}  // namespace
+
+CONFIGURABLE_OP_IMPL(ismax, 1, 1, true, 0, -2) {
+  const NDArray& x = block.input(0);
+  const AxisSet axes = x.rankOf() == 0 ? AxisSet() : AxisSet::ofOrAll(block.intArgs(), x.rankOf());
+  if (x.isEmpty()) return Status::OK;
+
+  const DataType type = computeType(x.dataType());
+  const NDArray rows = kernels::contiguous(views::moveToBack(x, axes), type);
+  const kernels::DenseOutput marks(views::moveToBack(block.output(0), axes), type);
+  const LongType length = lengthAlong(x.dims(), axes);
+  dispatch<ComputeTypes>(type, [&]<class T>() {
+    markFirstMaxima(rows.data<T>(), marks.data<T>(), x.lengthOf() / length, length);
+  });
+  marks.commit();
+  return Status::OK;
+}
+
+DECLARE_SYN(IsMax, ismax);
+
+DECLARE_TYPES(ismax) {
+  getOpDescriptor()
+      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})
+      ->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+}
+
+DESCRIBE_OP(ismax) {
+  op.summary(
+      "1 at the first maximum of each sub-array that the axes span, and 0 elsewhere. No axes means "
+      "the whole array.");
+  op.input("x").output("y").intArgs("axes");
+}
+
+}  // namespace sd::ops

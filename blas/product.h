@@ -11,7 +11,7 @@ namespace sd::blas {
 void multiply(const NDArray& a, const NDArray& b, const NDArray& c, double alpha = 1,
               double beta = 0);
 
-/// Borrowed memory, with strides in elements. One of the two strides is 1.
+/// Borrowed memory, with strides in elements.
 template <class T>
 struct Matrix {
   T* data;
@@ -21,10 +21,18 @@ struct Matrix {
   LongType columnStride = 1;
 
   Matrix transposed() const { return {data, columns, rows, columnStride, rowStride}; }
+  Matrix rowRange(LongType first, LongType count) const {
+    return {data + first * rowStride, count, columns, rowStride, columnStride};
+  }
+  Matrix columnRange(LongType first, LongType count) const {
+    return {data + first * columnStride, rows, count, rowStride, columnStride};
+  }
+  bool hasDenseRows() const { return columnStride == 1 || columns == 1; }
   operator Matrix<const T>() const { return {data, rows, columns, rowStride, columnStride}; }
 };
 
-/// One unchecked product, for an op's inner loop. Inside parallel_for it stays on its thread.
+/// One unchecked product, for an op's inner loop. The rows or the columns of c are dense. Inside
+/// parallel_for it stays on its thread.
 void multiply(Matrix<const float> a, Matrix<const float> b, Matrix<float> c, float alpha = 1,
               float beta = 0);
 void multiply(Matrix<const double> a, Matrix<const double> b, Matrix<double> c, double alpha = 1,

@@ -1,0 +1,49 @@
+// Arrays seen as batches of matrices, which lie in the last two axes.
+#pragma once
+
+#include <string_view>
+
+#include "ndops/ndarray.h"
+
+namespace sd::ops::linalg {
+
+inline DimSpan batchOf(const NDArray& matrices) {
+  return matrices.dims().first(matrices.rankOf() - 2);
+}
+
+/// The dtype, order and batch of `matrices`, with `last` in place of the last two axes.
+Shape batchShape(const NDArray& matrices, DimSpan last);
+
+/// New row-major memory of that shape, in the type to compute in.
+NDArray workspaceFor(const NDArray& matrices, DimSpan last);
+
+// Views.
+NDArray transposed(const NDArray& matrices);
+NDArray transposedIf(bool condition, const NDArray& matrices);
+NDArray diagonalOf(const NDArray& matrices);
+
+/// The first `rows` and `columns` of each matrix.
+NDArray cornerOf(const NDArray& matrices, LongType rows, LongType columns);
+
+/// How many diagonals below and above the main one a band holds. Either may be negative.
+struct Band {
+  LongType below;
+  LongType above;
+};
+
+inline constexpr LongType kEveryDiagonal = std::numeric_limits<LongType>::max();
+inline constexpr Band kLowerTriangle = {kEveryDiagonal, 0};
+inline constexpr Band kUpperTriangle = {0, kEveryDiagonal};
+
+/// target = source, broadcast, inside the band and 0 outside. They may be the same array.
+void copyBand(const NDArray& source, Band band, const NDArray& target);
+
+void requireMatrices(std::string_view name, const NDArray& array);
+void requireSquare(std::string_view name, const NDArray& array);
+
+void requireOneType(const NDArray& first, const NDArray& second);
+
+/// The incoming gradient has the shape of the forward op's result, and its dtype.
+void requireGradient(const NDArray& grad, const Shape& result);
+
+}  // namespace sd::ops::linalg

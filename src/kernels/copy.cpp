@@ -2,7 +2,8 @@
 
 #include "arrays/overlap.h"
 #include "kernels/convert.h"
-#include "ndops/iterator.h"
+#include "kernels/tiled_copy.h"
+#include "ndops/parallel.h"
 #include "ndops/views.h"
 
 namespace sd::kernels {
@@ -23,9 +24,7 @@ void copy(const NDArray& source, const NDArray& target) {
     return;
   }
 
-  Iterator({target, source}).forEachBlock([&](const Block& block) {
-    convert(planeOf(block, 1, from), planeOf(block, 0, to), {block.rows, block.columns});
-  });
+  copyInTiles(source, target);
 }
 
 void assign(const NDArray& source, const NDArray& target) {

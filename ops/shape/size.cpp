@@ -1,5 +1,5 @@
 // Counting an array's axes and elements.
-#include "ndops/op.h"
+#include "family.h"
 
 namespace sd::ops {
 
@@ -13,7 +13,7 @@ DECLARE_SHAPE_FN(rank) {
 }
 
 DECLARE_TYPES(rank) {
-  getOpDescriptor()->setAllowedOutputTypes({ALL_NUMBERS});
+  shapes::measuresAnyType(getOpDescriptor());
 }
 
 DESCRIBE_OP(rank) {
@@ -30,11 +30,30 @@ DECLARE_SHAPE_FN(size) {
 }
 
 DECLARE_TYPES(size) {
-  getOpDescriptor()->setAllowedOutputTypes({ALL_NUMBERS});
+  shapes::measuresAnyType(getOpDescriptor());
 }
 
 DESCRIBE_OP(size) {
   op.summary("The number of elements.").input("x").output("size").onnx("Size").tensorflow("Size");
+}
+
+CUSTOM_OP_IMPL(size_at, 1, 1, false, 0, 1) {
+  const NDArray& x = block.input(0);
+  block.output(0).assign(x.dims()[normalizeAxis(block.intArg(0), x.rankOf())]);
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(size_at) {
+  normalizeAxis(block.intArg(0), inputShape->shape(0).rank());
+  return block.outputShapes(Shape::scalar(INT64));
+}
+
+DECLARE_TYPES(size_at) {
+  shapes::measuresAnyType(getOpDescriptor());
+}
+
+DESCRIBE_OP(size_at) {
+  op.summary("The size of one axis.").input("x").output("size").intArg("axis");
 }
 
 }  // namespace sd::ops

@@ -1,0 +1,78 @@
+#include "family.h"
+
+namespace sd::ops {
+namespace {
+
+/// The block of `array` that inputs 1 and 2 describe, or else the arguments.
+NDArray blockOf(const NDArray& array, const Context& block, bool hasListInputs) {
+  const int rank = array.rankOf();
+  const DimSpan listed = block.intArgs();
+  const Dims begin = shapes::listOr(hasListInputs ? &block.input(1) : nullptr, listed.first(rank));
+  const Dims size =
+      shapes::listOr(hasListInputs ? &block.input(2) : nullptr, listed.from(rank).first(rank));
+  require(begin.size() == rank && size.size() == rank,
+          "begin and size must each hold a value for each axis of shape {}, got {} and {}",
+          array.dims(), begin, size);
+
+  NDArray part = array.view();
+  for (int axis = 0; axis < rank; ++axis) {
+    const LongType extent = array.dims()[axis];
+    require(begin[axis] >= 0 && begin[axis] <= extent && size[axis] >= -1 &&
+                size[axis] <= extent - begin[axis],
+            "begin {} and size {} do not fit shape {}", begin, size, array.dims());
+    part =
+        views::slice(part, axis, begin[axis], size[axis] < 0 ? extent - begin[axis] : size[axis]);
+  }
+  return part;
+}
+
+}  // namespace
+
+CUSTOM_OP_IMPL(slice, 1, 1, false, 0, -2) {
+  kernels::copy(blockOf(block.input(0), block, block.width() > 1), block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(slice) {
+  const NDArray part = blockOf(block.input(0), block, block.width() > 1);
+  return block.outputShapes(shapes::rowMajorLike(part, part.dataType()));
+}
+
+DECLARE_TYPES(slice) {
+  shapes::movesAnyType(getOpDescriptor());
+}
+
+DESCRIBE_OP(slice) {
+  op.summary(
+      "The block of x from begin on, of a size in which -1 means all the rest. The two lists are "
+      "inputs, or follow each other as arguments.");
+  op.input("x").optionalInput("begin").optionalInput("size").output("y");
+  op.intArgs("begin_then_size").gradient("slice_bp").tensorflow("Slice");
+}
+
+CUSTOM_OP_IMPL(slice_bp, 2, 1, false, 0, -2) {
+  const NDArray& gradX = block.output(0);
+  shapes::placeAmongZeros(block.input(block.width() - 1), blockOf(gradX, block, block.width() > 3),
+                          gradX);
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(slice_bp) {
+  require(block.width() == 2 || block.width() == 4,
+          "the inputs must be (x, grad) or (x, begin, size, grad), got {}", block.width());
+  const NDArray part = blockOf(block.input(0), block, block.width() > 3);
+  shapes::gradientOf(part.dims(), block.input(block.width() - 1));
+  return shapes::shapesOfInputs(block);
+}
+
+DECLARE_TYPES(slice_bp) {
+  shapes::givesFloatGradients(getOpDescriptor());
+}
+
+DESCRIBE_OP(slice_bp) {
+  op.summary("The gradient of slice: grad in its block, and zeros around it.");
+  op.input("x").optionalInput("begin").optionalInput("size").input("grad").output("grad_x");
+  op.intArgs("begin_then_size");
+}
+
+}  // namespace sd::ops

@@ -1,25 +1,30 @@
-#include <cstring>
+#include "kernels/gather.h"
 
-#include "kernels/dense.h"
-#include "ndops/op.h"
+#include "indexing.h"
 
 namespace sd::ops {
 namespace {
 
 struct GatherArguments {
-  explicit GatherArguments(const Context& block) {
-    const LongType given = block.width() > 2 ? block.input(2).e<LongType>(0) : block.intArg(0, 0);
-    axis = normalizeAxis(given, block.input(0).rankOf());
+  /// The indices and then the axis may be the inputs from `position` on.
+  GatherArguments(const Context& block, int position) {
+    const NDArray& x = block.input(0);
+    const NDArray* axisInput = block.optionalInput(position + 1);
+    axis = normalizeAxis(axisInput ? axisInput->e<LongType>(0) : block.intArg(0, 0), x.rankOf());
 
     const DimSpan listed = block.intArgs().from(1);
-    require(block.width() > 1 || !listed.empty(), "indices are needed, as input 1 or as arguments");
-    if (block.width() > 1) {
-      indices = block.input(1).view();
+    if (block.width() > position) {
+      indices = block.input(position).view();
     } else {
+      require(!listed.empty(), "indices are needed, as input {} or as arguments", position);
       const Shape shape =
           listed.size() == 1 ? Shape::scalar(INT64) : Shape::vector(INT64, listed.size());
       indices = NDArray(const_cast<LongType*>(listed.data()), shape);
     }
+  }
+
+  Shape resultFor(const NDArray& x) const {
+    return indexing::slicesShape(x.shape(), {axis}, indices.shape());
   }
 
   int axis;
@@ -29,40 +34,14 @@ struct GatherArguments {
 }  // namespace
 
 CUSTOM_OP_IMPL(gather, 1, 1, false, 0, -2) {
-  const auto [axis, given] = GatherArguments(block);
-  const PoolVector<LongType> indices = kernels::readIntegers(given);
-  const LongType extent = block.input(0).sizeAt(axis);
-  for (const LongType index : indices) {
-    require(index >= 0 && index < extent, "index {} is out of range for axis {} of shape {}", index,
-            axis, block.input(0).dims());
-  }
-  if (block.output(0).isEmpty()) return Status::OK;
-
-  const NDArray x = kernels::contiguous(block.input(0));
-  const kernels::DenseOutput y(block.output(0), x.dataType());
-  const LongType count = std::ssize(indices);
-  const LongType length = productOf(x.dims().from(axis + 1));
-  const LongType bytes = length * elementSize(x.dataType());
-
-  parallel_for(y.array().lengthOf() / length, grainFor(length), [&](LongType begin, LongType end) {
-    for (LongType row = begin; row < end; ++row) {
-      const LongType source = row / count * extent + indices[row % count];
-      std::memcpy(y.array().bytes() + row * bytes, x.bytes() + source * bytes, bytes);
-    }
-  });
-  y.commit();
+  const NDArray& x = block.input(0);
+  const auto [axis, indices] = GatherArguments(block, 1);
+  kernels::gather(x, {axis}, kernels::checkedIndices(indices, x.dims(), axis), block.output(0));
   return Status::OK;
 }
 
 DECLARE_SHAPE_FN(gather) {
-  const NDArray& x = block.input(0);
-  const auto [axis, indices] = GatherArguments(block);
-  if (indices.shape().isShapeless()) return block.outputShapes(Shape::shapeless(x.dataType()));
-
-  Dims dims = x.dims().first(axis);
-  dims.append(indices.dims());
-  dims.append(x.dims().from(axis + 1));
-  return block.outputShapes(Shape(x.dataType(), dims, x.ordering()));
+  return block.outputShapes(GatherArguments(block, 1).resultFor(block.input(0)));
 }
 
 DECLARE_TYPES(gather) {
@@ -72,11 +51,35 @@ DECLARE_TYPES(gather) {
 DESCRIBE_OP(gather) {
   op.summary("The slices of x at some indices of one axis, as numpy.take.");
   op.input("x").optionalInput("indices").optionalInput("axis_input").output("y");
-  op.intArg("axis", 0)
-      .intArgs("listed_indices")
-      .onnx("Gather")
-      .tensorflow("Gather")
-      .tensorflow("GatherV2");
+  op.intArg("axis", 0).intArgs("listed_indices").boolArg("check_indices", false);
+  op.gradient("gather_bp").onnx("Gather").tensorflow("Gather").tensorflow("GatherV2");
+}
+
+CUSTOM_OP_IMPL(gather_bp, 2, 1, false, 0, -2) {
+  const auto [axis, indices] = GatherArguments(block, 2);
+  indexing::sumAtIndices(block.input(1), {axis},
+                         kernels::checkedIndices(indices, block.input(0).dims(), axis),
+                         block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(gather_bp) {
+  const NDArray& x = block.input(0);
+  indexing::requireShapeOf("grad", block.input(1), GatherArguments(block, 2).resultFor(x));
+  return block.outputShapes(x.shape());
+}
+
+DECLARE_TYPES(gather_bp) {
+  getOpDescriptor()
+      ->setAllowedInputTypes({ALL_NUMBERS})
+      ->setAllowedInputTypes(0, {ALL_FLOATS})
+      ->setSameMode(true);
+}
+
+DESCRIBE_OP(gather_bp) {
+  op.summary("The gradient of gather.");
+  op.input("x").input("grad").optionalInput("indices").optionalInput("axis_input").output("grad_x");
+  op.intArg("axis", 0).intArgs("listed_indices").boolArg("check_indices", false);
 }
 
 }  // namespace sd::ops

@@ -1,5 +1,7 @@
 #include "kernels/fold.h"
 
+#include "kernels/prefetch.h"
+
 #define NDOPS_KERNEL_FILE "kernels/fold.cpp"
 #include "simd/each_target.h"
 
@@ -63,7 +65,7 @@ void start(std::byte* totals, LongType count) {
 }
 
 template <Fold kFold, class T>
-void along(std::byte* totalBytes, const std::byte* values, LongType count) {
+HWY_NOINLINE void along(std::byte* totalBytes, const std::byte* values, LongType count) {
   T& total = *reinterpret_cast<T*>(totalBytes);
   const T* x = reinterpret_cast<const T*>(values);
   constexpr T kIdentity = identityOf<kFold, T>();
@@ -83,6 +85,7 @@ void along(std::byte* totalBytes, const std::byte* values, LongType count) {
     for (; i + kTotals * kLanes <= count; i += kTotals * kLanes) {
       HWY_UNROLL(16)
       for (int k = 0; k < kTotals; ++k) {
+        if (k * kLanes * sizeof(T) % kCacheLine == 0) prefetchAhead(x + i + k * kLanes);
         totals[k] = absorb<kFold>(totals[k], Vec<T>::load(x + i + k * kLanes));
       }
     }
@@ -142,7 +145,16 @@ void across(std::byte* totalBytes, const std::byte* values, LongType rowStride, 
 }
 
 template <Fold kFold, class T>
-constexpr FoldLoops kLoops = {&start<kFold, T>, &along<kFold, T>, &across<kFold, T>};
+void eachRow(std::byte* totals, const std::byte* values, LongType rowStride, Extent extent) {
+  for (LongType row = 0; row < extent.rows; ++row) {
+    reinterpret_cast<T*>(totals)[row] = identityOf<kFold, T>();
+    along<kFold, T>(totals + row * sizeof(T), values + row * rowStride, extent.columns);
+  }
+}
+
+template <Fold kFold, class T>
+constexpr FoldLoops kLoops = {&start<kFold, T>, &along<kFold, T>, &across<kFold, T>,
+                              &eachRow<kFold, T>};
 
 template <class T>
 const FoldLoops& loopsOf(Fold fold) {

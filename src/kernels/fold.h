@@ -20,6 +20,9 @@ struct FoldLoops {
 
   /// Folds each column of some dense rows, `rowStride` bytes apart, into its own total.
   void (*across)(std::byte* totals, const std::byte* values, LongType rowStride, Extent extent);
+
+  /// Sets one total for each of some dense rows to the fold of that row.
+  void (*eachRow)(std::byte* totals, const std::byte* values, LongType rowStride, Extent extent);
 };
 
 /// Throws unless `type` is a compute type.

@@ -9,7 +9,7 @@
 
 #include "kernels/bound_formula.h"
 #include "kernels/copy.h"
-#include "kernels/staging.h"
+#include "kernels/terms.h"
 #include "ndops/views.h"
 
 namespace sd::kernels {
@@ -23,6 +23,9 @@ constexpr Extent kAcrossPiece = {128, 1024};
 
 // Columns that are fewer than this make a poor inner loop.
 constexpr LongType kShortRun = 16;
+
+// Columns that are at least this many are worth a call for each row.
+constexpr LongType kLongRun = 128;
 
 struct Plan {
   Plan(Operands inputs, AxisSet axes);
@@ -73,7 +76,7 @@ Plan::Plan(Operands inputs, AxisSet axes) : outer(inputs.size()), rows(inputs.si
   const LoopNest::Axis& free = outer.axis(0);
   isAlong = std::min(reduced.size, free.size) < kShortRun
                 ? reduced.size >= free.size
-                : std::abs(reduced.strides[0]) <= std::abs(free.strides[0]);
+                : free.strides[0] == 0 || std::abs(reduced.strides[0]) <= std::abs(free.strides[0]);
 
   LoopNest& donor = isAlong ? rows : outer;
   columns = donor.axis(0);
@@ -92,13 +95,17 @@ class PieceFolder {
               DataType type)
       : plan_(plan),
         inputs_(inputs),
-        term_(term),
         loops_(loops),
-        type_(type),
-        staging_(inputs.size() + 2, kPiece) {}
+        terms_(term, type, kPiece),
+        width_(elementSize(type)) {}
 
   /// Pieces are numbered by outer position, then segment of rows, then chunk of columns.
   void run(LongType begin, LongType end, std::byte* partials) {
+    if (plan_.isAlong && plan_.chunks == 1 && rowCount_ == 1) {
+      foldWholeSlices(begin, end, partials);
+      return;
+    }
+
     LongType chunk = begin % plan_.chunks;
     LongType band = begin / plan_.chunks;
     LongType segment = band % plan_.segments;
@@ -119,6 +126,30 @@ class PieceFolder {
   }
 
  private:
+  /// Where a piece is all of a slice and one run, several make a tile.
+  void foldWholeSlices(LongType begin, LongType end, std::byte* totals) {
+    const LongType* sliceStrides = plan_.outer.axis(0).strides;
+    LoopNest::Cursor outer(plan_.outer, begin);
+
+    while (begin < end) {
+      Plane planes[kMaxOperands];
+      for (int k = 0; k < inputs_.size(); ++k) {
+        planes[k] = {inputs_[k].bytes() + outer.offset(k), inputs_[k].dataType(), sliceStrides[k],
+                     plan_.columns.strides[k]};
+      }
+
+      // Long rows go singly through a formula, which then needs no copy of a broadcast input.
+      const bool isLong = plan_.columns.size >= kLongRun;
+      const LongType most = terms_.areReadInPlace(planes[0]) ? end : isLong ? 1 : plan_.piece.rows;
+      const Extent extent = {std::min({most, end - begin, outer.runLength()}), plan_.columns.size};
+      const Terms::Rows rows = terms_.rows(planes, extent);
+      loops_.eachRow(totals + begin * width_, rows.data, rows.stride, extent);
+
+      outer.advance(extent.rows);
+      begin += extent.rows;
+    }
+  }
+
   void foldPiece(const LoopNest::Cursor& outer, LongType firstRow, LongType column,
                  std::byte* totals) {
     const LongType columns = std::min(plan_.piece.columns, plan_.columns.size - column);
@@ -150,8 +181,8 @@ class PieceFolder {
   }
 
   bool isReadInPlace(const Plane& plane) const {
-    const bool rowsAreUsable = !plan_.isAlong || plan_.piece.columns >= 8 * kShortRun;
-    return term_ == nullptr && plane.type == type_ && plane.columnStride == width_ && rowsAreUsable;
+    const bool rowsAreUsable = !plan_.isAlong || plan_.piece.columns >= kLongRun;
+    return terms_.areReadInPlace(plane) && rowsAreUsable;
   }
 
   void foldPlanes(const Plane* planes, Extent extent, std::byte* totals) {
@@ -165,8 +196,7 @@ class PieceFolder {
       return;
     }
 
-    const std::byte* values =
-        term_ != nullptr ? termsOf(planes, extent) : staging_.dense(0, planes[0], extent, type_);
+    const std::byte* values = terms_.dense(planes, extent);
     if (plan_.isAlong) {
       loops_.along(totals, values, extent.rows * extent.columns);
     } else {
@@ -174,30 +204,11 @@ class PieceFolder {
     }
   }
 
-  const std::byte* termsOf(const Plane* planes, Extent extent) {
-    const std::byte* in[kMaxOperands];
-    unsigned repeated = 0;
-    for (int k = 0; k < inputs_.size(); ++k) {
-      in[k] = staging_.input(k, planes[k], extent, term_->inputType(), repeated);
-    }
-
-    const LongType count = extent.rows * extent.columns;
-    std::byte* terms = staging_.tile(inputs_.size());
-    term_->run(in, repeated, &terms, count);
-    if (term_->outputType() == type_ || type_ == UINT8) return terms;
-
-    std::byte* converted = staging_.tile(inputs_.size() + 1);
-    convert(term_->outputType(), terms, type_, converted, count);
-    return converted;
-  }
-
   const Plan& plan_;
   Operands inputs_;
-  const BoundFormula* term_;
   const FoldLoops& loops_;
-  DataType type_;
-  Staging staging_;
-  const LongType width_ = elementSize(type_);
+  Terms terms_;
+  const LongType width_;
   const LongType rowCount_ = plan_.rows.length();
   const LongType* rowStrides_ = plan_.rows.axis(0).strides;
 };
@@ -231,9 +242,55 @@ void reduceInto(Fold fold, const BoundFormula* term, int cost, Operands inputs, 
   }
 }
 
+/// A single piece of dense arrays, reduced over its first or its last axes, needs no plan.
+bool tryReduceSmall(Fold fold, const BoundFormula* term, Operands inputs, AxisSet axes,
+                    const NDArray& out) {
+  const NDArray& x = inputs[0];
+  const DataType type = computeType(out.dataType());
+  if (x.isEmpty() || x.lengthOf() > kPiece || !out.shape().isContiguous()) return false;
+  if (type != out.dataType() && out.dataType() != BOOL) return false;
+
+  // The elements before, in and after the reduced axes.
+  LongType sizes[3] = {1, 1, 1};
+  for (int axis = 0; axis < x.rankOf(); ++axis) {
+    const LongType size = x.dims()[axis];
+    if (axes.contains(axis) && size > 1 && sizes[2] > 1) return false;
+    sizes[axes.contains(axis) ? 1 : (sizes[1] > 1 ? 2 : 0)] *= size;
+  }
+  const auto [before, reduced, after] = sizes;
+  const bool isAlong = after == 1 && (reduced >= kShortRun || before < kShortRun);
+  const bool isAcross = before == 1 && reduced <= kAcrossPiece.rows;
+  if ((!isAlong && !isAcross) || before * after != out.lengthOf()) return false;
+
+  const Extent extent = isAlong ? Extent{before, reduced} : Extent{reduced, after};
+  Plane planes[kMaxOperands];
+  for (int k = 0; k < inputs.size(); ++k) {
+    const NDArray& input = inputs[k];
+    if (!input.shape().isContiguous() || !input.isSameShape(x)) return false;
+    planes[k] = densePlane(input.bytes(), input.dataType(), extent);
+  }
+
+  const FoldLoops& loops = foldLoops(fold, type);
+  Terms terms(term, type, kPiece);
+  const Terms::Rows rows = terms.rows(planes, extent);
+  if (!isAlong) loops.start(out.bytes(), after);
+  (isAlong ? loops.eachRow : loops.across)(out.bytes(), rows.data, rows.stride, extent);
+  return true;
+}
+
 void reduceTerms(Fold fold, const BoundFormula* term, int cost, Operands inputs, AxisSet axes,
                  const NDArray& out) {
   const NDArray& x = inputs[0];
+  for (int k = 0; k < inputs.size() && !x.isEmpty(); ++k) {
+    require(!isString(inputs[k].dataType()), "strings cannot be reduced");
+    if (k > 0) requireBroadcastsTo(inputs[k], x.dims());
+    inputs[k].checkedBytes();
+  }
+
+  // A sum of bools is their "or", which a byte that wraps at 256 is not.
+  if (out.dataType() == BOOL && fold == Fold::Sum) fold = Fold::Max;
+  if (tryReduceSmall(fold, term, inputs, axes, out)) return;
+
   const Dims keptDims = reducedDims(x.dims(), axes, false);
   if (out.isEmpty() && x.isEmpty()) return;
   require(out.lengthOf() == productOf(keptDims), "a reduction to shape {} cannot fill shape {}",
@@ -245,15 +302,6 @@ void reduceTerms(Fold fold, const BoundFormula* term, int cost, Operands inputs,
     copy(identity, out);
     return;
   }
-
-  for (int k = 0; k < inputs.size(); ++k) {
-    require(!isString(inputs[k].dataType()), "strings cannot be reduced");
-    requireBroadcastsTo(inputs[k], x.dims());
-    inputs[k].checkedBytes();
-  }
-
-  // A sum of bools is their "or", which a byte that wraps at 256 is not.
-  if (out.dataType() == BOOL && fold == Fold::Sum) fold = Fold::Max;
 
   if (const std::optional<NDArray> view = views::tryReshape(out, keptDims)) {
     reduceInto(fold, term, cost, inputs, axes, *view);

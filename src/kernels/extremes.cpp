@@ -1,0 +1,184 @@
+// A tile is folded first, and searched for the result only where that is a new extreme.
+#include "kernels/extremes.h"
+
+#include <algorithm>
+#include <cstring>
+#include <limits>
+#include <optional>
+
+#include "formulas/arithmetic.h"
+#include "kernels/dense.h"
+#include "kernels/find.h"
+#include "kernels/fold.h"
+#include "kernels/slice_walk.h"
+#include "kernels/terms.h"
+#include "ndops/dispatch.h"
+#include "ndops/views.h"
+
+namespace sd::kernels {
+namespace {
+
+class ExtremeSearch {
+ public:
+  /// What becomes of the positions at the end.
+  enum class Report { Extreme, FirstMatch, LastMatch };
+
+  struct Summary {
+    Summary() {}  // NOLINT(modernize-use-equals-default): only a bundle's width is ever set
+
+    alignas(simd::kVectorBytes) std::byte best[SliceWalk::kMaxWidth * sizeof(double)];
+
+    /// -1 until a slice has shown something other than NaN.
+    LongType positions[SliceWalk::kMaxWidth];
+  };
+
+  ExtremeSearch(const SliceWalk& walk, Fold fold, const BoundFormula* term, DataType type,
+                Report report)
+      : walk_(walk),
+        term_(term),
+        type_(type),
+        width_(elementSize(type)),
+        report_(report),
+        fold_(foldLoops(fold, type)),
+        find_(findLoops(type)) {}
+
+  void summarize(const SliceWalk::Bundle& bundle, LongType begin, LongType end,
+                 Summary& summary) const {
+    fold_.start(summary.best, bundle.width);
+    std::fill_n(summary.positions, bundle.width, -1);
+
+    Terms terms(term_, type_, SliceWalk::kTileSize);
+    walk_.forEachTile(bundle, begin, end, [&](const SliceWalk::Tile& tile) {
+      const Terms::Rows rows = terms.rows(tile.planes, tile.extent);
+      if (walk_.isAlong()) {
+        searchAlong(rows, tile, summary);
+      } else {
+        searchAcross(rows, tile, summary);
+      }
+    });
+  }
+
+  void join(Summary& summary, const Summary& later, LongType count) const {
+    for (LongType k = 0; k < count; ++k) {
+      const bool isBetter = improves(summary.best + k * width_, later.best + k * width_, 1);
+      if (isBetter || summary.positions[k] < 0) summary.positions[k] = later.positions[k];
+    }
+  }
+
+  void finish(const SliceWalk::Bundle& bundle, Summary& summary) const {
+    for (LongType k = 0; k < bundle.width; ++k) {
+      LongType& position = summary.positions[k];
+      if (report_ == Report::Extreme) {
+        position = std::max<LongType>(position, 0);
+      } else if (summary.best[k] == std::byte{0}) {
+        position = -1;
+      } else if (report_ == Report::LastMatch) {
+        position = walk_.length() - 1 - position;
+      }
+    }
+    walk_.store(bundle, 1, INT64, summary.positions);
+  }
+
+ private:
+  /// Folds `values` into `best`, which keeps its bits unless one of them is strictly better.
+  bool improves(std::byte* best, const std::byte* values, LongType count) const {
+    return dispatchWidth(type_, [&]<class Bits>() {
+      const Bits before = *reinterpret_cast<Bits*>(best);
+      fold_.along(best, values, count);
+      return *reinterpret_cast<Bits*>(best) != before;
+    });
+  }
+
+  void searchAlong(Terms::Rows rows, const SliceWalk::Tile& tile, Summary& summary) const {
+    for (LongType k = 0; k < tile.extent.rows; ++k) {
+      std::byte* best = summary.best + k * width_;
+      if (!improves(best, rows.row(k), tile.extent.columns) && summary.positions[k] >= 0) continue;
+
+      const LongType found = find_.along(best, rows.row(k), tile.extent.columns);
+      if (found >= 0) summary.positions[k] = tile.position + found;
+    }
+  }
+
+  void searchAcross(Terms::Rows rows, const SliceWalk::Tile& tile, Summary& summary) const {
+    alignas(simd::kVectorBytes) std::byte before[sizeof(summary.best)];
+    std::memcpy(before, summary.best, tile.extent.columns * width_);
+    fold_.across(summary.best, rows.data, rows.stride, tile.extent);
+    find_.across(summary.best, before, rows.data, rows.stride, tile.extent, tile.position,
+                 summary.positions);
+  }
+
+  const SliceWalk& walk_;
+  const BoundFormula* term_;
+  DataType type_;
+  LongType width_;
+  Report report_;
+  const FoldLoops& fold_;
+  const FindLoops& find_;
+};
+
+void search(Fold fold, const BoundFormula* term, DataType type, ExtremeSearch::Report report,
+            const NDArray& x, AxisSet axes, const NDArray& positions) {
+  const LongType length = sliceLength(x, axes);
+  require(positions.dataType() != INT32 || length - 1 <= std::numeric_limits<int>::max(),
+          "int32 cannot hold the positions in a slice of {} elements", length);
+
+  const SliceResults results(positions, x, axes);
+  const SliceWalk walk({x, results.array()}, axes, SliceWalk::Order::RowMajor);
+  walk.summarizeWith(ExtremeSearch(walk, fold, term, type, report), 2);
+  results.commit();
+}
+
+}  // namespace
+
+void locateExtremes(Extreme extreme, const NDArray& x, AxisSet axes, const NDArray& positions) {
+  if (positions.isEmpty()) return;
+  require(!x.isEmpty(), "an empty slice of shape {} has no extreme", x.dims());
+
+  DataType type = computeType(x.dataType());
+  std::optional<BoundFormula> magnitude;
+  if (extreme == Extreme::LargestMagnitude || extreme == Extreme::SmallestMagnitude) {
+    magnitude.emplace(formula::abs, type);
+
+    // The magnitude of the most negative integer is right when read as unsigned.
+    if (isInteger(type) && !isUnsigned(type)) type = static_cast<DataType>(type + (UINT8 - INT8));
+  }
+
+  const bool isLargest = extreme == Extreme::Largest || extreme == Extreme::LargestMagnitude;
+  search(isLargest ? Fold::MaxNumber : Fold::MinNumber, magnitude ? &*magnitude : nullptr, type,
+         ExtremeSearch::Report::Extreme, x, axes, positions);
+}
+
+void locateMatches(Occurrence occurrence, const BoundFormula& test, const NDArray& x, AxisSet axes,
+                   const NDArray& positions) {
+  using Report = ExtremeSearch::Report;
+  if (x.isEmpty()) {
+    if (!positions.isEmpty()) positions.assign(-1);
+  } else if (occurrence == Occurrence::First) {
+    search(Fold::Max, &test, UINT8, Report::FirstMatch, x, axes, positions);
+  } else {
+    search(Fold::Max, &test, UINT8, Report::LastMatch, reversedSlices(x, axes), axes, positions);
+  }
+}
+
+void placeInSlices(const NDArray& values, const NDArray& positions, AxisSet axes,
+                   const NDArray& target) {
+  if (target.isEmpty()) return;
+  target.nullify();
+
+  const DataType type = target.dataType();
+  const AxisSet kept = axes.complement(target.rankOf());
+  const Shape slice(type, reducedDims(target.dims(), kept, false),
+                    reducedDims(target.strides(), kept, false), 'c');
+  const NDArray starts = target.view(Shape(type, positions.dims(), target.strides(), 'c'));
+  const NDArray converted = contiguous(values, type);
+
+  dispatchWidth(type, [&]<class Bits>() {
+    Iterator({starts, positions, converted}).forEachRun([&](const Run& run) {
+      for (LongType i = 0; i < run.length; ++i) {
+        (&run.at<Bits>(0, i))[slice.offsetOf(run.at<LongType>(1, i))] = run.at<Bits>(2, i);
+      }
+    });
+  });
+}
+
+}  // namespace sd::kernels

@@ -1,0 +1,28 @@
+// Index reductions. A position counts in row-major order within its slice, and `positions` has one
+// element for each slice, in row-major order, under any dimensions.
+#pragma once
+
+#include "kernels/bound_formula.h"
+#include "ndops/dims.h"
+#include "ndops/ndarray.h"
+
+namespace sd::kernels {
+
+enum class Extreme { Largest, Smallest, LargestMagnitude, SmallestMagnitude };
+
+/// The first of equal extremes wins. NaN never does, and a slice of nothing else gives 0. Throws
+/// if the slices are empty.
+void locateExtremes(Extreme extreme, const NDArray& x, AxisSet axes, const NDArray& positions);
+
+enum class Occurrence { First, Last };
+
+/// Where `test`, a comparison of one input, holds; or -1 if nowhere.
+void locateMatches(Occurrence occurrence, const BoundFormula& test, const NDArray& x, AxisSet axes,
+                   const NDArray& positions);
+
+/// The way back: fills `target` with zeros, but for one of `values` in each slice. `positions` is
+/// int64, and both have size 1 on `axes`.
+void placeInSlices(const NDArray& values, const NDArray& positions, AxisSet axes,
+                   const NDArray& target);
+
+}  // namespace sd::kernels

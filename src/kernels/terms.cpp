@@ -1,0 +1,26 @@
+#include "kernels/terms.h"
+
+namespace sd::kernels {
+
+const std::byte* Terms::evaluate(const Plane* planes, Extent extent) {
+  const std::byte* in[kMaxOperands];
+  unsigned repeated = 0;
+  for (int k = 0; k < inputs(); ++k) {
+    in[k] = staging_.input(k, planes[k], extent, formula_->inputType(), repeated);
+  }
+
+  const LongType count = extent.rows * extent.columns;
+  std::byte* terms = staging_.tile(inputs());
+  formula_->run(in, repeated, &terms, count);
+
+  // Bools and integers of one width convert without a change to their bits.
+  const DataType given = formula_->outputType();
+  const bool isIntegral = !isFloat(given) && !isFloat(type_);
+  if (given == type_ || (isIntegral && elementSize(given) == elementSize(type_))) return terms;
+
+  std::byte* converted = staging_.tile(inputs() + 1);
+  convert(given, terms, type_, converted, count);
+  return converted;
+}
+
+}  // namespace sd::kernels

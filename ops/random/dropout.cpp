@@ -1,0 +1,116 @@
+// Dropout. The mask depends on the seed alone, so that the gradient can draw it again.
+#include "formulas/distributions.h"
+#include "kernels/distributions.h"
+#include "kernels/draws.h"
+#include "ndops/op.h"
+#include "sampling.h"
+
+namespace sd::ops {
+namespace {
+
+struct DropoutMask {
+  static constexpr LongType kRootState = 3019;
+
+  explicit DropoutMask(const Context& block)
+      : generator(kRootState, seedArg(block, 0)), probability(block.floatArg(0)) {
+    require(probability > 0 && probability <= 1, "keep_probability must be in (0, 1], got {}",
+            probability);
+  }
+
+  double threshold() const { return kernels::keepThreshold(probability); }
+
+  graph::RandomGenerator generator;
+  double probability;
+};
+
+Status drop(Context& block, const NDArray& values, const NDArray* noiseShape) {
+  const DropoutMask mask(block);
+  const NDArray& out = block.output(0);
+  const DataType type = out.dataType();
+
+  if (noiseShape == nullptr) {
+    kernels::mapDraws(formula::dropoutDraw, {mask.generator, type}, {values}, out,
+                      {mask.threshold(), mask.probability});
+    return Status::OK;
+  }
+
+  const Dims dims = kernels::readDims(*noiseShape);
+  require(
+      areBroadcastable(dims, out.dims()) && DimSpan(broadcastDims(dims, out.dims())) == out.dims(),
+      "noise_shape must broadcast to the shape {} of x, got {}", out.dims(), dims);
+  if (out.isEmpty()) return Status::OK;
+
+  const NDArray draws = NDArray::uninitialized(Shape(type, dims));
+  kernels::fillUniform(mask.generator, 0, 1, draws);
+  kernels::map(formula::dropoutDraw, {draws, values}, {out}, {mask.threshold(), mask.probability});
+  return Status::OK;
+}
+
+NDArray dropoutGradient(const Context& block) {
+  const NDArray& x = block.input(0);
+  const NDArray& g = block.input(1);
+  require(g.lengthOf() == x.lengthOf(), "grad must have the {} elements of x, got shape {}",
+          x.lengthOf(), g.dims());
+  return views::pairWith(g, x);
+}
+
+void allowDropoutGradientTypes(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_FLOATS})->setAllowedInputTypes(2, {ALL_NUMBERS})->setSameMode(true);
+}
+
+}  // namespace
+
+CONFIGURABLE_OP_IMPL(dropout, 1, 1, true, 1, 1) {
+  return drop(block, block.input(0), block.optionalInput(1));
+}
+
+DECLARE_TYPES(dropout) {
+  getOpDescriptor()
+      ->setAllowedInputTypes(0, {ALL_FLOATS})
+      ->setAllowedInputTypes(1, {ALL_INTS})
+      ->setSameMode(true);
+}
+
+DESCRIBE_OP(dropout) {
+  op.summary(
+      "Keeps each element with keep_probability, divided by it, and zeroes the others. The seed "
+      "fixes the mask, which has noise_shape and is broadcast.");
+  op.input("x").optionalInput("noise_shape").output("y");
+  op.floatArg("keep_probability").intArg("seed").gradient("dropout_bp");
+}
+
+CONFIGURABLE_OP_IMPL(dropout_bp, 2, 1, false, 1, 1) {
+  return drop(block, dropoutGradient(block), block.optionalInput(2));
+}
+
+DECLARE_TYPES(dropout_bp) {
+  allowDropoutGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(dropout_bp) {
+  op.summary("The gradient of dropout.");
+  op.input("x").input("grad").optionalInput("noise_shape").output("grad_x");
+  op.floatArg("keep_probability").intArg("seed");
+}
+
+CONFIGURABLE_OP_IMPL(alpha_dropout_bp, 2, 1, false, 4, 1) {
+  const DropoutMask mask(block);
+  kernels::mapDraws(formula::affineDropoutDraw, {mask.generator}, {dropoutGradient(block)},
+                    block.output(0), {mask.threshold(), block.floatArg(1), 0, 0});
+  return Status::OK;
+}
+
+DECLARE_TYPES(alpha_dropout_bp) {
+  allowDropoutGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(alpha_dropout_bp) {
+  op.summary(
+      "The gradient of alpha dropout, which gives alpha * x + alpha1 where x is kept and "
+      "alpha * beta + alpha1 elsewhere. noise_shape is ignored.");
+  op.input("x").input("grad").optionalInput("noise_shape").output("grad_x");
+  op.floatArg("keep_probability").floatArg("alpha").floatArg("alpha1").floatArg("beta");
+  op.intArg("seed");
+}
+
+}  // namespace sd::ops

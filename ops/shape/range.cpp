@@ -8,24 +8,36 @@
 namespace sd::ops {
 namespace {
 
-/// y[k] = start + k * step, worked out in T and converted once.
-template <class T>
-void fillProgression(const NDArray& y, T start, T step) {
+/// y[k] = start + k * step, worked out in double and converted once.
+void fillProgression(const NDArray& y, double start, double step) {
   constexpr int kBatch = 512;
   const LongType stride = y.strideAt(0) * elementSize(y.dataType());
   const kernels::Plane target = {y.checkedBytes(), y.dataType(), 0, stride};
 
   parallel_for(y.lengthOf(), kGrain, [&](LongType begin, LongType end) {
-    T values[kBatch];
-    const kernels::Plane batch = {reinterpret_cast<std::byte*>(values), dataTypeOf<T>(), 0,
-                                  sizeof(T)};
+    double values[kBatch];
+    const kernels::Plane batch = {reinterpret_cast<std::byte*>(values), DOUBLE, 0, sizeof(double)};
     for (LongType first = begin; first < end; first += kBatch) {
       const int count = static_cast<int>(std::min<LongType>(kBatch, end - first));
-      const auto offset = static_cast<T>(first);
+      const auto offset = static_cast<double>(first);
       for (int i = 0; i < count; ++i) values[i] = start + (offset + i) * step;
       kernels::convert(batch, target.from(0, first), {1, count});
     }
   });
+}
+
+/// The same for integers, which wrap around and so need only their width.
+void fillIntegerProgression(const NDArray& y, LongType start, LongType step) {
+  const kernels::DenseOutput dense(y, y.dataType());
+  dispatchWidth(y.dataType(), [&]<class T>() {
+    parallel_for(y.lengthOf(), kGrain, [&](LongType begin, LongType end) {
+      T* values = reinterpret_cast<T*>(dense.array().bytes());
+      const auto increment = static_cast<T>(step);
+      auto value = static_cast<T>(start + begin * step);
+      for (LongType k = begin; k < end; ++k, value += increment) values[k] = value;
+    });
+  });
+  dense.commit();
 }
 
 LongType stepsAcross(LongType start, LongType limit, LongType delta) {
@@ -82,8 +94,8 @@ template <class T>
 void fillRange(const RangeArguments<T>& range, const NDArray& y) {
   const DataType type = y.dataType();
   if (isInteger(type)) {
-    fillProgression(y, convertElement<LongType>(range.start),
-                    convertElement<LongType>(range.delta));
+    fillIntegerProgression(y, convertElement<LongType>(range.start),
+                           convertElement<LongType>(range.delta));
   } else {
     fillProgression(y, roundedTo(type, static_cast<double>(range.start)),
                     roundedTo(type, static_cast<double>(range.delta)));

@@ -215,14 +215,30 @@ void copyShortRows(const Plane source, const Plane target, LongType rows, LongTy
   }
 }
 
+/// For rows of kBytes to twice as many, each in two moves that may overlap.
+template <LongType kBytes>
+void copyTinyRows(const Plane source, const Plane target, LongType rows, LongType bytes) {
+  for (LongType row = 0; row < rows; ++row) {
+    const std::byte* from = source.from(row, 0).data;
+    std::byte* to = target.from(row, 0).data;
+    std::memcpy(to, from, kBytes);
+    std::memcpy(to + bytes - kBytes, from + bytes - kBytes, kBytes);
+  }
+}
+
+/// For dense rows of at least 2 bytes.
 void copyRows(const Plane& source, const Plane& target, LongType rows, LongType bytes) {
   // From here on, memcpy repays its call and its choice of a method.
   constexpr LongType kLongRow = 4096;
 
-  if (HWY_TARGET != HWY_SCALAR && bytes >= simd::kVectorBytes && bytes < kLongRow) {
-    copyShortRows(source, target, rows, bytes);
-    return;
-  }
+  if (bytes <= 4) return copyTinyRows<2>(source, target, rows, bytes);
+  if (bytes <= 8) return copyTinyRows<4>(source, target, rows, bytes);
+  if (bytes <= 16) return copyTinyRows<8>(source, target, rows, bytes);
+  if (bytes <= 32) return copyTinyRows<16>(source, target, rows, bytes);
+  if (bytes <= 64) return copyTinyRows<32>(source, target, rows, bytes);
+  if (bytes < kLongRow && HWY_TARGET != HWY_SCALAR)
+    return copyShortRows(source, target, rows, bytes);
+
   for (LongType row = 0; row < rows; ++row) {
     std::memcpy(target.from(row, 0).data, source.from(row, 0).data, bytes);
   }
@@ -232,7 +248,7 @@ template <class T>
 void copyPlaneOf(const Plane& source, const Plane& target, Extent extent) {
   constexpr LongType kWidth = sizeof(T);
 
-  if (source.columnStride == kWidth && target.columnStride == kWidth && extent.columns > 3) {
+  if (source.columnStride == kWidth && target.columnStride == kWidth && extent.columns > 1) {
     copyRows(source, target, extent.rows, extent.columns * kWidth);
   } else if (source.rowStride == kWidth && target.columnStride == kWidth &&
              source.columnStride != 0) {

@@ -15,6 +15,9 @@ namespace {
 constexpr LongType kTileSpan = 64;
 constexpr LongType kTileLength = kTileSpan * kTileSpan;
 
+/// A plane of fewer elements takes longer to set up than to move.
+constexpr LongType kLeastPlane = 256;
+
 /// One axis of the copy. Strides are in bytes.
 struct CopyAxis {
   LongType size;
@@ -151,7 +154,7 @@ class TiledCopy {
   /// make it too small to be worth a call.
   void chooseRows() {
     rows_ = std::max(nearestInSource(0), 1);
-    if (axes_[0].tileSize * axes_[rows_].tileSize < kTileSpan) {
+    if (axes_[0].tileSize * axes_[rows_].tileSize < kLeastPlane) {
       for (int k = 1; k < rank_; ++k) {
         if (axes_[k].tileSize > axes_[rows_].tileSize) rows_ = k;
       }

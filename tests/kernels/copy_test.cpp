@@ -71,6 +71,19 @@ TEST(Copy, TransposesAroundEveryPatchSize) {
   }
 }
 
+TEST(Copy, MovesRowsOfEveryShortLength) {
+  const NDArray source = arbitraryBits(UINT8, {3, 200});
+  forEachVectorTarget([&] {
+    for (LongType length = 1; length < 200; ++length) {
+      const NDArray memory = u8.zeros({3, length + 1});
+      const NDArray target = views::slice(memory, 1, 0, length);
+      kernels::copy(views::slice(source, 1, 1, length), target);
+      ASSERT_TRUE(hasSameBits(target, views::slice(source, 1, 1, length)));
+      ASSERT_TRUE(hasSameBits(views::pick(memory, 1, length), u8.zeros({3})));
+    }
+  });
+}
+
 TEST(Copy, MovesBetweenArbitraryLayouts) {
   constexpr LongType kSizes[] = {1, 2, 2, 3, 4, 8, 17, 70};
   std::mt19937 engine(7);  // NOLINT(cert-msc51-cpp): the same layouts on every run

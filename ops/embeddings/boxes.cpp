@@ -1,0 +1,90 @@
+// A point and a box with sides along the axes, as space-partitioning trees have them.
+#include <algorithm>
+#include <cmath>
+
+#include "kernels/dense.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+namespace {
+
+template <class T>
+double distanceToBox(const T* point, const T* lowest, const T* highest, LongType length) {
+  double sum = 0;
+  for (LongType k = 0; k < length; ++k) {
+    // In this order, a NaN coordinate passes through.
+    const double gap = std::max(std::max(lowest[k] - point[k], point[k] - highest[k]), T{0});
+    sum += gap * gap;
+  }
+  return std::sqrt(sum);
+}
+
+}  // namespace
+
+CUSTOM_OP_IMPL(cell_contains, 3, 1, false, 0, 1) {
+  const NDArray centres = kernels::contiguous(block.input(0), DOUBLE);
+  const NDArray reaches = kernels::contiguous(block.input(1), DOUBLE);
+  const NDArray points = kernels::contiguous(block.input(2), DOUBLE);
+  const double* centre = centres.data<double>();
+  const double* reach = reaches.data<double>();
+  const double* point = points.data<double>();
+
+  bool isOutside = false;
+  for (LongType k = 0, count = block.intArg(0); k < count && !isOutside; ++k) {
+    isOutside = point[k] < centre[k] - reach[k] || point[k] > centre[k] + reach[k];
+  }
+  block.output(0).p(0, !isOutside);
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(cell_contains) {
+  const LongType shortest =
+      std::min({block.input(0).lengthOf(), block.input(1).lengthOf(), block.input(2).lengthOf()});
+  require(block.intArg(0) >= 0 && block.intArg(0) <= shortest,
+          "dimensions must be in [0, {}], the length of the shortest input, got {}", shortest,
+          block.intArg(0));
+  return block.outputShapes(Shape::scalar(BOOL));
+}
+
+DECLARE_TYPES(cell_contains) {
+  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setAllowedOutputTypes(BOOL);
+}
+
+DESCRIBE_OP(cell_contains) {
+  op.summary("Whether none of the point's first coordinates is more than width from corner.");
+  op.input("corner").input("width").input("point").output("y").intArg("dimensions");
+}
+
+CUSTOM_OP_IMPL(knn_mindistance, 3, 1, false, 0, 0) {
+  const DataType type = computeType(block.input(0).dataType());
+  const NDArray point = kernels::contiguous(block.input(0), type);
+  const NDArray lowest = kernels::contiguous(block.input(1), type);
+  const NDArray highest = kernels::contiguous(block.input(2), type);
+
+  block.output(0).p(0, dispatch<RealTypes>(type, [&]<class T>() {
+                      return distanceToBox(point.data<T>(), lowest.data<T>(), highest.data<T>(),
+                                           point.lengthOf());
+                    }));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(knn_mindistance) {
+  const NDArray& point = block.input(0);
+  for (const NDArray* bound : {&block.input(1), &block.input(2)}) {
+    require(bound->lengthOf() == point.lengthOf() && bound->dataType() == point.dataType(),
+            "all inputs must have one dtype and length, got {} {} and {} {}", point.dataType(),
+            point.dims(), bound->dataType(), bound->dims());
+  }
+  return block.outputShapes(Shape::scalar(point.dataType()));
+}
+
+DECLARE_TYPES(knn_mindistance) {
+  getOpDescriptor()->setAllowedInputTypes({ALL_FLOATS})->setAllowedOutputTypes({ALL_FLOATS});
+}
+
+DESCRIBE_OP(knn_mindistance) {
+  op.summary("The Euclidean distance from the point to the box between lowest and highest.");
+  op.input("point").input("lowest").input("highest").output("distance");
+}
+
+}  // namespace sd::ops

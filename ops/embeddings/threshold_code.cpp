@@ -1,0 +1,142 @@
+// A word for each element that reaches the threshold: its position plus 1, with its sign.
+#include <algorithm>
+#include <cmath>
+#include <limits>
+#include <numeric>
+
+#include "compression.h"
+#include "kernels/dense.h"
+#include "kernels/scatter.h"
+
+namespace sd::ops {
+namespace {
+
+using embeddings::Word;
+
+/// Elements are counted, and then encoded, in stretches of this length.
+constexpr LongType kStretch = 64;
+
+template <class T>
+std::span<T> stretchOf(T* x, LongType length, LongType index) {
+  return {x + index * kStretch, x + std::min((index + 1) * kStretch, length)};
+}
+
+/// How many elements reach the threshold before each stretch, and last in all.
+PoolVector<Word> countReaching(const embeddings::Residual& residual) {
+  const LongType length = residual.array().lengthOf();
+  const LongType stretches = divideRoundingUp(length, kStretch);
+
+  PoolVector<Word> counts(stretches + 1);
+  dispatch<RealTypes>(residual.array().dataType(), [&]<class T>() {
+    const T* x = residual.array().data<T>();
+    const auto threshold = static_cast<T>(residual.threshold());
+    parallel_for(stretches, grainFor(kStretch), [&](LongType begin, LongType end) {
+      for (LongType s = begin; s < end; ++s) {
+        Word count = 0;
+        for (const T value : stretchOf(x, length, s)) count += std::abs(value) >= threshold ? 1 : 0;
+        counts[s + 1] = count;
+      }
+    });
+  });
+  std::partial_sum(counts.begin(), counts.end(), counts.begin());
+  return counts;
+}
+
+/// Fills `words` from the elements at `position` and after, of which enough reach the threshold.
+template <class T>
+void emitWords(T* x, LongType position, T threshold, std::span<Word> words) {
+  for (Word& word : words) {
+    while (!(std::abs(x[position]) >= threshold)) ++position;
+
+    const Word sign = x[position] >= threshold ? 1 : -1;
+    x[position] -= static_cast<T>(sign) * threshold;
+    word = sign * static_cast<Word>(++position);
+  }
+}
+
+}  // namespace
+
+CUSTOM_OP_IMPL(encode_threshold, 1, 2, true, 1, 0) {
+  const embeddings::Residual residual(block);
+  const kernels::DenseOutput encoded(block.output(1), INT32);
+  const auto count = static_cast<Word>(encoded.array().lengthOf() - embeddings::kHeaderWords);
+  Word* words = residual.startCode(embeddings::Code::Threshold, count, encoded.data<Word>());
+
+  const PoolVector<Word> before = countReaching(residual);
+  dispatch<RealTypes>(residual.array().dataType(), [&]<class T>() {
+    T* x = residual.array().data<T>();
+    const auto threshold = static_cast<T>(residual.threshold());
+    parallel_for(std::ssize(before) - 1, grainFor(kStretch), [&](LongType begin, LongType end) {
+      for (LongType s = begin; s < end && before[s] < count; ++s) {
+        emitWords(x, s * kStretch, threshold,
+                  {words + before[s], words + std::min(before[s + 1], count)});
+      }
+    });
+  });
+  encoded.commit();
+  residual.commit();
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(encode_threshold) {
+  const LongType boundary = block.intArg(0, std::numeric_limits<Word>::max());
+  require(boundary >= 0, "boundary cannot be negative, got {}", boundary);
+
+  const LongType count =
+      std::min<LongType>(countReaching(embeddings::Residual(block)).back(), boundary);
+  return block.outputShapes(
+      block.input(0).shape(),
+      Shape::vector(INT32, embeddings::kHeaderWords + (count < 2 ? 0 : count)));
+}
+
+DECLARE_TYPES(encode_threshold) {
+  embeddings::allowEncoder(getOpDescriptor());
+}
+
+DESCRIBE_OP(encode_threshold) {
+  op.summary(
+      "Lists the first elements of updates whose size reaches the threshold, if there are two or "
+      "more, and takes the threshold off them. It changes updates in place.");
+  op.input("updates").output("residual").output("encoded");
+  op.floatArg("threshold").intArg("boundary", std::numeric_limits<Word>::max());
+}
+
+CUSTOM_OP_IMPL(decode_threshold, 2, 1, true, 0, 0) {
+  const NDArray& target = block.input(0);
+  const embeddings::Message message(block, embeddings::Code::Threshold);
+  const std::span<const Word> words = message.words();
+  const LongType count = message.count();
+  require(count >= 0 && count <= std::ssize(words), "encoded claims {} words, but has {}", count,
+          words.size());
+
+  PoolVector<LongType> positions(count);
+  PoolVector<double> steps(count);
+  for (LongType k = 0; k < count; ++k) {
+    positions[k] = std::abs(LongType{words[k]}) - 1;
+    require(positions[k] >= 0 && positions[k] < target.lengthOf(),
+            "the word {} names none of the {} elements", words[k], target.lengthOf());
+    steps[k] = (words[k] > 0 ? 1 : -1) * message.threshold();
+  }
+
+  kernels::scatter({kernels::Combine::Add,
+                    {0, target.rankOf()},
+                    positions,
+                    NDArray(steps.data(), Shape::vector(DOUBLE, count))},
+                   target, block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(decode_threshold) {
+  return block.outputShapes(block.input(0).shape());
+}
+
+DECLARE_TYPES(decode_threshold) {
+  embeddings::allowDecoder(getOpDescriptor());
+}
+
+DESCRIBE_OP(decode_threshold) {
+  op.summary("target plus the update that encode_threshold encoded.");
+  op.input("target").input("encoded").output("y");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,59 @@
+// Inputs and arguments that several image ops take in the same way.
+#pragma once
+
+#include "kernels/dense.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+
+template <Element T>
+T oneNumber(const NDArray& input, const char* name) {
+  require(input.lengthOf() == 1, "{} must be one number, got shape {}", name, input.dims());
+  return input.e<T>(0);
+}
+
+/// Input `index` if there is one, and otherwise float argument 0.
+inline double amountOf(const Context& block, int index, const char* name) {
+  if (block.width() > index) return oneNumber<double>(block.input(index), name);
+
+  require(block.numT() > 0, "{} is needed, as a float argument or as input {}", name, index);
+  return block.floatArg(0);
+}
+
+inline void requireImageAxes(const NDArray& images) {
+  require(images.rankOf() >= 3, "images must have at least 3 axes, got shape {}", images.dims());
+}
+
+inline void requireImageBatch(const NDArray& images) {
+  require(images.rankOf() == 4, "images must be [batch, height, width, channels], got shape {}",
+          images.dims());
+}
+
+struct ImageSize {
+  ImageSize(LongType rows, LongType columns) : height(rows), width(columns) {
+    require(height >= 0 && width >= 0, "size must not be negative, got [{}, {}]", height, width);
+  }
+
+  static ImageSize in(const NDArray& size) {
+    require(size.lengthOf() == 2, "size must hold a height and a width, got shape {}", size.dims());
+    const Dims values = kernels::readDims(size);
+    return {values[0], values[1]};
+  }
+
+  LongType height;
+  LongType width;
+};
+
+/// Input 1 of a gradient op, whose forward op gives `dims`.
+inline const NDArray& imageGradient(const Context& block, DimSpan dims) {
+  const NDArray& gradient = block.input(1);
+  require(gradient.dims() == dims, "grad must have shape {}, got {}", dims, gradient.dims());
+  return gradient;
+}
+
+/// The output has the dtype of the images, which are floats. Other inputs are any numbers.
+inline void allowFloatImages(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS})->setAllowedInputTypes(0, {ALL_FLOATS})->setSameMode(true);
+}
+
+}  // namespace sd::ops

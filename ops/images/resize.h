@@ -1,0 +1,60 @@
+// What the resize ops share. Each has a parser that fills in a Resize, and that is told which input
+// is the size: input 1, or in a gradient op input 2.
+#pragma once
+
+#include "image_arguments.h"
+#include "kernels/axis_taps.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+
+/// A call that resizes [B, H, W, C] or [H, W, C] images.
+class Resize {
+ public:
+  enum class Method { Nearest, Linear, Cubic, Area, Filtered };
+
+  Resize(const NDArray& images, ImageSize size);
+
+  /// Keeps the height, and derives the width from it.
+  void preserveAspectRatio();
+
+  /// Reads align_corners and half_pixel_centers. The latter chooses `halfPixel`.
+  void readAlignment(const Context& block, kernels::Coordinates halfPixel);
+
+  /// TensorFlow 1's methods, whose details depend on the alignment.
+  void useNearestNeighbour();
+  void useBicubic();
+
+  Shape outputShape() const;
+  Status run(Context& block) const;
+  Status runBackward(Context& block) const;
+
+  Method method = Method::Nearest;
+  kernels::Coordinates coordinates = kernels::Coordinates::Asymmetric;
+  kernels::Rounding rounding = kernels::Rounding::Floor;
+  kernels::Filter filter = kernels::Filter::Triangle;
+  float cubicCoefficient = 0;
+  bool alignCorners = false;
+  bool antialias = false;
+  bool excludeOutside = false;
+
+  DataType type = FLOAT32;
+  char order;
+
+ private:
+  bool isCopy() const;
+  kernels::AxisTaps taps(LongType samples, LongType outputs) const;
+  kernels::AxisTaps rowTaps() const { return taps(images_.sizeAt(-3), size_.height); }
+  kernels::AxisTaps columnTaps() const { return taps(images_.sizeAt(-2), size_.width); }
+
+  const NDArray& images_;
+  ImageSize size_;
+};
+
+/// From input `sizeInput`, or else from the first two of at most `mostArguments` integer arguments.
+ImageSize requestedSize(const Context& block, int sizeInput, int mostArguments);
+
+void allowFloatResize(OpDescriptor* op);
+void allowAnyResize(OpDescriptor* op);
+
+}  // namespace sd::ops

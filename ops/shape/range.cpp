@@ -34,6 +34,7 @@ void fillIntegerProgression(const NDArray& y, LongType start, LongType step) {
       T* values = reinterpret_cast<T*>(dense.array().bytes());
       const auto increment = static_cast<T>(step);
       auto value = static_cast<T>(start + begin * step);
+#pragma GCC unroll 4
       for (LongType k = begin; k < end; ++k, value += increment) values[k] = value;
     });
   });

@@ -17,11 +17,8 @@ enum class Towards { Whole, Pieces };
 /// With fewer rows than this, threads share the columns instead.
 constexpr LongType kLeastRowsToShare = 32;
 
-/// The elements of an average piece that are moved before turning to the next.
-constexpr LongType kPortion = 2048;
-
 /// Narrow pieces share a cache line in each row of a band, and this many stay in the L1 cache.
-constexpr LongType kTallestBand = 256;
+constexpr LongType kBandRows = 256;
 
 /// For row-major arrays of one dtype, seen as matrices whose columns start at the axis. The pieces
 /// take turns on a band of rows, so the whole passes through the cache once however narrow they
@@ -54,11 +51,9 @@ void moveDensePieces(const NDArray& whole, int axis, Pieces pieces, Towards dire
     return;
   }
 
-  const LongType band =
-      std::min(kTallestBand, divideRoundingUp(kPortion * std::ssize(pieces), columns));
   parallel_for(rows, grainFor(columns), [&](LongType begin, LongType end) {
-    for (LongType top = begin; top < end; top += band) {
-      moveRegion(top, std::min(top + band, end), 0, columns);
+    for (LongType top = begin; top < end; top += kBandRows) {
+      moveRegion(top, std::min(top + kBandRows, end), 0, columns);
     }
   });
 }

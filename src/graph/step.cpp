@@ -100,7 +100,7 @@ void Step::dispatch(RunState& state) {
 
 void Step::call(RunState& state) {
   ops::DeclarableOp& op = *vertex_->declared;
-  if (op.signature().kind() == ops::OpKind::List) return callOnLists(state);
+  if (op.signature().kind() == ops::OpKind::List || passesListOn()) return callOnLists(state);
 
   for (int k = 0; k < inputCount(); ++k) block_.setInputArray(k, &inputArray(k));
   generatorAtStart_ = state.generator;
@@ -109,6 +109,15 @@ void Step::call(RunState& state) {
 
   state.generator = block_.getRng();
   if (op.signature().isDivergent()) choice_ = block_.branch();
+}
+
+bool Step::passesListOn() {
+  if (!ops::passesInputsOn(vertex_->declared->signature())) return false;
+
+  for (int k = 0; k < inputCount(); ++k) {
+    if (input(k)->list != nullptr) return true;
+  }
+  return false;
 }
 
 void Step::callOnLists(RunState& state) {

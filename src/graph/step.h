@@ -49,6 +49,7 @@ class Step {
   void read(const VariableSpace& variables, RunState& state);
   void dispatch(RunState& state);
   void call(RunState& state);
+  bool passesListOn();
   void callOnLists(RunState& state);
   void backward();
   void planBackward(const Step& forward);

@@ -30,10 +30,6 @@ bool asksForStrings(const OpDescriptor& op, TypeSet rule, DataType type) {
   return rule.contains(type) || op.isDivergent();
 }
 
-bool passesInputsOn(const OpDescriptor& op) {
-  return op.getNumberOfInputs() == -2 && op.getNumberOfOutputs() == -2;
-}
-
 }  // namespace
 
 Invocation::Invocation(DeclarableOp& op, Context& block)

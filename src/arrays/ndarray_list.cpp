@@ -13,12 +13,12 @@ const NDArray& NDArrayList::at(int index) const {
 }
 
 void NDArrayList::store(int index, NDArray array) {
-  require(index >= 0, "a list's index cannot be negative, got {}", index);
-  if (!entries_.empty()) {
-    const DataType type = entries_.begin()->second.dataType();
-    require(array.dataType() == type, "a list of {} cannot take an array of {}", type,
-            array.dataType());
-  }
+  if (!element_) element_ = array.shape();
+
+  requireType(array.dataType());
+  require(array.dims() == element_->dims() || array.dims().from(1) == element_->dims(),
+          "a list of elements of shape {} cannot take an array of shape {}", element_->dims(),
+          array.dims());
   entries_.insert_or_assign(index, std::move(array));
 }
 
@@ -27,6 +27,24 @@ Status NDArrayList::write(int index, NDArray* array) {
   const std::unique_ptr<NDArray> owner(array);
   store(index, std::move(*owner));
   return Status::OK;
+}
+
+NDArray NDArrayList::remove(int index) {
+  NDArray entry = at(index).view();
+  entries_.erase(index);
+  return entry;
+}
+
+void NDArrayList::setElementShape(const Shape& shape) {
+  requireType(shape.dataType());
+  element_ = shape;
+}
+
+void NDArrayList::requireType(DataType type) const {
+  if (!element_) return;
+
+  require(type == element_->dataType(), "a list of {} cannot take an array of {}",
+          element_->dataType(), type);
 }
 
 }  // namespace sd

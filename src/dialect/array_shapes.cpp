@@ -1,18 +1,13 @@
 // The dialect's members of NDArray that look at its shape or make views of it.
 #include <algorithm>
 
+#include "dialect/axis_list.h"
 #include "ndops/ndarray.h"
 #include "ndops/result_set.h"
 #include "ndops/views.h"
 
 namespace sd {
 namespace {
-
-Dims widened(const NDArray::Axes& axes) {
-  Dims wide;
-  for (const int axis : axes) wide.push_back(axis);
-  return wide;
-}
 
 /// `dims` with a -1 replaced by the size that gives `length` elements.
 Dims completed(DimSpan dims, LongType length) {

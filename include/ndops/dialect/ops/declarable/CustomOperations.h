@@ -2,8 +2,12 @@
 #pragma once
 
 #include "array/ArrayOptions.h"
+#include "array/DataTypeUtils.h"
+#include "array/NDArray.h"
 #include "array/NDArrayFactory.h"
 #include "helpers/ConstantShapeHelper.h"
+#include "helpers/ShapeBuilders.h"
+#include "helpers/ShapeUtils.h"
 #include "helpers/shape.h"
 #include "ndops/built_in_ops.h"
 #include "ndops/op_registrator.h"

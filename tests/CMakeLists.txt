@@ -1,4 +1,4 @@
-# Three programs: the ops through the public API, the runtime's insides, and a host that dlopens.
+# The test programs. All but large_tests are the quick set that ctest runs.
 
 find_package(GTest REQUIRED)
 
@@ -37,3 +37,35 @@ target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime GTest::g
 set(header_owner "")
 ndops_share_headers(runtime_tests harness/op_test.h header_owner)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
+
+# What follows calls ops of many families.
+if(NDOPS_FAMILIES OR NDOPS_OPS)
+  return()
+endif()
+
+# The library as its callers, hosts and plugins see it.
+file(GLOB api_sources CONFIGURE_DEPENDS c_api/*.cpp dialect/*.cpp graph/*.cpp host/*.cpp)
+add_executable(api_tests ${api_sources})
+target_link_libraries(api_tests PRIVATE ndops_harness ndops GTest::gmock_main ${CMAKE_DL_LIBS})
+set(header_owner "")
+ndops_share_headers(api_tests graph/graph_test.h header_owner)
+add_subdirectory(host)
+add_test(NAME api COMMAND api_tests --gtest_brief=1)
+
+add_executable(reload_test reload/reload_test.cpp)
+target_include_directories(reload_test PRIVATE "${PROJECT_SOURCE_DIR}/include")
+target_compile_definitions(reload_test PRIVATE NDOPS_LIBRARY="$<TARGET_FILE:ndops>")
+target_link_libraries(reload_test PRIVATE ndops_test_settings GTest::gtest_main ${CMAKE_DL_LIBS})
+add_dependencies(reload_test ndops)
+add_test(NAME reload COMMAND reload_test --gtest_brief=1)
+
+# Arrays of more than 2^31 elements, and a million calls: `make test-large`.
+file(GLOB large_sources CONFIGURE_DEPENDS large/*.cpp)
+add_executable(large_tests EXCLUDE_FROM_ALL ${large_sources})
+target_link_libraries(large_tests PRIVATE ndops_harness ndops GTest::gtest_main)
+
+if(NDOPS_EXAMPLES)
+  add_test(NAME demo COMMAND demo "$<TARGET_FILE:ndops>")
+  set_tests_properties(demo PROPERTIES PASS_REGULAR_EXPRESSION "selu +-1.5202 +-0.6918 +0.0000")
+  add_test(NAME training COMMAND train)
+endif()

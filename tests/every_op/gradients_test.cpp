@@ -1,10 +1,11 @@
-// Gradients against central differences, in float64.
+// The gradients that a graph gives, against central differences, in float64.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
 #include "every_op/generic_test.h"
 #include "ndops/gradient_plan.h"
+#include "ndops/graph.h"
 
 namespace sd::test {
 namespace {
@@ -54,6 +55,25 @@ void expectDifferences(const std::string& forward, const Sample& sample, const A
   }
 }
 
+/// A graph whose one node "y" makes the call, on the variables "x0", "x1" and so on.
+graph::Graph graphOf(const std::string& op, const Call& call, VariableSpace& variables) {
+  graph::Node node = {"y", op, {}, call.floats, call.ints, call.bools, call.dtypes};
+  for (const NDArray& input : call.inputs) {
+    node.inputs.push_back("x" + std::to_string(node.inputs.size()));
+    variables.putVariable(node.inputs.back(), input);
+  }
+
+  graph::Graph graph;
+  graph.addNode(node);
+  return graph;
+}
+
+RandomGenerator generatorOf(const Call& call) {
+  Context block;
+  load(block, call);
+  return block.getRng();
+}
+
 /// Returns how many inputs it compared.
 int checkGradients(const std::string& forward, const Sample& sample) {
   SCOPED_TRACE(forward + ", " + textOf(sample.call));
@@ -62,26 +82,31 @@ int checkGradients(const std::string& forward, const Sample& sample) {
   const ops::GradientPlan plan = ops::planGradient(
       opNamed(forward), static_cast<int>(inputs.size()), static_cast<int>(outputs.size()));
 
+  VariableSpace variables;
+  graph::Graph graph = graphOf(forward, sample.call, variables);
+
   Sampler sampler(0, DOUBLE);
   Arrays weights(outputs.size());
-  Call backward = sample.call;
-  backward.inputs.clear();
+  std::vector<graph::Objective> objectives;
   for (const auto [kind, index] : plan.inputs) {
-    if (kind == Source::Kind::OutputGradient) {
-      weights[index] = sampler.data(outputs[index].dims()).cast(outputs[index].dataType());
-      backward.inputs.push_back(weights[index]);
-    } else {
-      backward.inputs.push_back(kind == Source::Kind::Input ? inputs[index] : outputs[index]);
-    }
+    if (kind != Source::Kind::OutputGradient || !isFloat(outputs[index].dataType())) continue;
+
+    weights[index] = sampler.data(outputs[index].dims()).cast(outputs[index].dataType());
+    objectives.push_back({"y:" + std::to_string(index), "w" + std::to_string(index)});
+    variables.putVariable(objectives.back().weights, weights[index]);
   }
 
-  const Arrays gradients = runAll(*plan.op->getOpName(), backward);
   int compared = 0;
-  for (std::size_t k = 0; k < std::min(gradients.size(), plan.differentiatedInputs.size()); ++k) {
-    const int index = plan.differentiatedInputs[k];
-    if (index < 0 || inputs[index].dataType() != DOUBLE) continue;
+  for (const int index : plan.differentiatedInputs) {
+    if (index < 0 || inputs[index].dataType() != DOUBLE || objectives.empty()) continue;
 
-    expectDifferences(forward, sample, weights, index, gradients[k]);
+    const std::string input = "x" + std::to_string(index);
+    graph.addGradients(objectives, {{"d" + input, input}});
+    variables.randomGenerator() = generatorOf(sample.call);
+    graph.run(variables, {"d" + input});
+
+    expectDifferences(forward, sample, weights, index,
+                      *variables.getVariable("d" + input)->getNDArray());
     ++compared;
   }
   return compared;

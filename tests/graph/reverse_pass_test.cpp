@@ -1,0 +1,99 @@
+#include "graph/graph_test.h"
+
+namespace sd::test {
+namespace {
+
+using GraphGradients = GraphTest;
+
+TEST_F(GraphGradients, FollowTheChainRule) {
+  add({{"cubed", "cube", {"x"}}, {"y", "tanh", {"cubed"}}});
+  graph.addGradients({{"y"}}, {{"dx", "x"}, {"dcubed", "cubed"}});
+  set("x", f64({0.5}));
+
+  const double slope = 1 - std::pow(std::tanh(0.125), 2);
+  EXPECT_TRUE(isClose(evaluate("dcubed"), f64({slope})));
+  EXPECT_TRUE(isClose(evaluate("dx"), f64({slope * 0.75})));
+}
+
+TEST_F(GraphGradients, SumWhereAValueIsUsedTwice) {
+  add({{"cubed", "cube", {"x"}},
+       {"twice", "add", {"x", "x"}},
+       {"y", "subtract", {"cubed", "twice"}}});
+  graph.addGradients({{"y", "weights"}}, {{"dx", "x"}});
+  set("x", f32({1, 2}));
+  set("weights", f32({10, 1}));
+
+  EXPECT_TRUE(isEqual(evaluate("dx"), f32({10, 10})));
+}
+
+TEST_F(GraphGradients, AreZeroForAValueThatPlaysNoPart) {
+  add({{"held", "stop_gradient", {"b"}}, {"y", "add", {"a", "held"}}});
+  graph.addGradients({{"y"}}, {{"da", "a"}, {"db", "b"}, {"dc", "c"}});
+  for (const char* name : {"a", "b", "c"}) set(name, f32({5, 6}));
+
+  EXPECT_TRUE(isEqual(evaluate("da"), f32({1, 1})));
+  EXPECT_TRUE(isEqual(evaluate("db"), f32({0, 0})));
+  EXPECT_TRUE(isEqual(evaluate("dc"), f32({0, 0})));
+}
+
+TEST_F(GraphGradients, FollowTheBranchThatWasTaken) {
+  add({{"switch", "Switch", {"x", "flag"}},
+       {"if_false", "cube", {"switch:0"}},
+       {"if_true", "add", {"switch:1", "switch:1"}},
+       {"y", "Merge", {"if_false", "if_true"}}});
+  graph.addGradients({{"y"}}, {{"dx", "x"}});
+  set("x", f32({3}));
+
+  set("flag", boolean.scalar(0));
+  EXPECT_TRUE(isEqual(evaluate("dx"), f32({27})));
+  set("flag", boolean.scalar(1));
+  EXPECT_TRUE(isEqual(evaluate("dx"), f32({2})));
+}
+
+TEST_F(GraphGradients, UseTheMaskThatDropoutDrew) {
+  add({{"y", "dropout", {"x"}, {0.5}, {0}}});
+  graph.addGradients({{"y"}}, {{"dx", "x"}});
+  set("x", f32.filled({64}, 1));
+
+  graph.run(variables, {"y", "dx"});
+  EXPECT_TRUE(isEqual(get("dx"), get("y")));
+}
+
+TEST_F(GraphGradients, NameTheOpThatHasNone) {
+  add({{"slope", "cube_bp", {"x", "x"}}, {"y", "tanh", {"slope"}}});
+  EXPECT_THAT(
+      [&] {
+        graph.addGradients({{"y"}}, {{"dx", "x"}});
+      },
+      throwsError("node 'slope': cube_bp has no gradient"));
+
+  // The failed request left nothing behind, and one that stops short of that op works.
+  graph.addGradients({{"y"}}, {{"dx", "slope"}});
+  set("x", f32({0}));
+  EXPECT_TRUE(isEqual(evaluate("dx"), f32({1})));
+}
+
+TEST_F(GraphGradients, RefuseIntegersAndWeightsOfAnotherShape) {
+  add({{"y", "add", {"x", "x"}}});
+  graph.addGradients({{"y", "weights"}}, {{"dx", "x"}});
+  set("weights", f32({1, 2, 3}));
+
+  set("x", i32({1, 2, 3}));
+  EXPECT_THAT([&] { evaluate("dx"); }, throwsError("only floats can be differentiated"));
+  set("x", f32({1, 2}));
+  EXPECT_THAT([&] { evaluate("dx"); }, throwsError("the weights must have shape [2]"));
+}
+
+TEST_F(GraphGradients, CannotBeDifferentiatedAgain) {
+  add({{"y", "cube", {"x"}}});
+  graph.addGradients({{"y"}}, {{"dx", "x"}});
+
+  EXPECT_THAT(
+      [&] {
+        graph.addGradients({{"dx"}}, {{"ddx", "x"}});
+      },
+      throwsError("cannot be differentiated again"));
+}
+
+}  // namespace
+}  // namespace sd::test

@@ -1,0 +1,36 @@
+# Short commands for Debian and Ubuntu. They install what is missing, and call CMake.
+
+PRESET ?= release
+BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
+
+PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev libdlpack-dev \
+            libdnnl-dev libopenblas-openmp-dev liblapacke-dev \
+            libgtest-dev libgmock-dev libbenchmark-dev
+
+.PHONY: library demo test test-large benchmarks configure clean
+
+library: configure
+	cmake --build $(BUILD) --target ndops
+
+demo: configure
+	cmake --build $(BUILD) --target demo
+	$(BUILD)/bin/demo $(BUILD)/lib/libndops.so
+
+test: configure
+	cmake --build $(BUILD)
+	ctest --preset $(PRESET) --verbose
+
+test-large: configure
+	cmake --build $(BUILD) --target large_tests
+	$(BUILD)/bin/large_tests
+
+benchmarks: configure
+	cmake --build $(BUILD) --target benchmarks/all
+	set -e; for program in $(BUILD)/bin/benchmark_*; do $$program; done
+
+configure:
+	@cmake/install-packages $(PACKAGES)
+	cmake --preset $(PRESET) $(CMAKE_FLAGS)
+
+clean:
+	rm -rf $(BUILD)

@@ -1,5 +1,6 @@
-#include "formulas/arithmetic.h"
+#include "formulas/updaters.h"
 #include "kernels/activation.h"
+#include "kernels/operand_checks.h"
 #include "ndops/op.h"
 
 namespace sd::ops {
@@ -7,15 +8,16 @@ namespace sd::ops {
 CONFIGURABLE_OP_IMPL(apply_sgd, 2, 1, true, -2, 0) {
   const NDArray& params = block.input(0);
   const NDArray& gradients = block.input(1);
-  require(gradients.isSameShape(params) && gradients.dataType() == params.dataType(),
-          "gradients must be {} of shape {} like params, got {} of shape {}", params.dataType(),
-          params.dims(), gradients.dataType(), gradients.dims());
+  kernels::requireArrayLike("gradients", gradients, "params", params);
   require(block.width() == 3 || block.numT() == 1, "lr is needed, as input 2 or as one float");
 
   const double lr = block.width() == 3 ? block.input(2).e<double>(0) : block.floatArg(0);
-  kernels::map(formula::addScaled, {params, gradients}, {block.output(0)}, {-lr});
+  const double rounded = roundedTo(computeType(params.dataType()), lr);
+  kernels::map(formula::descend, {params, gradients}, {block.output(0)}, {rounded, lr - rounded});
   return Status::OK;
 }
+
+DECLARE_SYN(ApplyGradientDescent, apply_sgd);
 
 DECLARE_TYPES(apply_sgd) {
   kernels::allowFloats(getOpDescriptor());

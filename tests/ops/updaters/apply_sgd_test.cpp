@@ -13,5 +13,12 @@ TEST(apply_sgd, StepsAgainstTheGradient) {
   EXPECT_TRUE(isEqual(run("apply_sgd", call), f32({-1, 3})));
 }
 
+TEST(apply_sgd, KeepsTheRateInFloat64) {
+  const Call call = {.inputs = {f32({1e9, 1}), f32({1e10, kInf})}, .floats = {0.1}};
+  const std::vector<double> result = valuesOf(run("apply_sgd", call));
+  EXPECT_NEAR(result[0], 0, 1e-5);
+  EXPECT_EQ(result[1], -kInf);
+}
+
 }  // namespace
 }  // namespace sd::test

@@ -1,0 +1,89 @@
+// Adam and its variants.
+#include <cmath>
+
+#include "formulas/updaters.h"
+#include "ops/updaters/updater.h"
+
+namespace sd::ops {
+namespace {
+
+/// What is left of a moving average's weight once its start at zero is taken out.
+double biasCorrection(const Context& block, double decay) {
+  return 1 - std::pow(decay, static_cast<double>(block.intArg(0, 0)) + 1);
+}
+
+/// Epsilon stands in for a step that the corrections have ruined.
+double usableStep(double step, double lr, double epsilon) {
+  if (lr == 0) return 0;
+  return step != 0 && std::isfinite(step) ? step : epsilon;
+}
+
+Status updateLikeAdam(Context& block, const kernels::MapKernel& formula) {
+  const UpdaterCall call(block, formula, 4);
+  const auto [lr, beta1, beta2, epsilon] = call.hyperparameters();
+  const double step = lr * std::sqrt(biasCorrection(block, beta2)) / biasCorrection(block, beta1);
+  return call.run({usableStep(step, lr, epsilon), beta1, beta2, epsilon});
+}
+
+void describeLikeAdam(OpDescription& op, std::initializer_list<UpdaterNames> states) {
+  describeUpdater(
+      op, states,
+      {kLearningRate, {"beta1", "beta1_input"}, {"beta2", "beta2_input"}, kUpdaterEpsilon});
+  op.intArg("iteration", 0);
+}
+
+constexpr UpdaterNames kFirstMoment = {"m", "new_m"};
+constexpr UpdaterNames kSecondMoment = {"v", "new_v"};
+
+}  // namespace
+
+UPDATER_OP_IMPL(adam_updater, 3) {
+  return updateLikeAdam(block, formula::adamUpdate);
+}
+
+DESCRIBE_OP(adam_updater) {
+  op.summary("Adam's update, and the new second moment v and first moment m.");
+  describeLikeAdam(op, {kSecondMoment, kFirstMoment});
+}
+
+UPDATER_OP_IMPL(adabelief_updater, 3) {
+  return updateLikeAdam(block, formula::adaBeliefUpdate);
+}
+
+DESCRIBE_OP(adabelief_updater) {
+  op.summary("AdaBelief's update: Adam's, with s the second moment of gradient - m.");
+  describeLikeAdam(op, {{"s", "new_s"}, kFirstMoment});
+}
+
+UPDATER_OP_IMPL(ams_grad_updater, 4) {
+  return updateLikeAdam(block, formula::amsGradUpdate);
+}
+
+DESCRIBE_OP(ams_grad_updater) {
+  op.summary("AMSGrad's update: Adam's, scaled by h, the largest second moment so far.");
+  describeLikeAdam(op, {kSecondMoment, kFirstMoment, {"h", "new_h"}});
+}
+
+UPDATER_OP_IMPL(ada_max_updater, 3) {
+  const UpdaterCall call(block, formula::adaMaxUpdate, 4);
+  const auto [lr, beta1, beta2, epsilon] = call.hyperparameters();
+  return call.run({usableStep(lr / biasCorrection(block, beta1), lr, epsilon), beta1, beta2});
+}
+
+DESCRIBE_OP(ada_max_updater) {
+  op.summary("AdaMax's update: Adam's, scaled by u, a decaying maximum of |gradient|.");
+  describeLikeAdam(op, {{"u", "new_u"}, kFirstMoment});
+}
+
+UPDATER_OP_IMPL(nadam_updater, 3) {
+  const UpdaterCall call(block, formula::nadamUpdate, 4);
+  const auto [lr, beta1, beta2, epsilon] = call.hyperparameters();
+  return call.run({lr / biasCorrection(block, beta1), beta1, beta2, epsilon});
+}
+
+DESCRIBE_OP(nadam_updater) {
+  op.summary("Nadam's update: Adam's with Nesterov's momentum, and no bias correction of v.");
+  describeLikeAdam(op, {kSecondMoment, kFirstMoment});
+}
+
+}  // namespace sd::ops

@@ -1,3 +1,4 @@
+#include "formulas/arithmetic.h"
 #include "kernels/activation.h"
 #include "kernels/reduce.h"
 #include "ndops/op.h"
@@ -21,7 +22,22 @@ DECLARE_TYPES(l2_loss) {
 }
 
 DESCRIBE_OP(l2_loss) {
-  op.summary("Half the sum of the squares.").input("x").output("loss").tensorflow("L2Loss");
+  op.summary("Half the sum of the squares.").input("x").output("loss");
+  op.gradient("l2_loss_bp").tensorflow("L2Loss");
+}
+
+CONFIGURABLE_OP_IMPL(l2_loss_bp, 2, 1, true, 0, 0) {
+  const NDArray& grad = block.input(1);
+  require(grad.lengthOf() == 1, "grad must be one number, got shape {}", grad.dims());
+  return kernels::mapInput(block, formula::scale, {grad.e<double>(0)});
+}
+
+DECLARE_TYPES(l2_loss_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(l2_loss_bp) {
+  op.summary("The gradient of l2_loss.").input("x").input("grad").output("grad_x");
 }
 
 }  // namespace sd::ops

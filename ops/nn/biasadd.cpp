@@ -2,28 +2,21 @@
 #include "kernels/activation.h"
 #include "kernels/reduce.h"
 #include "ndops/op.h"
+#include "ops/nn/channels.h"
 
 namespace sd::ops {
 namespace {
 
-/// The dimensions under which the bias broadcasts to x.
-Dims biasDims(const Context& block) {
-  const NDArray& x = block.input(0);
-  const NDArray& bias = block.input(1);
-  const int axis = normalizeAxis(block.boolArg(0, false) ? 1 : -1, x.rankOf());
-  require(bias.dims() == DimSpan{x.sizeAt(axis)},
-          "bias must have shape [{}] for x of shape {}, got {}", x.sizeAt(axis), x.dims(),
-          bias.dims());
-
-  Dims dims = Dims::filled(x.rankOf(), 1);
-  dims[axis] = bias.lengthOf();
-  return dims;
+Channels biasChannels(const Context& block) {
+  Channels channels = Channels::firstOrLast(block.input(0), block.boolArg(0, false));
+  channels.check("bias", block.input(1));
+  return channels;
 }
 
 }  // namespace
 
 CUSTOM_OP_IMPL(biasadd, 2, 1, true, 0, 0) {
-  const NDArray bias = views::reshape(block.input(1), biasDims(block));
+  const NDArray bias = biasChannels(block).aligned(block.input(1));
   kernels::map(formula::add, {block.input(0), bias}, {block.output(0)}, {}, bias.dataType());
   return Status::OK;
 }
@@ -31,6 +24,7 @@ CUSTOM_OP_IMPL(biasadd, 2, 1, true, 0, 0) {
 DECLARE_SYN(bias_add, biasadd);
 
 DECLARE_SHAPE_FN(biasadd) {
+  biasChannels(block);
   return block.outputShapes(block.input(0).shape().dense(block.input(1).dataType()));
 }
 
@@ -46,8 +40,7 @@ DESCRIBE_OP(biasadd) {
 
 CUSTOM_OP_IMPL(biasadd_bp, 3, 2, false, 0, 0) {
   const NDArray g = views::pairWith(block.input(2), block.input(0));
-  const AxisSet shared = kernels::stretchedAxes(biasDims(block), g.dims());
-  kernels::reduce(kernels::Fold::Sum, g, shared, block.output(1));
+  kernels::reduce(kernels::Fold::Sum, g, biasChannels(block).otherAxes(), block.output(1));
   block.output(0).assign(g);
   return Status::OK;
 }
@@ -55,6 +48,7 @@ CUSTOM_OP_IMPL(biasadd_bp, 3, 2, false, 0, 0) {
 DECLARE_SYN(BiasAddGrad, biasadd_bp);
 
 DECLARE_SHAPE_FN(biasadd_bp) {
+  biasChannels(block);
   return block.outputShapes(block.input(0).shape(), block.input(1).shape());
 }
 

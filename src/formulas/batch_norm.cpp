@@ -12,10 +12,10 @@ V batchNorm(V x, V mean, V scale, V offset) {
 NDOPS_MAP_KERNEL(batchNorm, RealTypes, .inputs = 4)
 
 template <class V>
-V batchNormGradient(V x, V mean, V scale, V offset, V g, V gain) {
-  return fma(g, gain, batchNorm(x, mean, scale, offset));
+V batchNormGradient(V x, V mean, V slope, V offset, V g, V meanG, V scale) {
+  return fma(g - meanG, scale, batchNorm(x, mean, slope, offset));
 }
-NDOPS_MAP_KERNEL(batchNormGradient, RealTypes, .inputs = 6, .cost = 2)
+NDOPS_MAP_KERNEL(batchNormGradient, RealTypes, .inputs = 7, .cost = 2)
 
 template <class V>
 V batchNormCovariance(V x, V mean, V g) {
@@ -39,8 +39,9 @@ std::array<V, 4> batchNormPartials(V variance, V gamma, V sumG, V covariance, V 
 NDOPS_MAP_KERNEL(batchNormPartials, RealTypes, .inputs = 4, .constants = 1, .cost = 8)
 
 template <class V>
-std::array<V, 3> batchNormFeedback(V sumX, V dMean, V dVariance, V share) {
-  return {share * sumX, 2 * share * dVariance, share * dMean};
+std::array<V, 3> batchNormFeedback(V drift, V sumG, V dVariance, V share) {
+  const V slope = 2 * share * dVariance;
+  return {slope, -slope * share * drift, share * sumG};
 }
 NDOPS_MAP_KERNEL(batchNormFeedback, RealTypes, .inputs = 3, .constants = 1, .cost = 2)
 

@@ -1,0 +1,138 @@
+#include "kernels/activation.h"
+#include "kernels/operand_checks.h"
+#include "ndops/op.h"
+#include "ops/nn/batch_normaliser.h"
+
+namespace sd::ops {
+namespace {
+
+class BatchnormCall {
+ public:
+  BatchnormCall(Context& block, bool hasGrad)
+      : block_(block),
+        x_(block.input(0)),
+        channels_(block.numI() > 2 ? Channels(x_, block.intArgs().from(2))
+                                   : Channels::firstOrLast(x_, false)),
+        hasGamma_(block.intArg(0) != 0),
+        hasBeta_(block.intArg(1) != 0),
+        arrays_(3 + (hasGamma_ ? 1 : 0) + (hasBeta_ ? 1 : 0)) {
+    const int needed = arrays_ + (hasGrad ? 1 : 0);
+    require(block.width() >= needed, "apply_scale {} and apply_offset {} need {} inputs, got {}",
+            block.intArg(0), block.intArg(1), needed, block.width());
+
+    const char* const names[] = {"x", "mean", "variance", hasGamma_ ? "gamma" : "beta", "beta"};
+    for (int k = 1; k < arrays_; ++k) {
+      channels_.check(names[k], block.input(k));
+      kernels::requireTypeLike(names[k], block.input(k), "x", x_);
+    }
+    if (hasGrad) kernels::requireShapeLike("grad", grad(), "x", x_);
+  }
+
+  BatchNormaliser normaliser() const {
+    return {.x = x_,
+            .channels = channels_,
+            .mean = block_.input(1),
+            .variance = block_.input(2),
+            .gamma = hasGamma_ ? &block_.input(3) : nullptr,
+            .beta = hasBeta_ ? &block_.input(arrays_ - 1) : nullptr,
+            .epsilon = block_.floatArg(0)};
+  }
+
+  ShapeList* outputShape() const { return block_.outputShapes(x_.shape()); }
+
+  ShapeList* gradientShapes() const {
+    ShapeList* shapes = block_.outputShapes();
+    for (int k = 0; k < arrays_; ++k) shapes->borrow(block_.input(k).shape());
+    return shapes;
+  }
+
+  Status differentiate(BatchNormaliser::Statistics statistics) const {
+    normaliser().differentiate(grad(), statistics,
+                               {.x = block_.output(0),
+                                .mean = &block_.output(1),
+                                .variance = &block_.output(2),
+                                .gamma = hasGamma_ ? &block_.output(3) : nullptr,
+                                .beta = hasBeta_ ? &block_.output(arrays_ - 1) : nullptr});
+    return Status::OK;
+  }
+
+ private:
+  const NDArray& grad() const { return block_.input(block_.width() - 1); }
+
+  Context& block_;
+  const NDArray& x_;
+  Channels channels_;
+  bool hasGamma_;
+  bool hasBeta_;
+
+  /// x and its parameters.
+  int arrays_;
+};
+
+OpDescription& describeBatchnormCall(OpDescription& op) {
+  op.input("x").input("mean").input("variance").optionalInput("gamma").optionalInput("beta");
+  return op.floatArg("epsilon").intArg("apply_scale").intArg("apply_offset").intArgs("axes");
+}
+
+void describeBatchnormGradient(OpDescription& op) {
+  describeBatchnormCall(op).input("grad").output("grad_x");
+  op.output("grad_mean").output("grad_variance");
+  op.optionalOutput("grad_gamma").optionalOutput("grad_beta");
+}
+
+}  // namespace
+
+CUSTOM_OP_IMPL(batchnorm, 3, 1, false, 1, 2) {
+  BatchnormCall(block, false).normaliser().apply(block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(batchnorm) {
+  return BatchnormCall(block, false).outputShape();
+}
+
+DECLARE_TYPES(batchnorm) {
+  kernels::allowFloats(getOpDescriptor());
+  getOpDescriptor()->setAliasSafe(true);
+}
+
+DESCRIBE_OP(batchnorm) {
+  op.summary("(x - mean) / sqrt(variance + epsilon) * gamma + beta, with channels on the axes.");
+  describeBatchnormCall(op).output("y").gradient("batchnorm_exact_bp").onnx("BatchNormalization");
+}
+
+CUSTOM_OP_IMPL(batchnorm_bp, 4, 3, false, 1, 2) {
+  return BatchnormCall(block, true).differentiate(BatchNormaliser::Statistics::OfBatch);
+}
+
+DECLARE_SHAPE_FN(batchnorm_bp) {
+  return BatchnormCall(block, true).gradientShapes();
+}
+
+DECLARE_TYPES(batchnorm_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(batchnorm_bp) {
+  op.summary("The gradients of batchnorm in training, where mean and variance are those of x.");
+  describeBatchnormGradient(op);
+}
+
+CUSTOM_OP_IMPL(batchnorm_exact_bp, 4, 3, false, 1, 2) {
+  return BatchnormCall(block, true).differentiate(BatchNormaliser::Statistics::Independent);
+}
+
+DECLARE_SHAPE_FN(batchnorm_exact_bp) {
+  return BatchnormCall(block, true).gradientShapes();
+}
+
+DECLARE_TYPES(batchnorm_exact_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(batchnorm_exact_bp) {
+  op.summary("The gradients of batchnorm, with mean and variance as inputs like any other.");
+  describeBatchnormGradient(op);
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,146 @@
+#include <algorithm>
+
+#include "formulas/arithmetic.h"
+#include "kernels/activation.h"
+#include "kernels/moments.h"
+#include "kernels/operand_checks.h"
+#include "ndops/op.h"
+#include "ops/nn/batch_normaliser.h"
+
+namespace sd::ops {
+namespace {
+
+constexpr double kUsualFusedEpsilon = 0.001;
+constexpr double kLeastFusedEpsilon = 1.001e-5;
+
+class FusedNormCall {
+ public:
+  /// `arrays` counts the inputs other than an incoming gradient.
+  FusedNormCall(const Context& block, int arrays)
+      : block_(block), x_(block.input(0)), channels_(channelsOf(block)) {
+    channels_.check("scale", block.input(1));
+    channels_.check("offset", block.input(2));
+    if (isTraining()) return;
+
+    require(arrays >= 5, "mean and variance are needed unless is_training");
+    channels_.check("mean", block.input(3));
+    channels_.check("variance", block.input(4));
+  }
+
+  bool isTraining() const { return block_.intArg(1) != 0; }
+
+  /// When training, this measures the batch.
+  BatchNormaliser normaliser() {
+    if (isTraining()) {
+      const Shape perChannel(computeType(x_.dataType()), block_.input(1).dims());
+      batchMean_ = NDArray::uninitialized(perChannel);
+      batchVariance_ = NDArray::uninitialized(perChannel);
+      kernels::moments(x_, channels_.otherAxes(), {}, batchVariance_, &batchMean_);
+    }
+
+    const double epsilon = std::max(block_.floatArg(0, kUsualFusedEpsilon), kLeastFusedEpsilon);
+    return {.x = x_,
+            .channels = channels_,
+            .mean = isTraining() ? batchMean_ : block_.input(3),
+            .variance = isTraining() ? batchVariance_ : block_.input(4),
+            .gamma = &block_.input(1),
+            .beta = &block_.input(2),
+            .epsilon = roundedTo(FLOAT32, epsilon)};
+  }
+
+  /// What normaliser() measured, with the variance unbiased.
+  void reportStatistics(const NDArray& mean, const NDArray& variance) const {
+    if (!isTraining()) {
+      mean.nullify();
+      variance.nullify();
+      return;
+    }
+
+    const auto count = static_cast<double>(lengthAlong(x_.dims(), channels_.otherAxes()));
+    mean.assign(batchMean_);
+    kernels::map(formula::scale, {batchVariance_}, {variance}, {count / std::max(count - 1, 1.0)});
+  }
+
+ private:
+  static Channels channelsOf(const Context& block) {
+    kernels::requireRankOf("x", block.input(0), 4);
+    return Channels::firstOrLast(block.input(0), block.intArg(0) != 0);
+  }
+
+  const Context& block_;
+  const NDArray& x_;
+  Channels channels_;
+  NDArray batchMean_;
+  NDArray batchVariance_;
+};
+
+OpDescription& describeFusedNormCall(OpDescription& op) {
+  op.input("x").input("scale").input("offset").optionalInput("mean").optionalInput("variance");
+  return op.floatArg("epsilon", kUsualFusedEpsilon).intArg("data_format").intArg("is_training");
+}
+
+}  // namespace
+
+CUSTOM_OP_IMPL(fused_batch_norm, 3, 3, false, 0, 2) {
+  FusedNormCall call(block, block.width());
+  call.normaliser().apply(block.output(0));
+  call.reportStatistics(block.output(1), block.output(2));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(fused_batch_norm) {
+  const FusedNormCall call(block, block.width());
+  const Shape& scale = block.input(1).shape();
+  return block.outputShapes(block.input(0).shape(), scale, scale);
+}
+
+DECLARE_TYPES(fused_batch_norm) {
+  getOpDescriptor()->setAllowedInputTypes({ALL_FLOATS})->setAllowedOutputTypes({ALL_FLOATS});
+}
+
+DESCRIBE_OP(fused_batch_norm) {
+  op.summary(
+      "Batch normalisation of NHWC (format 0) or NCHW images, which it measures in training.");
+  describeFusedNormCall(op).output("y").output("batch_mean").output("batch_variance");
+  op.gradient("fused_batch_norm_bp").tensorflow("FusedBatchNorm");
+  op.tensorflow("FusedBatchNormV2").tensorflow("FusedBatchNormV3");
+}
+
+CUSTOM_OP_IMPL(fused_batch_norm_bp, 4, 3, false, 0, 2) {
+  using enum BatchNormaliser::Statistics;
+  const int arrays = block.width() - 1;
+  FusedNormCall call(block, arrays);
+  const bool isTraining = call.isTraining();
+
+  call.normaliser().differentiate(block.input(arrays), isTraining ? OfBatch : Independent,
+                                  {.x = block.output(0),
+                                   .mean = isTraining ? nullptr : &block.output(3),
+                                   .variance = isTraining ? nullptr : &block.output(4),
+                                   .gamma = &block.output(1),
+                                   .beta = &block.output(2)});
+  for (int k = 3; isTraining && k < arrays; ++k) block.output(k).nullify();
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(fused_batch_norm_bp) {
+  const int arrays = block.width() - 1;
+  require(arrays >= 3 && arrays <= 5, "4 to 6 inputs are needed, got {}", block.width());
+  const FusedNormCall call(block, arrays);
+  kernels::requireShapeLike("grad", block.input(arrays), "x", block.input(0));
+
+  ShapeList* shapes = block.outputShapes();
+  for (int k = 0; k < arrays; ++k) shapes->borrow(block.input(k).shape());
+  return shapes;
+}
+
+DECLARE_TYPES(fused_batch_norm_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(fused_batch_norm_bp) {
+  op.summary("The gradients of fused_batch_norm's output y.");
+  describeFusedNormCall(op).input("grad").output("grad_x").output("grad_scale");
+  op.output("grad_offset").optionalOutput("grad_mean").optionalOutput("grad_variance");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,94 @@
+#include "kernels/activation.h"
+#include "kernels/normalisation.h"
+#include "kernels/operand_checks.h"
+#include "kernels/reduce.h"
+#include "ndops/op.h"
+#include "ops/nn/channels.h"
+
+namespace sd::ops {
+namespace {
+
+struct LayerNormCall {
+  /// `arrays` counts the inputs other than an incoming gradient.
+  LayerNormCall(const Context& block, int arrays)
+      : x(block.input(0)),
+        gain(block.input(1)),
+        bias(arrays > 2 ? &block.input(2) : nullptr),
+        axes(AxisSet::of(block.intArgs(), x.rankOf())),
+        channels(Channels::firstOrLast(x, block.boolArg(0, true))) {
+    channels.check("gain", gain);
+    if (bias != nullptr) channels.check("bias", *bias);
+  }
+
+  NDArray stretched(const NDArray& parameter) const {
+    return views::broadcast(channels.aligned(parameter), x.dims());
+  }
+
+  const NDArray& x;
+  const NDArray& gain;
+  const NDArray* bias;
+  AxisSet axes;
+  Channels channels;
+};
+
+OpDescription& describeLayerNormCall(OpDescription& op) {
+  op.input("x").input("gain").optionalInput("bias");
+  return op.intArgs("axes").boolArg("channels_first", true);
+}
+
+}  // namespace
+
+CONFIGURABLE_OP_IMPL(layer_norm, 2, 1, false, 0, -1) {
+  const LayerNormCall call(block, block.width());
+  const NDArray bias = call.bias != nullptr
+                           ? call.stretched(*call.bias)
+                           : views::broadcast(NDArray::scalar(0, call.x.dataType()), call.x.dims());
+  kernels::layerNorm(call.x, call.stretched(call.gain), bias, call.axes, block.output(0));
+  return Status::OK;
+}
+
+DECLARE_TYPES(layer_norm) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(layer_norm) {
+  op.summary("standardize(x, axes) * gain + bias, with one gain and bias for each channel.");
+  describeLayerNormCall(op).output("y").gradient("layer_norm_bp");
+}
+
+CUSTOM_OP_IMPL(layer_norm_bp, 3, -1, false, 0, -1) {
+  const LayerNormCall call(block, block.width() - 1);
+  const NDArray& g = block.input(block.width() - 1);
+  const NDArray gainTerms =
+      NDArray::uninitialized(call.x.shape().dense(computeType(call.x.dataType())));
+  kernels::layerNormGradient(call.x, g, call.stretched(call.gain), call.axes, block.output(0),
+                             gainTerms);
+
+  const AxisSet shared = call.channels.otherAxes();
+  kernels::reduce(kernels::Fold::Sum, gainTerms, shared, block.output(1));
+  if (call.bias != nullptr) kernels::reduce(kernels::Fold::Sum, g, shared, block.output(2));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(layer_norm_bp) {
+  require(block.width() == 3 || block.width() == 4, "3 or 4 inputs are needed, got {}",
+          block.width());
+  const LayerNormCall call(block, block.width() - 1);
+  kernels::requireShapeLike("grad", block.input(block.width() - 1), "x", call.x);
+
+  ShapeList* shapes = block.outputShapes(call.x.shape(), call.gain.shape());
+  if (call.bias != nullptr) shapes->push_back(call.bias->shape());
+  return shapes;
+}
+
+DECLARE_TYPES(layer_norm_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(layer_norm_bp) {
+  op.summary("The gradients of layer_norm.");
+  describeLayerNormCall(op).input("grad");
+  op.output("grad_x").output("grad_gain").optionalOutput("grad_bias");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,55 @@
+#include "kernels/activation.h"
+#include "kernels/normalisation.h"
+#include "kernels/operand_checks.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+namespace {
+
+kernels::LocalResponse localResponseOf(const Context& block) {
+  kernels::requireRankOf("x", block.input(0), 4);
+  require(block.intArg(0) >= 0, "depth must not be negative, got {}", block.intArg(0));
+
+  const auto rounded = [&](int index) { return roundedTo(FLOAT32, block.floatArg(index)); };
+  return {.radius = block.intArg(0), .bias = rounded(0), .alpha = rounded(1), .beta = rounded(2)};
+}
+
+OpDescription& describeLocalResponse(OpDescription& op) {
+  return op.input("x").intArg("depth").floatArg("bias").floatArg("alpha").floatArg("beta");
+}
+
+}  // namespace
+
+CONFIGURABLE_OP_IMPL(lrn, 1, 1, true, 3, 1) {
+  kernels::localResponseNorm(block.input(0), localResponseOf(block), block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SYN(local_response_normalization, lrn);
+
+DECLARE_TYPES(lrn) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(lrn) {
+  op.summary("x / (bias + alpha * sum(x^2))^beta, over the NHWC channels at most depth away.");
+  describeLocalResponse(op).output("y").gradient("lrn_bp").tensorflow("LRN");
+}
+
+CONFIGURABLE_OP_IMPL(lrn_bp, 2, 1, true, 3, 1) {
+  kernels::requireShapeLike("grad", block.input(1), "x", block.input(0));
+  kernels::localResponseNormGradient(block.input(0), block.input(1), localResponseOf(block),
+                                     block.output(0));
+  return Status::OK;
+}
+
+DECLARE_TYPES(lrn_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(lrn_bp) {
+  op.summary("The gradient of lrn.");
+  describeLocalResponse(op).input("grad").output("grad_x");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,149 @@
+// The dense layer, bare and rectified.
+#include "blas/product.h"
+#include "formulas/activations.h"
+#include "kernels/activation.h"
+#include "kernels/copy.h"
+#include "kernels/operand_checks.h"
+#include "kernels/reduce.h"
+#include "ndops/op.h"
+
+namespace sd::ops {
+namespace {
+
+class DenseLayer {
+ public:
+  DenseLayer(Context& block, bool isTransposed)
+      : block_(block), x_(block.input(0)), isTransposed_(isTransposed) {
+    kernels::requireRankOf("x", x_, 2);
+    kernels::requireRankOf("w", block.input(1), 2);
+    w_ = oriented(block.input(1));
+    require(w_.sizeAt(0) == x_.sizeAt(1), "w of shape {} does not fit x of shape {} as {}",
+            block.input(1).dims(), x_.dims(),
+            isTransposed ? "[outputs, inputs]" : "[inputs, outputs]");
+    kernels::requireDimsOf("b", block.input(2), {w_.sizeAt(1)});
+    kernels::requireTypeLike("w", w_, "x", x_);
+  }
+
+  Shape outputShape() const { return {x_.dataType(), {x_.sizeAt(0), w_.sizeAt(1)}, 'f'}; }
+
+  void apply(const NDArray& y) const {
+    kernels::copy(block_.input(2), y);
+    blas::multiply(x_, w_, y, 1, 1);
+  }
+
+  ShapeList* gradientShapes(const NDArray& g) const {
+    kernels::requireDimsOf("grad", g, outputShape().dims());
+    kernels::requireTypeLike("grad", g, "x", x_);
+    return block_.outputShapes(x_.shape(), block_.input(1).shape(), block_.input(2).shape());
+  }
+
+  void differentiate(const NDArray& g) const {
+    blas::multiply(g, views::transpose(w_), block_.output(0));
+    blas::multiply(views::transpose(x_), g, oriented(block_.output(1)));
+    kernels::reduce(kernels::Fold::Sum, g, AxisSet::of({0}, 2), block_.output(2));
+  }
+
+ private:
+  /// As [inputs, outputs].
+  NDArray oriented(const NDArray& weights) const {
+    return isTransposed_ ? views::transpose(weights) : weights.view();
+  }
+
+  Context& block_;
+  const NDArray& x_;
+  bool isTransposed_;
+  NDArray w_;
+};
+
+DenseLayer layerInFormat(Context& block) {
+  return {block, block.intArg(0, 0) == 1};
+}
+
+double cutoffOf(const Context& block) {
+  return roundedTo(block.input(0).dataType(), block.floatArg(0, 0));
+}
+
+}  // namespace
+
+CUSTOM_OP_IMPL(xw_plus_b, 3, 1, false, 0, 0) {
+  layerInFormat(block).apply(block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(xw_plus_b) {
+  return block.outputShapes(layerInFormat(block).outputShape());
+}
+
+DECLARE_TYPES(xw_plus_b) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(xw_plus_b) {
+  op.summary("The matrix product x w, plus b in each row. With weights_format 1, w is transposed.");
+  op.input("x").input("w").input("b").output("y").intArg("weights_format", 0);
+  op.gradient("xw_plus_b_bp");
+}
+
+CUSTOM_OP_IMPL(xw_plus_b_bp, 4, 3, false, 0, 0) {
+  layerInFormat(block).differentiate(block.input(3));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(xw_plus_b_bp) {
+  return layerInFormat(block).gradientShapes(block.input(3));
+}
+
+DECLARE_TYPES(xw_plus_b_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(xw_plus_b_bp) {
+  op.summary("The gradients of xw_plus_b.");
+  op.input("x").input("w").input("b").input("grad").intArg("weights_format", 0);
+  op.output("grad_x").output("grad_w").output("grad_b");
+}
+
+CUSTOM_OP_IMPL(relu_layer, 3, 1, false, 0, 0) {
+  const NDArray& y = block.output(0);
+  DenseLayer(block, false).apply(y);
+  kernels::map(formula::relu, {y}, {y}, {cutoffOf(block)});
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(relu_layer) {
+  require(!block.input(0).isEmpty() && !block.input(1).isEmpty(), "x and w must not be empty");
+  return block.outputShapes(DenseLayer(block, false).outputShape());
+}
+
+DECLARE_TYPES(relu_layer) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(relu_layer) {
+  op.summary("max(x w + b, cutoff); NaN passes through.");
+  op.input("x").input("w").input("b").output("y").floatArg("cutoff", 0).gradient("relu_layer_bp");
+}
+
+CUSTOM_OP_IMPL(relu_layer_bp, 5, 3, false, 0, 0) {
+  const NDArray passed = kernels::mapped(formula::thresholdGradient,
+                                         {block.input(3), block.input(4)}, {cutoffOf(block)});
+  DenseLayer(block, false).differentiate(passed);
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(relu_layer_bp) {
+  kernels::requireArrayLike("y", block.input(3), "grad", block.input(4));
+  return DenseLayer(block, false).gradientShapes(block.input(4));
+}
+
+DECLARE_TYPES(relu_layer_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(relu_layer_bp) {
+  op.summary("The gradients of relu_layer, whose output was y.");
+  op.input("x").input("w").input("b").input("y").input("grad").floatArg("cutoff", 0);
+  op.output("grad_x").output("grad_w").output("grad_b");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,60 @@
+#include "harness/op_test.h"
+
+namespace sd::test {
+namespace {
+
+SAMPLES(standardize) {
+  s.add({.inputs = {s.data({7, s.n})}, .ints = {0}});
+  s.add({.inputs = {s.data({4, 3, s.n}), i32({0, -1})}});
+}
+
+TEST(standardize, UsesThePopulationsDeviationAtAnyScale) {
+  const NDArray x = f32({4, 2}, {1, 5, 1e6, 1e6 + 1, -1e30, 1e30, 0, 1e-30});
+  EXPECT_TRUE(isClose(run("standardize", {.inputs = {x}, .ints = {1}}),
+                      f32({4, 2}, {-1, 1, -1, 1, -1, 1, -1, 1})));
+}
+
+TEST(standardize, GivesZerosForConstantSlicesAndNan) {
+  const NDArray x = f32({2, 3}, {0.1, 0.1, 0.1, 1, kNan, 2});
+  EXPECT_TRUE(isEqual(run("standardize", {.inputs = {x}, .ints = {1}}), f32.zeros({2, 3})));
+  EXPECT_TRUE(isEqual(run("standardize_bp", {.inputs = {x, f32.counting({2, 3})}, .ints = {1}}),
+                      f32.zeros({2, 3})));
+}
+
+TEST(standardize, NeedsAnAxis) {
+  EXPECT_TRUE(refuses("standardize", {.inputs = {f32({1, 2})}}, "axis"));
+}
+
+SAMPLES(layer_norm) {
+  s.add({.inputs = {s.data({s.n, 19}), s.data({19}), s.data({19})}, .ints = {1}});
+  s.add({.inputs = {s.data({2, 7, s.n}), s.data({7}), s.data({7})}, .ints = {1, 2}});
+  s.add({.inputs = {s.data({7, s.n}), s.data({s.n})}, .ints = {0}, .bools = {false}});
+}
+
+TEST(layer_norm, LaysTheGainAlongTheChannelsWhateverTheAxes) {
+  Call call = {.inputs = {f32({2, 2}, {0, 4, 6, 2}), f32({2, 3}), f32({10, 20})}, .ints = {1}};
+  EXPECT_TRUE(isClose(run("layer_norm", call), f32({2, 2}, {8, 23, 12, 17})));
+
+  call.inputs[0] = f32({2, 2}, {0, 1, 6, 2});
+  call.ints = {0};
+  EXPECT_TRUE(isClose(run("layer_norm", call), f32({2, 2}, {8, 17, 12, 23})));
+}
+
+SAMPLES(lrn) {
+  s.add({.inputs = {s.data({2, 1, 2, s.n})}, .floats = {1, 0.5, 0.75}, .ints = {2}});
+  s.add({.inputs = {s.data({2, s.n, 2, 3})}, .floats = {2, 1, 0.5}, .ints = {9}});
+}
+
+TEST(lrn, SumsSquaresOverAClippedWindow) {
+  const Call call = {.inputs = {f64({1, 1, 1, 4}, {1, 2, 3, 4})}, .floats = {1, 2, 1}, .ints = {1}};
+  EXPECT_TRUE(
+      isClose(run("lrn", call), f64({1, 1, 1, 4}, {1.0 / 11, 2.0 / 29, 3.0 / 59, 4.0 / 51})));
+}
+
+TEST(lrn, RaisesANegativeSumToAWholePower) {
+  const Call call = {.inputs = {f64({1, 1, 1, 1}, {2})}, .floats = {0, -1, 1}, .ints = {0}};
+  EXPECT_TRUE(isClose(run("lrn", call), f64({1, 1, 1, 1}, {-0.5})));
+}
+
+}  // namespace
+}  // namespace sd::test

@@ -1,0 +1,51 @@
+#include "harness/op_test.h"
+
+namespace sd::test {
+namespace {
+
+void addSoftmaxSamples(Sampler& s) {
+  s.add({.inputs = {s.data({3, s.n})}});
+  s.add({.inputs = {s.data({2, 3, s.n})}, .ints = {1}});
+  s.add({.inputs = {s.data({s.n, 19})}, .ints = {0}});
+  s.add({.inputs = {s.data({33, s.n})}});
+}
+
+SAMPLES_FROM(softmax, addSoftmaxSamples);
+SAMPLES_FROM(log_softmax, addSoftmaxSamples);
+
+TEST(softmax, MatchesItsDefinitionAlongEitherAxis) {
+  const NDArray x = Sampler(0, DOUBLE).data({37, 70}, -20, 20);
+  for (const int axis : {0, 1}) {
+    const NDArray y = run("softmax", {.inputs = {x}, .ints = {axis}});
+    for (LongType k = 0; k < x.sizeAt(1 - axis); ++k) {
+      const NDArray expected = views::pick(x, 1 - axis, k).dup('c');
+      const std::span values(expected.data<double>(), expected.lengthOf());
+      double total = 0;
+      for (const double value : values) total += std::exp(value);
+      for (double& value : values) value = std::exp(value) / total;
+      EXPECT_TRUE(isClose(views::pick(y, 1 - axis, k), expected));
+    }
+  }
+}
+
+TEST(softmax, TakesHugeAndSpecialValues) {
+  const NDArray x = f32({4, 2}, {1000, 1000, -kInf, -1000, -kInf, -kInf, kNan, 0});
+  EXPECT_TRUE(isEqual(run("softmax", {.inputs = {x}}),
+                      f32({4, 2}, {0.5, 0.5, 0, 1, kNan, kNan, kNan, kNan})));
+  EXPECT_TRUE(isEqual(run("softmax", {.inputs = {f32.scalar(3)}}), f32.scalar(1)));
+}
+
+TEST(softmax, RefusesAnAxisOutOfRange) {
+  for (const int axis : {1, -2}) {
+    EXPECT_TRUE(refuses("softmax", {.inputs = {f32({1, 2})}, .ints = {axis}}, "out of range"));
+  }
+}
+
+TEST(log_softmax, StaysFiniteWhereTheProbabilityUnderflows) {
+  const double half = std::log(0.5);
+  EXPECT_TRUE(
+      isClose(run("log_softmax", {.inputs = {f32({500, 500, 0})}}), f32({half, half, half - 500})));
+}
+
+}  // namespace
+}  // namespace sd::test

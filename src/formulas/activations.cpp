@@ -58,9 +58,9 @@ NDOPS_MAP_KERNEL(thresholdGradient, RealTypes, .inputs = 2, .constants = 1)
 
 template <class V>
 V leakyRelu(V x, V alpha) {
-  return where(x < 0, alpha * x, x);
+  return where(x < V(0), V(alpha * x), x);
 }
-NDOPS_MAP_KERNEL(leakyRelu, RealTypes, .inputs = 2)
+NDOPS_MAP_KERNEL(leakyRelu, ComputeTypes, .inputs = 2)
 
 template <class V>
 V leakyReluGradient(V x, V g, V alpha) {

@@ -14,34 +14,52 @@ constexpr LongType kTile = 1024;
 // Shorter rows are gathered several to a tile, since a call for each would cost more than a copy.
 constexpr LongType kShortRow = 96;
 
-bool areAllDense(Operands arrays, const Shape& shape, DataType type) {
-  for (int k = 0; k < arrays.size(); ++k) {
-    const Shape& own = arrays[k].shape();
-    if (own.dataType() != type || !own.isContiguous() || !own.hasSameDims(shape)) return false;
-  }
-  return true;
+/// Whether `array` has `type`, and fills its memory in the same order as an array of `model`.
+bool isDenseLike(const NDArray& array, const Shape& model, DataType type) {
+  const Shape& own = array.shape();
+  const bool isDense = model.isContiguous() ? own.isContiguous()
+                                            : own.order() == 'f' && own.elementWiseStride() == 1;
+  return isDense && own.dataType() == type && own.hasSameDims(model);
 }
 
-/// The common case, without the iterator's set-up.
-void mapDense(const BoundFormula& formula, Operands inputs, Operands outputs, LongType grain) {
-  constexpr LongType kShare = simd::kVectorBytes;
-  const LongType length = outputs[0].lengthOf();
-  const int inputWidth = elementSize(formula.inputType());
-  const int outputWidth = elementSize(formula.outputType());
+/// The common case, without the iterator's set-up: arrays that are dense in one order, and inputs
+/// of a single element. Returns false, having done nothing, for any other.
+bool tryMapDense(const BoundFormula& formula, Operands inputs, Operands outputs, LongType grain) {
+  const Shape& shape = outputs[0].shape();
+  for (int k = 0; k < outputs.size(); ++k) {
+    if (!isDenseLike(outputs[k], shape, formula.outputType())) return false;
+  }
 
-  parallel_for(divideRoundingUp(length, kShare), divideRoundingUp(grain, kShare),
-               [&](LongType begin, LongType end) {
-                 const LongType start = begin * kShare;
-                 const std::byte* in[kMaxOperands];
-                 std::byte* out[kMaxOperands];
-                 for (int k = 0; k < inputs.size(); ++k) {
-                   in[k] = inputs[k].checkedBytes() + start * inputWidth;
-                 }
-                 for (int k = 0; k < outputs.size(); ++k) {
-                   out[k] = outputs[k].bytes() + start * outputWidth;
-                 }
-                 formula.run(in, 0, out, std::min(end * kShare, length) - start);
-               });
+  const DataType type = formula.inputType();
+  const int inputWidth = elementSize(type);
+  alignas(simd::kVectorBytes) std::byte vectors[kMaxOperands][simd::kVectorBytes];
+  unsigned repeated = 0;
+  for (int k = 0; k < inputs.size(); ++k) {
+    if (isDenseLike(inputs[k], shape, type)) continue;
+    if (inputs[k].lengthOf() != 1) return false;
+
+    alignas(double) std::byte element[sizeof(double)];
+    convert(inputs[k].dataType(), inputs[k].checkedBytes(), type, element, 1);
+    splat(element, inputWidth, vectors[k]);
+    repeated |= 1U << k;
+  }
+
+  constexpr LongType kShare = simd::kVectorBytes;
+  const LongType length = shape.length();
+  const int outputWidth = elementSize(formula.outputType());
+  const auto mapShares = [&](LongType begin, LongType end) {
+    const LongType start = begin * kShare;
+    const std::byte* in[kMaxOperands];
+    std::byte* out[kMaxOperands];
+    for (int k = 0; k < inputs.size(); ++k) {
+      const bool isRepeated = ((repeated >> k) & 1U) != 0;
+      in[k] = isRepeated ? vectors[k] : inputs[k].checkedBytes() + start * inputWidth;
+    }
+    for (int k = 0; k < outputs.size(); ++k) out[k] = outputs[k].bytes() + start * outputWidth;
+    formula.run(in, repeated, out, std::min(end * kShare, length) - start);
+  };
+  parallel_for(divideRoundingUp(length, kShare), divideRoundingUp(grain, kShare), mapShares);
+  return true;
 }
 
 /// Runs a formula over one block of an iterator whose operands are the outputs and then the inputs.
@@ -138,14 +156,8 @@ void map(const MapKernel& kernel, Operands inputs, Operands outputs, Constants c
           "the formula takes {} inputs and {} outputs, got {} and {}", formula.inputs(),
           formula.outputs(), inputs.size(), outputs.size());
 
-  const Shape& shape = outputs[0].shape();
   const LongType grain = grainFor(kernel.signature.cost);
-  if (areAllDense(inputs, shape, formula.inputType()) &&
-      areAllDense(outputs, shape, formula.outputType())) {
-    mapDense(formula, inputs, outputs, grain);
-  } else {
-    mapStrided(formula, inputs, outputs, grain);
-  }
+  if (!tryMapDense(formula, inputs, outputs, grain)) mapStrided(formula, inputs, outputs, grain);
 }
 
 NDArray mapped(const MapKernel& kernel, Operands inputs, Constants constants, DataType type) {

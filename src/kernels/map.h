@@ -15,6 +15,18 @@ struct Constants : std::span<const double> {
   Constants(std::initializer_list<double> values) : span(values.begin(), values.size()) {}
 };
 
+/// A number as a formula's input, for the length of one call: map(kernel, {x, Literal(1)}, {z}).
+class Literal : public NDArray {
+ public:
+  explicit Literal(double value) : NDArray(&value_, Shape::scalar(DOUBLE)), value_(value) {}
+  Literal(const Literal&) = delete;
+  Literal& operator=(const Literal&) = delete;
+  ~Literal() = default;
+
+ private:
+  double value_;
+};
+
 /// Evaluates `kernel` for each element of the outputs, which share their dimensions; the inputs are
 /// broadcast to them. Any array may have any strides and dtype: the formula works in
 /// computeType(type), by default that of input 0, and values are converted on the way in and out.

@@ -1,5 +1,5 @@
 // exp, expm1, log, log1p and tanh, over the whole range and for every special value. The errors are
-// bounds that tests/kernels/exp_log_test.cpp checks on every target. Part of simd/each_target.h.
+// bounds that tests/kernels/accuracy_test.cpp checks on every target. Part of simd/each_target.h.
 
 NDOPS_BEGIN_TARGET_CODE
 
@@ -129,19 +129,31 @@ HWY_INLINE Vec<T> tanh(Vec<T> x) {
   return copySign(e / (e + 2), x);
 }
 
+/// A positive normal x as 2^k (1 + f), with 1 + f in [sqrt(1/2), sqrt(2)).
+template <class T>
+struct Binade {
+  HWY_INLINE explicit Binade(Vec<T> x) {
+    constexpr int kShift = Format<T>::kMantissaBits;
+
+    const auto lowest = bitsOf(Vec<T>(std::numbers::sqrt2 / 2));
+    const auto moved = hn::Add(bitsOf(x), hn::Sub(bitsOf(Vec<T>(1)), lowest));
+    const auto exponent = hn::ShiftRight<kShift>(moved);
+    const auto mantissa = hn::Sub(moved, hn::ShiftLeft<kShift>(exponent));
+    f = fromBits<T>(hn::Add(mantissa, lowest)) - 1;
+    k = fromBits<T>(hn::Or(exponent, bitsOf(Vec<T>(kIntegerSpacing<T>)))) -
+        (kIntegerSpacing<T> + Format<T>::kBias);
+  }
+
+  Vec<T> k;
+  Vec<T> f;
+};
+
 /// ln(x 2^shift) + extra, for a positive normal x and a tiny `extra`.
 template <class T>
 HWY_INLINE Vec<T> logOfNormal(Vec<T> x, Vec<T> shift, Vec<T> extra) {
-  constexpr int kShift = Format<T>::kMantissaBits;
-
-  // x = 2^k (1 + f) with 1 + f in [sqrt(1/2), sqrt(2)).
-  const auto lowest = bitsOf(Vec<T>(std::numbers::sqrt2 / 2));
-  const auto moved = hn::Add(bitsOf(x), hn::Sub(bitsOf(Vec<T>(1)), lowest));
-  const auto exponent = hn::ShiftRight<kShift>(moved);
-  const auto mantissa = hn::Sub(moved, hn::ShiftLeft<kShift>(exponent));
-  const Vec<T> f = fromBits<T>(hn::Add(mantissa, lowest)) - 1;
-  const Vec<T> k = fromBits<T>(hn::Or(exponent, bitsOf(Vec<T>(kIntegerSpacing<T>)))) -
-                   (kIntegerSpacing<T> + Format<T>::kBias) + shift;
+  const Binade<T> parts(x);
+  const Vec<T> f = parts.f;
+  const Vec<T> k = parts.k + shift;
 
   // ln(1 + f) = 2 artanh(s), arranged so that the exact f is added last.
   const Vec<T> s = f / (2 + f);

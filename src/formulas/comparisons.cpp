@@ -1,0 +1,100 @@
+#include "formulas/comparisons.h"
+
+#define NDOPS_KERNEL_FILE "formulas/comparisons.cpp"
+#include "simd/each_target.h"
+
+NDOPS_BEGIN_TARGET_CODE
+
+template <class V>
+auto equal(V x, V y) {
+  return x == y;
+}
+NDOPS_MAP_KERNEL(equal, ComputeTypes, .inputs = 2)
+
+template <class V>
+auto notEqual(V x, V y) {
+  return x != y;
+}
+NDOPS_MAP_KERNEL(notEqual, ComputeTypes, .inputs = 2)
+
+template <class V>
+auto less(V x, V y) {
+  return x < y;
+}
+NDOPS_MAP_KERNEL(less, ComputeTypes, .inputs = 2)
+
+template <class V>
+auto lessOrEqual(V x, V y) {
+  return x <= y;
+}
+NDOPS_MAP_KERNEL(lessOrEqual, ComputeTypes, .inputs = 2)
+
+template <class V>
+auto logicalAnd(V x, V y, V falsehood) {
+  return x != falsehood && y != falsehood;
+}
+NDOPS_MAP_KERNEL(logicalAnd, ComputeTypes, .inputs = 2, .constants = 1)
+
+template <class V>
+auto logicalOr(V x, V y, V falsehood) {
+  return x != falsehood || y != falsehood;
+}
+NDOPS_MAP_KERNEL(logicalOr, ComputeTypes, .inputs = 2, .constants = 1)
+
+template <class V>
+auto logicalXor(V x, V y, V falsehood) {
+  return (x == falsehood) != (y == falsehood);
+}
+NDOPS_MAP_KERNEL(logicalXor, ComputeTypes, .inputs = 2, .constants = 1)
+
+NDOPS_MAP_KERNEL(isNan, RealTypes)
+
+template <class V>
+auto isInfinite(V x) {
+  return abs(x) == kInfinity<LaneOf<V>>;
+}
+NDOPS_MAP_KERNEL(isInfinite, RealTypes)
+
+template <class V>
+auto isFinite(V x) {
+  return abs(x) < kInfinity<LaneOf<V>>;
+}
+NDOPS_MAP_KERNEL(isFinite, RealTypes)
+
+template <class V>
+auto isNotFinite(V x) {
+  return !isFinite(x);
+}
+NDOPS_MAP_KERNEL(isNotFinite, RealTypes)
+
+template <class V>
+V select(V condition, V x, V y) {
+  return where(condition == 0, y, x);
+}
+NDOPS_MAP_KERNEL(select, ComputeTypes, .inputs = 3)
+
+template <class V>
+V maximum(V x, V y) {
+  return max(x, y);
+}
+NDOPS_MAP_KERNEL(maximum, ComputeTypes, .inputs = 2)
+
+template <class V>
+V minimum(V x, V y) {
+  return min(x, y);
+}
+NDOPS_MAP_KERNEL(minimum, ComputeTypes, .inputs = 2)
+
+template <class V>
+std::array<V, 2> maximumGradients(V x, V y, V g) {
+  return {where(x >= y, g, 0), where(x <= y, g, 0)};
+}
+NDOPS_MAP_KERNEL(maximumGradients, RealTypes, .inputs = 3)
+
+template <class V>
+std::array<V, 2> minimumGradients(V x, V y, V g) {
+  return maximumGradients(y, x, g);
+}
+NDOPS_MAP_KERNEL(minimumGradients, RealTypes, .inputs = 3)
+
+NDOPS_END_TARGET_CODE

@@ -84,7 +84,10 @@ foreach(name IN LISTS NDOPS_OPS)
   endif()
 endforeach()
 
-# The header that lets C++ callers write `sd::ops::selu op;`.
+# The header that lets C++ callers write `sd::ops::selu op;`. Op sources written for libnd4j call
+# these functions of <cmath> unqualified, so the ops of the same names are left to `NamedOp<"exp">`.
+list(FILTER op_names EXCLUDE REGEX
+     "^(abs|sqrt|exp|expm1|log|erfc?|a?(sin|cos)h?|tan|atanh?|ceil|trunc|round|fmod|is(nan|inf|finite))$")
 list(SORT op_names)
 list(TRANSFORM op_names REPLACE ".+" "NDOPS_DECLARE_OP(\\0)@semicolon@" OUTPUT_VARIABLE lines)
 list(JOIN lines "\n" declarations)

@@ -1,38 +1,57 @@
+// Sums and differences.
 #include "formulas/arithmetic.h"
-#include "kernels/activation.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {
+namespace {
 
-BROADCASTABLE_OP_IMPL(add, 0, 0) {
-  return mapBinary(block, formula::add);
+void gradientsOfSum(Side x, Side y, const NDArray& grad) {
+  sumToGradient(grad, x.gradient);
+  sumToGradient(grad, y.gradient);
 }
 
-DECLARE_TYPES(add) {
-  allowArithmeticTypes(getOpDescriptor());
+void gradientsOfDifference(Side x, Side y, const NDArray& grad) {
+  gradientsOfSum(x, y, grad);
+  kernels::map(formula::negate, {y.gradient}, {y.gradient});
 }
 
-DESCRIBE_OP(add) {
-  describeBinary(op, "x + y.").gradient("add_bp");
-  op.onnx("Add").tensorflow("Add").tensorflow("AddV2");
+}  // namespace
+
+BINARY_OP_IMPL(add, allowArithmeticTypes, mapPair<formula::add>) {
+  describeBinary(op, "x + y.");
+  op.gradient("add_bp").onnx("Add").tensorflow("Add").tensorflow("AddV2");
 }
 
-CUSTOM_OP_IMPL(add_bp, 3, 2, false, 0, 0) {
-  sumToGradient(block.input(2), block.output(0));
-  sumToGradient(block.input(2), block.output(1));
-  return Status::OK;
+BINARY_GRADIENT_OP_IMPL(add_bp, add, gradientsOfSum);
+
+BINARY_OP_IMPL(subtract, allowArithmeticTypes, mapPair<formula::subtract>) {
+  describeBinary(op, "x - y.");
+  op.gradient("subtract_bp").onnx("Sub").tensorflow("Sub");
 }
 
-DECLARE_SHAPE_FN(add_bp) {
-  return binaryGradientShapes(block);
+DECLARE_SYN(Sub, subtract);
+DECLARE_SYN(sub, subtract);
+
+BINARY_GRADIENT_OP_IMPL(subtract_bp, subtract, gradientsOfDifference);
+
+BINARY_OP_IMPL(reversesubtract, allowArithmeticTypes, swapped<mapPair<formula::subtract>>) {
+  describeBinary(op, "y - x.");
+  op.gradient("reversesubtract_bp");
 }
 
-DECLARE_TYPES(add_bp) {
-  kernels::allowFloats(getOpDescriptor());
+DECLARE_SYN(RSub, reversesubtract);
+
+BINARY_GRADIENT_OP_IMPL(reversesubtract_bp, reversesubtract,
+                        swappedGradients<gradientsOfDifference>);
+
+BINARY_OP_IMPL(squaredsubtract, allowArithmeticTypes, mapPair<formula::squaredDifference>) {
+  describeBinary(op, "The square of x - y.");
+  op.gradient("squaredsubtract_bp").tensorflow("SquaredDifference");
 }
 
-DESCRIBE_OP(add_bp) {
-  describeBinaryGradient(op, "The gradients of add.");
-}
+DECLARE_SYN(squareddifference, squaredsubtract);
+
+BINARY_GRADIENT_OP_IMPL(squaredsubtract_bp, squaredsubtract,
+                        gradientsFrom<formula::squaredDifferenceGradients>);
 
 }  // namespace sd::ops

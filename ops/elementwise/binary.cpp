@@ -5,40 +5,65 @@
 
 namespace sd::ops {
 
-Status mapBinary(Context& block, const kernels::MapKernel& kernel) {
+Status applyBinary(Context& block, kernels::BinaryFunction function) {
   const NDArray& x = block.input(0);
   const NDArray& y = block.input(1);
   const NDArray& z = block.output(0);
   if (z.isEmpty()) return Status::OK;
 
   if (y.dataType() == x.dataType()) {
-    kernels::map(kernel, {x, y}, {z});
+    function(x, y, z);
   } else {
-    kernels::map(kernel, {x, y.cast(x.dataType())}, {z});
+    function(x, y.cast(x.dataType()), z);
+  }
+  return Status::OK;
+}
+
+Status applyBinaryGradient(Context& block, GradientFunction function) {
+  const NDArray& grad = block.input(2);
+  if (grad.isEmpty()) {
+    block.output(0).nullify();
+    block.output(1).nullify();
+  } else {
+    function({block.input(0), block.output(0)}, {block.input(1), block.output(1)}, grad);
   }
   return Status::OK;
 }
 
 void sumToGradient(const NDArray& terms, const NDArray& gradient) {
-  if (terms.isEmpty()) {
-    gradient.nullify();
-    return;
-  }
+  if (gradient.lengthOf() == terms.lengthOf()) return gradient.assign(terms);
+
   const AxisSet axes = kernels::stretchedAxes(gradient.dims(), terms.dims());
   kernels::reduce(kernels::Fold::Sum, terms, axes, gradient);
+}
+
+void sumGradientTerms(const kernels::MapKernel& kernel, Side x, Side y, const NDArray& grad) {
+  // The terms of an input that was not stretched are its gradient.
+  const auto termsOf = [&](Side side) {
+    return side.gradient.isSameShape(grad)
+               ? side.gradient.view()
+               : NDArray::uninitialized(grad.shape().dense(computeType(grad.dataType())));
+  };
+  const NDArray xTerms = termsOf(x);
+  const NDArray yTerms = termsOf(y);
+  kernels::map(kernel, {x.value, y.value, grad}, {xTerms, yTerms}, {}, grad.dataType());
+
+  if (!x.gradient.isSameShape(grad)) sumToGradient(xTerms, x.gradient);
+  if (!y.gradient.isSameShape(grad)) sumToGradient(yTerms, y.gradient);
 }
 
 ShapeList* binaryGradientShapes(Context& block) {
   const Shape& x = block.input(0).shape();
   const Shape& y = block.input(1).shape();
+  const Shape& grad = block.input(2).shape();
   const Shape z = broadcastShape(x, y, x.dataType());
-  require(z.hasSameDims(block.input(2).shape()),
-          "grad must have the shape {} of the result, got {}", z.dims(), block.input(2).dims());
-  return block.outputShapes(x, y);
-}
 
-void allowArithmeticTypes(OpDescriptor* op) {
-  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true);
+  // For [1, 1] and [n], the result is [n] here and [1, n] in NumPy. Either will do.
+  const bool isNumpyShape = !z.isEmpty() && grad.length() == z.length() &&
+                            grad.dims() == DimSpan(broadcastDims(x.dims(), y.dims()));
+  require(z.hasSameDims(grad) || isNumpyShape, "grad must have the shape {} of the result, got {}",
+          z.dims(), grad.dims());
+  return block.outputShapes(x, y);
 }
 
 OpDescription& describeBinary(OpDescription& op, const char* summary) {

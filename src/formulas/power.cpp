@@ -125,7 +125,7 @@ NDOPS_MAP_KERNEL(powerSlope, ComputeTypes, .inputs = 2, .cost = 12)
 
 template <class V>
 std::array<V, 2> powerGradients(V x, V y, V g) {
-  return {g * powerSlope(x, y), where(x <= 0, 0, g * power(x, y) * log(x))};
+  return {g * powerSlope(x, y), where(x == 0, 0, g * power(x, y) * where(x < 0, 0, log(x)))};
 }
 NDOPS_MAP_KERNEL(powerGradients, RealTypes, .inputs = 3, .cost = 28)
 

@@ -1,0 +1,45 @@
+#include "kernels/copy.h"
+#include "ops/elementwise/binary.h"
+
+namespace sd::ops {
+namespace {
+
+void assignSecond(const NDArray& /*x*/, const NDArray& y, const NDArray& z) {
+  kernels::copy(y, z);
+}
+
+void gradientsOfAssignment(Side x, Side y, const NDArray& grad) {
+  x.gradient.nullify();
+  sumToGradient(grad, y.gradient);
+}
+
+}  // namespace
+
+BINARY_OP_IMPL(assign, allowArithmeticTypes, assignSecond) {
+  describeBinary(op, "y in the dtype of x, broadcast against x.");
+  op.gradient("assign_bp").tensorflow("Assign");
+}
+
+DECLARE_SYN(set, assign);
+DECLARE_SYN(copy, assign);
+
+BINARY_GRADIENT_OP_IMPL(assign_bp, assign, gradientsOfAssignment);
+
+OP_IMPL(stop_gradient, 1, 1, true) {
+  block.output(0).assign(block.input(0));
+  return Status::OK;
+}
+
+DECLARE_SYN(StopGradient, stop_gradient);
+
+DECLARE_TYPES(stop_gradient) {
+  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL, ALL_STRINGS})->setSameMode(true);
+}
+
+DESCRIBE_OP(stop_gradient) {
+  op.summary("A copy of x, through which a graph passes no gradient.");
+  op.input("x").output("y");
+  op.tensorflow("StopGradient");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,15 @@
+#include "formulas/arithmetic.h"
+#include "ops/elementwise/binary.h"
+
+namespace sd::ops {
+
+BINARY_OP_IMPL(multiply, allowArithmeticTypes, mapPair<formula::multiply>) {
+  describeBinary(op, "x * y.");
+  op.gradient("multiply_bp").onnx("Mul").tensorflow("Mul");
+}
+
+DECLARE_SYN(Mul, multiply);
+
+BINARY_GRADIENT_OP_IMPL(multiply_bp, multiply, gradientsFrom<formula::productGradients>);
+
+}  // namespace sd::ops

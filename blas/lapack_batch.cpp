@@ -1,0 +1,73 @@
+#include "blas/lapack_batch.h"
+
+#include <algorithm>
+
+#include "blas/vendor_call.h"
+#include "kernels/copy.h"
+#include "ndops/parallel.h"
+
+namespace sd::blas {
+namespace {
+
+// Below this many multiplications for a matrix, OpenBLAS loses by sharing it among threads.
+constexpr LongType kLeastWorkForTeam = LongType{1} << 26;
+
+}  // namespace
+
+NDArray newMatrices(const NDArray& model, LongType rows, LongType columns) {
+  constexpr LongType kMost = std::numeric_limits<int>::max();
+  require(checkedProduct(rows, columns) <= kMost,
+          "a matrix to factorise has at most {} elements, got {} by {}", kMost, rows, columns);
+
+  const int batchRank = model.rankOf() - 2;
+  Dims dims = model.dims().first(batchRank);
+  dims.append({rows, columns});
+  const NDArray memory = NDArray::uninitialized(Shape(computeType(model.dataType()), dims));
+
+  Dims strides = memory.strides().first(batchRank);
+  strides.append({1, rows});
+  return memory.view(Shape(memory.dataType(), dims, strides, 'c'));
+}
+
+NDArray newIdentities(const NDArray& model, LongType rows, LongType columns) {
+  NDArray identities = newMatrices(model, rows, columns);
+  identities.nullify();
+  forEachMatrix(identities, [&]<class T>(LongType index) {
+    const ColumnMajor<T> identity(identities, index);
+    for (LongType k = 0; k < std::min(rows, columns); ++k) identity(k, k) = 1;
+  });
+  return identities;
+}
+
+NDArray newVectors(const NDArray& model, LongType length, DataType type) {
+  Dims dims = model.dims().first(model.rankOf() - 2);
+  dims.push_back(length);
+  return NDArray::uninitialized(Shape(type, dims));
+}
+
+NDArray columnMajorCopy(const NDArray& x) {
+  NDArray copy = newMatrices(x, x.sizeAt(-2), x.sizeAt(-1));
+  kernels::copy(x, copy);
+  return copy;
+}
+
+void forEachIndex(const NDArray& matrices, FunctionRef<void(LongType)> body) {
+  if (matrices.isEmpty()) return;
+
+  const LongType elements = matrices.sizeAt(-2) * matrices.sizeAt(-1);
+  const LongType work = elements * std::min(matrices.sizeAt(-2), matrices.sizeAt(-1));
+  const LongType count = matrices.lengthOf() / elements;
+  const auto visit = [&](LongType begin, LongType end, VendorCall::Threads threads) {
+    const VendorCall call(threads);
+    for (LongType index = begin; index < end; ++index) body(index);
+  };
+
+  if (work >= kLeastWorkForTeam && count < threadCount()) {
+    visit(0, count, VendorCall::Threads::Team);
+    return;
+  }
+  parallel_for(count, grainFor(work / 4 + 8 * elements + 512),
+               [&](LongType begin, LongType end) { visit(begin, end, VendorCall::Threads::One); });
+}
+
+}  // namespace sd::blas

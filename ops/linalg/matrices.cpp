@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "blas/product.h"
 #include "kernels/copy.h"
 #include "kernels/dense.h"
 #include "ndops/op.h"
@@ -64,9 +65,10 @@ NDArray diagonalOf(const NDArray& matrices) {
   return matrices.view(Shape(matrices.dataType(), dims, strides, 'c'));
 }
 
-NDArray cornerOf(const NDArray& matrices, LongType rows, LongType columns) {
-  const int last = matrices.rankOf() - 1;
-  return views::slice(views::slice(matrices, last - 1, 0, rows), last, 0, columns);
+NDArray times(const NDArray& a, const NDArray& b) {
+  NDArray product = workspaceFor(a, {a.sizeAt(-2), b.sizeAt(-1)});
+  blas::multiply(a, b, product);
+  return product;
 }
 
 void copyBand(const NDArray& source, Band band, const NDArray& target) {
@@ -91,6 +93,13 @@ void requireSquare(std::string_view name, const NDArray& array) {
 void requireOneType(const NDArray& first, const NDArray& second) {
   require(first.dataType() == second.dataType(), "the inputs must have one dtype, got {} and {}",
           first.dataType(), second.dataType());
+}
+
+void requireRightSides(const NDArray& a, const NDArray& b) {
+  requireOneType(a, b);
+  requireMatrices("b", b);
+  require(batchOf(a) == batchOf(b) && a.sizeAt(-2) == b.sizeAt(-2),
+          "a and b must differ in the last axis alone, got shapes {} and {}", a.dims(), b.dims());
 }
 
 void requireGradient(const NDArray& grad, const Shape& result) {

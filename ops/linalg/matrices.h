@@ -22,8 +22,8 @@ NDArray transposed(const NDArray& matrices);
 NDArray transposedIf(bool condition, const NDArray& matrices);
 NDArray diagonalOf(const NDArray& matrices);
 
-/// The first `rows` and `columns` of each matrix.
-NDArray cornerOf(const NDArray& matrices, LongType rows, LongType columns);
+/// The matrix products, in a new workspace.
+NDArray times(const NDArray& a, const NDArray& b);
 
 /// How many diagonals below and above the main one a band holds. Either may be negative.
 struct Band {
@@ -42,6 +42,9 @@ void requireMatrices(std::string_view name, const NDArray& array);
 void requireSquare(std::string_view name, const NDArray& array);
 
 void requireOneType(const NDArray& first, const NDArray& second);
+
+/// b holds the right-hand sides of equations whose coefficients are the matrices `a`.
+void requireRightSides(const NDArray& a, const NDArray& b);
 
 /// The incoming gradient has the shape of the forward op's result, and its dtype.
 void requireGradient(const NDArray& grad, const Shape& result);

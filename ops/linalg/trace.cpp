@@ -1,29 +1,31 @@
-#include <algorithm>
-
 #include "kernels/activation.h"
+#include "kernels/copy.h"
+#include "kernels/dense.h"
 #include "kernels/reduce.h"
 #include "ndops/op.h"
+#include "ops/linalg/matrices.h"
 
 namespace sd::ops {
+namespace {
+
+Shape traceShape(const Context& block) {
+  linalg::requireMatrices("x", block.input(0));
+  return linalg::batchShape(block.input(0), {});
+}
+
+}  // namespace
 
 CUSTOM_OP_IMPL(trace, 1, 1, false, 0, 0) {
-  const NDArray& x = block.input(0);
-  const int batchRank = x.rankOf() - 2;
-
-  Dims dims = x.dims().first(batchRank);
-  Dims strides = x.strides().first(batchRank);
-  dims.push_back(std::min(x.sizeAt(-2), x.sizeAt(-1)));
-  strides.push_back(x.strideAt(-2) + x.strideAt(-1));
-
-  const NDArray diagonals = x.view(Shape(x.dataType(), dims, strides, 'c'));
-  kernels::reduce(kernels::Fold::Sum, diagonals, AxisSet::of({-1}, dims.size()), block.output(0));
+  const NDArray diagonals = linalg::diagonalOf(block.input(0));
+  const kernels::DenseOutput sums(block.output(0), DOUBLE);
+  kernels::reduce(kernels::Fold::Sum, diagonals, AxisSet::of({-1}, diagonals.rankOf()),
+                  sums.array());
+  sums.commit();
   return Status::OK;
 }
 
 DECLARE_SHAPE_FN(trace) {
-  const NDArray& x = block.input(0);
-  require(x.rankOf() >= 2, "x must have rank 2 or more, got shape {}", x.dims());
-  return block.outputShapes(Shape(x.dataType(), x.dims().first(x.rankOf() - 2), x.ordering()));
+  return block.outputShapes(traceShape(block));
 }
 
 DECLARE_TYPES(trace) {
@@ -32,6 +34,27 @@ DECLARE_TYPES(trace) {
 
 DESCRIBE_OP(trace) {
   op.summary("The sum of each matrix's main diagonal.").input("x").output("y");
+  op.gradient("trace_bp");
+}
+
+CUSTOM_OP_IMPL(trace_bp, 2, 1, false, 0, 0) {
+  const NDArray& g = block.input(1);
+  block.output(0).nullify();
+  kernels::copy(views::insertAxis(g, g.rankOf()), linalg::diagonalOf(block.output(0)));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(trace_bp) {
+  linalg::requireGradient(block.input(1), traceShape(block));
+  return block.outputShapes(block.input(0).shape());
+}
+
+DECLARE_TYPES(trace_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(trace_bp) {
+  op.summary("The gradient of trace.").input("x").input("grad").output("grad_x");
 }
 
 }  // namespace sd::ops

@@ -1,0 +1,106 @@
+#include "blas/factorisations.h"
+#include "formulas/arithmetic.h"
+#include "kernels/activation.h"
+#include "kernels/map.h"
+#include "ndops/op.h"
+#include "ops/linalg/matrices.h"
+
+namespace sd::ops {
+namespace {
+
+Shape determinantShape(const Context& block) {
+  linalg::requireSquare("x", block.input(0));
+  return linalg::batchShape(block.input(0), {});
+}
+
+ShapeList* determinantGradientShape(Context& block) {
+  linalg::requireGradient(block.input(1), determinantShape(block));
+  return block.outputShapes(block.input(0).shape());
+}
+
+/// dx = factor x⁻ᵀ, with a factor for each matrix.
+Status scaleInverses(blas::LuFactors&& lu, const NDArray& factors, const NDArray& dx) {
+  const int rank = factors.rankOf();
+  kernels::map(formula::multiply,
+               {linalg::transposed(std::move(lu).inverse()),
+                views::insertAxis(views::insertAxis(factors, rank), rank)},
+               {dx});
+  return Status::OK;
+}
+
+}  // namespace
+
+CUSTOM_OP_IMPL(matrix_determinant, 1, 1, false, 0, 0) {
+  block.output(0).assign(blas::LuFactors(block.input(0)).determinants());
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(matrix_determinant) {
+  return block.outputShapes(determinantShape(block));
+}
+
+DECLARE_TYPES(matrix_determinant) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(matrix_determinant) {
+  op.summary("The determinant of each matrix.").input("x").output("y");
+  op.gradient("matrix_determinant_bp");
+  op.tensorflow("MatrixDeterminant").tensorflow("BatchMatrixDeterminant");
+}
+
+CUSTOM_OP_IMPL(matrix_determinant_bp, 2, 1, false, 0, 0) {
+  blas::LuFactors lu(block.input(0));
+  const NDArray factors = kernels::mapped(formula::multiply, {lu.determinants(), block.input(1)});
+  return scaleInverses(std::move(lu), factors, block.output(0));
+}
+
+DECLARE_SHAPE_FN(matrix_determinant_bp) {
+  return determinantGradientShape(block);
+}
+
+DECLARE_TYPES(matrix_determinant_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(matrix_determinant_bp) {
+  op.summary("The gradient of matrix_determinant, for matrices that are not singular.");
+  op.input("x").input("grad").output("grad_x");
+}
+
+CUSTOM_OP_IMPL(log_matrix_determinant, 1, 1, false, 0, 0) {
+  block.output(0).assign(blas::LuFactors(block.input(0)).logAbsDeterminants());
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(log_matrix_determinant) {
+  return block.outputShapes(determinantShape(block));
+}
+
+DECLARE_TYPES(log_matrix_determinant) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(log_matrix_determinant) {
+  op.summary("The logarithm of the magnitude of each matrix's determinant.");
+  op.input("x").output("y").gradient("log_matrix_determinant_bp");
+}
+
+CUSTOM_OP_IMPL(log_matrix_determinant_bp, 2, 1, false, 0, 0) {
+  return scaleInverses(blas::LuFactors(block.input(0)), block.input(1), block.output(0));
+}
+
+DECLARE_SHAPE_FN(log_matrix_determinant_bp) {
+  return determinantGradientShape(block);
+}
+
+DECLARE_TYPES(log_matrix_determinant_bp) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(log_matrix_determinant_bp) {
+  op.summary("The gradient of log_matrix_determinant and of logdet.");
+  op.input("x").input("grad").output("grad_x");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,34 @@
+#include "blas/factorisations.h"
+#include "kernels/activation.h"
+#include "kernels/copy.h"
+#include "ndops/op.h"
+#include "ops/linalg/matrices.h"
+
+namespace sd::ops {
+
+CUSTOM_OP_IMPL(eig, 1, 2, false, 0, 0) {
+  const blas::Eigenpairs pairs = blas::eigenpairsOf(block.input(0));
+  kernels::copy(views::permute(pairs.values, {1, 0}), block.output(0));
+  kernels::copy(views::permute(pairs.vectors, {1, 2, 0}), block.output(1));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(eig) {
+  const NDArray& x = block.input(0);
+  require(x.rankOf() == 2, "x must be one matrix, got shape {}", x.dims());
+  linalg::requireSquare("x", x);
+
+  const LongType n = x.sizeAt(0);
+  return block.outputShapes(linalg::batchShape(x, {n, 2}), linalg::batchShape(x, {n, n, 2}));
+}
+
+DECLARE_TYPES(eig) {
+  kernels::allowFloats(getOpDescriptor());
+}
+
+DESCRIBE_OP(eig) {
+  op.summary("The eigenvalues and right eigenvectors, with a last axis of (real, imaginary).");
+  op.input("x").output("values").output("vectors");
+}
+
+}  // namespace sd::ops

@@ -51,6 +51,7 @@ void correlateImages(const Convolution& convolution, const NDArray& x, const NDA
   if (x.isEmpty() || y.isEmpty()) return fillWithBias(nullptr, w);
 
   const kernels::Window& window = convolution.window;
+  if (convolution.allowsHelpers && winograd::correlateImages(window, x, y, w)) return;
 #ifdef NDOPS_ONEDNN
   if (convolution.allowsHelpers && onednn::correlateImages(window, x, y, w)) return;
 #endif

@@ -2,8 +2,12 @@
 
 #include <algorithm>
 #include <atomic>
+#include <bit>
 
-#include "blas/product.h"
+#include "blas/blocked_product.h"
+#include "blas/product_loops.h"
+#include "blas/scratch.h"
+#include "blas/shared_sum.h"
 #include "kernels/copy.h"
 #include "kernels/dense.h"
 #include "kernels/winograd_transforms.h"
@@ -14,6 +18,7 @@
 namespace sd::blas::winograd {
 namespace {
 
+using kernels::IndexInterval;
 using kernels::kWinogradPoints;
 using kernels::Window;
 using kernels::WindowAxis;
@@ -21,8 +26,8 @@ using kernels::WindowAxis;
 // Fewer tiles than this do not repay transforming the weights.
 constexpr LongType kFewestTiles = 48;
 
-// The transformed weights lie in matrices of this many columns, which products read in sequence.
-constexpr LongType kPanelBytes = 256;
+// Enough to be worth reading the weights for, and few enough to stay in the cache.
+constexpr LongType kTilesAtOnce = 100;
 
 LongType tilesAlong(const WindowAxis& axis) {
   return divideRoundingUp(axis.output, 2);
@@ -39,27 +44,29 @@ bool suitsWinograd(const Window& window, const NDArray& w, const NDArray& y) {
 }
 
 /// A matrix for each point, in uninitialised memory.
+template <class T>
 class PointMatrices {
  public:
   // One cache line more keeps the 16 matrices out of each other's cache sets.
-  PointMatrices(DataType type, LongType elements)
-      : stride_(divideRoundingUp(elements, 16) * 16 + 16),
-        storage_(NDArray::uninitialized(Shape(type, {kWinogradPoints, stride_}))) {}
+  PointMatrices(LongType rows, LongType columns)
+      : columns_(columns),
+        stride_(divideRoundingUp(rows * columns, 16) * 16 + 16),
+        storage_(kWinogradPoints * stride_) {}
 
   LongType stride() const { return stride_; }
 
-  std::byte* bytesFrom(LongType element) const {
-    return storage_.bytes() + element * elementSize(storage_.dataType());
+  std::byte* bytesFrom(LongType row) const {
+    return reinterpret_cast<std::byte*>(storage_.data() + row * columns_);
   }
 
-  template <class T>
-  T* at(int point) const {
-    return storage_.data<T>() + point * stride_;
+  Matrix<T> at(LongType point, LongType rows) const {
+    return {storage_.data() + point * stride_, rows, columns_, columns_};
   }
 
  private:
+  LongType columns_;
   LongType stride_;
-  NDArray storage_;
+  Scratch<T> storage_;
 };
 
 /// The [rows, columns, channels] of `pixels` that begin at (top, left), clipped to it, and the same
@@ -80,41 +87,52 @@ struct Overlap {
   NDArray frame;
 };
 
-/// One convolution. Its unit of work is a row of tiles, numbered through the whole batch.
-class TiledConvolution {
+/// The images on both sides of a convolution as rows of tiles, numbered through the whole batch.
+template <class T>
+class TileRows {
  public:
-  TiledConvolution(const Window& window, const NDArray& x, const NDArray& w, const NDArray* bias,
-                   const NDArray& y)
+  TileRows(const Window& window, const NDArray& x, const NDArray& y)
       : height_(window.axes[1]),
         width_(window.axes[2]),
-        type_(computeType(x.dataType())),
-        transforms_(kernels::winogradTransforms(type_)),
-        inputs_(w.sizeAt(1)),
-        outputs_(w.sizeAt(0)),
-        panelWidth_(kPanelBytes / elementSize(type_)),
         x_(views::permute(views::pick(x, 2, 0), {0, 2, 3, 1})),
-        y_(views::permute(views::pick(y, 2, 0), {0, 2, 3, 1})),
-        bias_(bias != nullptr ? kernels::contiguous(*bias, type_)
-                              : NDArray(Shape::vector(type_, outputs_))),
-        weights_(type_, inputs_ * outputs_) {
-    transformWeights(views::permute(w, {2, 3, 4, 1, 0}));
+        y_(views::permute(views::pick(y, 2, 0), {0, 2, 3, 1})) {}
+
+  LongType count() const { return y_.sizeAt(0) * tilesAlong(height_); }
+  LongType tilesIn(LongType rows) const { return rows * tilesAlong(width_); }
+
+  /// How many of `rows` to take at a time: a number that divides them about evenly.
+  LongType stepFor(LongType rows) const {
+    return divideRoundingUp(rows,
+                            divideRoundingUp(rows, divideRoundingUp(kTilesAtOnce, tilesIn(1))));
+  }
+
+  // In each of these, the tiles of `rows` begin at row `firstTile` of the points' matrices.
+
+  void readInputs(IndexInterval rows, const PointMatrices<T>& points,
+                  LongType firstTile = 0) const {
+    forEachBand(rows, [&](const Band& band) {
+      const NDArray padded = read(x_, band, 2, height_.pad, width_.pad);
+      transforms_.inputs(tilesOf(band, padded, points, firstTile));
+    });
+  }
+
+  void readSlopes(IndexInterval rows, const PointMatrices<T>& points, LongType firstTile) const {
+    forEachBand(rows, [&](const Band& band) {
+      transforms_.outputSlopes(tilesOf(band, read(y_, band, 0, 0, 0), points, firstTile));
+    });
   }
 
   /// Returns whether all results are finite.
-  bool run() {
-    // Enough tiles to be worth reading the weights for, and few enough to stay in the cache.
-    const LongType tilesAtOnce = std::clamp<LongType>(std::min(inputs_, outputs_) / 2, 56, 256);
-    const LongType mostRows = divideRoundingUp(tilesAtOnce, tilesAlong(width_));
-
-    parallel_for(y_.sizeAt(0) * tilesAlong(height_), 1, [&](LongType begin, LongType end) {
-      const LongType step = divideRoundingUp(end - begin, divideRoundingUp(end - begin, mostRows));
-      const PointMatrices inputs(type_, step * tilesAlong(width_) * inputs_);
-      const PointMatrices outputs(type_, step * tilesAlong(width_) * outputs_);
-      for (LongType row = begin; row < end && isFinite_; row += step) {
-        convolveRows({row, std::min(row + step, end)}, inputs, outputs);
-      }
+  bool writeOutputs(IndexInterval rows, const PointMatrices<T>& points, const NDArray& bias) const {
+    bool isFinite = true;
+    forEachBand(rows, [&](const Band& band) {
+      const NDArray frame = NDArray::uninitialized(frameShape(y_, band, 0));
+      const Overlap inside(views::pick(y_, 0, band.image), frame, 2 * band.firstRow, 0);
+      const NDArray& target = isUsable(inside.pixels, frame) ? inside.pixels : frame;
+      isFinite = transforms_.outputs(tilesOf(band, target, points, 0), bias.bytes()) && isFinite;
+      if (&target == &frame) kernels::copy(inside.frame, inside.pixels);
     });
-    return isFinite_;
+    return isFinite;
   }
 
  private:
@@ -128,91 +146,189 @@ class TiledConvolution {
     LongType firstTile;
   };
 
-  /// `w` is [1, 3, 3, C, M].
-  void transformWeights(const NDArray& w) {
-    parallel_for(divideRoundingUp(outputs_, panelWidth_), 1, [&](LongType begin, LongType end) {
-      for (LongType left = begin * panelWidth_; left < end * panelWidth_; left += panelWidth_) {
-        const LongType columns = std::min(panelWidth_, outputs_ - left);
-        const NDArray taps = kernels::contiguous(views::slice(w, 4, left, columns), type_);
-        transforms_.weights(taps.bytes(), inputs_ * columns, weights_.bytesFrom(left * inputs_),
-                            weights_.stride());
-      }
-    });
-  }
-
-  void forEachBand(kernels::IndexInterval rows, FunctionRef<void(const Band&)> visit) const {
+  void forEachBand(IndexInterval rows, FunctionRef<void(const Band&)> visit) const {
     const LongType perImage = tilesAlong(height_);
     for (LongType row = rows.begin; row < rows.end;) {
       const LongType count = std::min(perImage - row % perImage, rows.end - row);
-      visit({row / perImage, row % perImage, count, (row - rows.begin) * tilesAlong(width_)});
+      visit({row / perImage, row % perImage, count, tilesIn(row - rows.begin)});
       row += count;
     }
   }
 
-  void transformInputs(const Band& band, const PointMatrices& points) const {
-    const LongType columns = tilesAlong(width_);
-    const NDArray padded(Shape(type_, {2 * band.rows + 2, 2 * columns + 2, inputs_}));
-    const Overlap inside(views::pick(x_, 0, band.image), padded, 2 * band.firstRow - height_.pad,
-                         -width_.pad);
+  /// The pixels of a band's tiles, which reach `margin` pixels into their neighbours.
+  Shape frameShape(const NDArray& images, const Band& band, LongType margin) const {
+    return {dataTypeOf<T>(), {2 * band.rows + margin, 2 * tilesIn(1) + margin, images.sizeAt(3)}};
+  }
+
+  static bool isUsable(const NDArray& pixels, const NDArray& frame) {
+    return pixels.dataType() == frame.dataType() && pixels.isSameShape(frame) &&
+           pixels.shape().isContiguous();
+  }
+
+  NDArray read(const NDArray& images, const Band& band, LongType margin, LongType top,
+               LongType left) const {
+    NDArray frame = NDArray::uninitialized(frameShape(images, band, margin));
+    const Overlap inside(views::pick(images, 0, band.image), frame, 2 * band.firstRow - top, -left);
+    if (isUsable(inside.pixels, frame)) return inside.pixels.view();
+
+    if (!inside.frame.isSameShape(frame)) std::fill_n(frame.data<T>(), frame.lengthOf(), T{0});
     kernels::copy(inside.pixels, inside.frame);
-    transforms_.inputs({band.rows, columns, inputs_, padded.bytes(),
-                        points.bytesFrom(band.firstTile * inputs_), points.stride()});
+    return frame;
   }
 
-  void transformOutputs(const Band& band, const PointMatrices& points) {
-    const LongType columns = tilesAlong(width_);
-    const NDArray tiles =
-        NDArray::uninitialized(Shape(type_, {2 * band.rows, 2 * columns, outputs_}));
-    if (!transforms_.outputs({band.rows, columns, outputs_, tiles.bytes(),
-                              points.bytesFrom(band.firstTile * outputs_), points.stride()},
-                             bias_.bytes())) {
-      isFinite_ = false;
-    }
-
-    const Overlap inside(views::pick(y_, 0, band.image), tiles, 2 * band.firstRow, 0);
-    kernels::copy(inside.frame, inside.pixels);
+  kernels::WinogradTiles tilesOf(const Band& band, const NDArray& frame,
+                                 const PointMatrices<T>& points, LongType firstTile) const {
+    return {.rows = band.rows,
+            .columns = tilesIn(1),
+            .channels = frame.sizeAt(2),
+            .image = frame.bytes(),
+            .points = points.bytesFrom(firstTile + band.firstTile),
+            .pointStride = points.stride()};
   }
 
-  template <class T>
-  void multiplyPoints(LongType tiles, const PointMatrices& from, const PointMatrices& to) const {
-    for (int point = 0; point < kWinogradPoints; ++point) {
-      for (LongType left = 0; left < outputs_; left += panelWidth_) {
-        const LongType columns = std::min(panelWidth_, outputs_ - left);
-        multiply(Matrix<const T>{from.at<T>(point), tiles, inputs_, inputs_},
-                 Matrix<const T>{weights_.at<T>(point) + left * inputs_, inputs_, columns, columns},
-                 Matrix<T>{to.at<T>(point) + left, tiles, columns, outputs_});
-      }
-    }
-  }
-
-  void convolveRows(kernels::IndexInterval rows, const PointMatrices& inputs,
-                    const PointMatrices& outputs) {
-    forEachBand(rows, [&](const Band& band) { transformInputs(band, inputs); });
-    dispatch<RealTypes>(type_, [&]<class T>() {
-      multiplyPoints<T>(rows.size() * tilesAlong(width_), inputs, outputs);
-    });
-    forEachBand(rows, [&](const Band& band) { transformOutputs(band, outputs); });
-  }
-
+  const kernels::WinogradTransforms& transforms_ = kernels::winogradTransforms(dataTypeOf<T>());
   WindowAxis height_;
   WindowAxis width_;
-  DataType type_;
-  const kernels::WinogradTransforms& transforms_;
-  LongType inputs_;
-  LongType outputs_;
-  LongType panelWidth_;
   NDArray x_;
   NDArray y_;
-  NDArray bias_;
-  PointMatrices weights_;
-  std::atomic<bool> isFinite_ = true;
 };
+
+/// [1, 3, 3, C, M].
+NDArray tapsFirst(const NDArray& w) {
+  return views::permute(w, {2, 3, 4, 1, 0});
+}
+
+/// Each point's [C, M] matrix, as the panels that multiplyByPanels reads.
+template <class T>
+class TransformedWeights {
+ public:
+  explicit TransformedWeights(const NDArray& w)
+      : inputs_(w.sizeAt(1)),
+        panelCount_(divideRoundingUp(w.sizeAt(0), width_)),
+        panels_(panelCount_ * inputs_, width_) {
+    const LongType pieces = divideRoundingUp(inputs_, kRowsAtOnce);
+    const NDArray taps = tapsFirst(w);
+    parallel_for(panelCount_ * pieces, 1, [&](LongType begin, LongType end) {
+      for (LongType k = begin; k < end; ++k) transform(taps, k / pieces, k % pieces * kRowsAtOnce);
+    });
+  }
+
+  void multiply(int point, Matrix<const T> a, Matrix<T> c) const {
+    multiplyByPanels<T>({a, {nullptr, inputs_, c.columns, 0}, c, 1, 0}, panels_.at(point, 0).data);
+  }
+
+ private:
+  static constexpr LongType kRowsAtOnce = 32;
+
+  void transform(const NDArray& taps, LongType panel, LongType top) const {
+    const LongType rows = std::min(kRowsAtOnce, inputs_ - top);
+    const LongType columns = std::min(width_, taps.sizeAt(4) - panel * width_);
+    const NDArray dense = NDArray::uninitialized(Shape(dataTypeOf<T>(), {1, 3, 3, rows, width_}));
+    if (columns < width_) dense.nullify();
+
+    kernels::copy(views::slice(views::slice(taps, 3, top, rows), 4, panel * width_, columns),
+                  views::slice(dense, 4, 0, columns));
+    kernels::winogradTransforms(dataTypeOf<T>())
+        .weights(dense.bytes(), rows * width_, panels_.bytesFrom(panel * inputs_ + top),
+                 panels_.stride());
+  }
+
+  LongType width_ = productLoops<T>().panelColumns;
+  LongType inputs_;
+  LongType panelCount_;
+  PointMatrices<T> panels_;
+};
+
+template <class T>
+bool convolveTiles(const TileRows<T>& rows, const NDArray& w, const NDArray& bias) {
+  const LongType inputs = w.sizeAt(1);
+  const LongType outputs = w.sizeAt(0);
+  const TransformedWeights<T> weights(w);
+
+  std::atomic<bool> isFinite = true;
+  parallel_for(rows.count(), 1, [&](LongType begin, LongType end) {
+    const LongType step = rows.stepFor(end - begin);
+    const PointMatrices<T> from(rows.tilesIn(step), inputs);
+    const PointMatrices<T> to(rows.tilesIn(step), outputs);
+
+    for (LongType row = begin; row < end && isFinite; row += step) {
+      const IndexInterval piece = {row, std::min(row + step, end)};
+      const LongType tiles = rows.tilesIn(piece.size());
+      rows.readInputs(piece, from);
+      for (int point = 0; point < kWinogradPoints; ++point) {
+        weights.multiply(point, from.at(point, tiles), to.at(point, tiles));
+      }
+      if (!rows.writeOutputs(piece, to, bias)) isFinite = false;
+    }
+  });
+  return isFinite;
+}
+
+/// Sets `taps`, a dense [1, 3, 3, C, M], to what the rows of `share` add to the weights' gradient.
+template <class T>
+bool correlateShare(const TileRows<T>& rows, IndexInterval share, const NDArray& taps) {
+  const LongType inputs = taps.sizeAt(3);
+  const LongType outputs = taps.sizeAt(4);
+  const LongType step = rows.stepFor(share.size());
+  const PointMatrices<T> cells(rows.tilesIn(step), inputs);
+  const PointMatrices<T> slopes(rows.tilesIn(step), outputs);
+  const PointMatrices<T> totals(inputs, outputs);
+
+  for (LongType row = share.begin; row < share.end; row += step) {
+    const LongType count = std::min(step, share.end - row);
+    parallel_for(count, 1, [&](LongType begin, LongType end) {
+      rows.readInputs({row + begin, row + end}, cells, rows.tilesIn(begin));
+      rows.readSlopes({row + begin, row + end}, slopes, rows.tilesIn(begin));
+    });
+
+    const LongType tiles = rows.tilesIn(count);
+    parallel_for(kWinogradPoints, 1, [&](LongType begin, LongType end) {
+      for (LongType point = begin; point < end; ++point) {
+        multiply(cells.at(point, tiles).transposed(), slopes.at(point, tiles),
+                 totals.at(point, inputs), 1, row == share.begin ? 0 : 1);
+      }
+    });
+  }
+  return kernels::winogradTransforms(dataTypeOf<T>())
+      .weightSlopes(taps.bytes(), inputs * outputs, totals.bytesFrom(0), totals.stride());
+}
+
+template <class T>
+bool correlateTiles(const TileRows<T>& rows, const NDArray& w) {
+  // With fewer tiles, a share would spend its time on transforming its own totals.
+  constexpr LongType kFewestTilesInAShare = 256;
+
+  const auto worthwhile =
+      std::clamp<LongType>(rows.tilesIn(rows.count()) / kFewestTilesInAShare, 1, rows.count());
+  const auto terms = static_cast<LongType>(std::bit_floor<std::uint64_t>(worthwhile));
+  std::atomic<bool> isFinite = true;
+  sumInShares(terms, tapsFirst(w), dataTypeOf<T>(), [&](IndexInterval share, const NDArray& sum) {
+    const IndexInterval own = {rows.count() * share.begin / terms,
+                               rows.count() * share.end / terms};
+    if (!correlateShare(rows, own, sum)) isFinite = false;
+  });
+  return isFinite;
+}
 
 }  // namespace
 
 bool convolve(const Window& window, const NDArray& x, const NDArray& w, const NDArray* bias,
               const NDArray& y) {
-  return suitsWinograd(window, w, y) && TiledConvolution(window, x, w, bias, y).run();
+  if (!suitsWinograd(window, w, y)) return false;
+
+  const DataType type = computeType(x.dataType());
+  const NDArray offsets = bias != nullptr ? kernels::contiguous(*bias, type)
+                                          : NDArray(Shape::vector(type, w.sizeAt(0)));
+  return dispatch<RealTypes>(type, [&]<class T>() {
+    return convolveTiles<T>({window, x, y}, w, offsets);
+  });
+}
+
+bool correlateImages(const Window& window, const NDArray& x, const NDArray& y, const NDArray& w) {
+  return suitsWinograd(window, w, y) &&
+         dispatch<RealTypes>(computeType(x.dataType()), [&]<class T>() {
+           return correlateTiles<T>({window, x, y}, w);
+         });
 }
 
 bool convolveTransposed(const Window& window, const NDArray& y, const NDArray& w,

@@ -1,6 +1,6 @@
 // 3x3 convolutions of stride 1 with 2.25 times fewer products: see kernels/winograd_transforms.h.
 //
-// Both functions are those of blas/convolution.h, for arrays that are not empty. They return false
+// The functions are those of blas/convolution.h, for arrays that are not empty. They return false
 // if the call does not suit the method. That includes a result that is not finite, since the
 // transforms would turn an infinity into NaN; the output then holds anything.
 #pragma once
@@ -15,5 +15,8 @@ bool convolve(const kernels::Window& window, const NDArray& x, const NDArray& w,
 
 bool convolveTransposed(const kernels::Window& window, const NDArray& y, const NDArray& w,
                         const NDArray* bias, const NDArray& x);
+
+bool correlateImages(const kernels::Window& window, const NDArray& x, const NDArray& y,
+                     const NDArray& w);
 
 }  // namespace sd::blas::winograd

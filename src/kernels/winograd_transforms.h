@@ -39,6 +39,11 @@ struct WinogradTransforms {
   /// From the points to an image of 2 rows by 2 columns pixels, adding the bias. Returns whether
   /// all results are finite.
   bool (*outputs)(const WinogradTiles& tiles, std::byte* bias);
+
+  /// The adjoints of `outputs` and `weights`, which lead to the gradient of the weights. The second
+  /// returns whether all results are finite.
+  void (*outputSlopes)(const WinogradTiles& tiles);
+  bool (*weightSlopes)(std::byte* taps, LongType count, std::byte* points, LongType pointStride);
 };
 
 /// For float32 and float64.

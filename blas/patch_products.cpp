@@ -1,12 +1,14 @@
 #include "blas/patch_products.h"
 
 #include <algorithm>
+#include <optional>
+#include <utility>
 
 #include "blas/product.h"
+#include "blas/shared_sum.h"
 #include "kernels/copy.h"
 #include "kernels/dense.h"
 #include "kernels/patches.h"
-#include "kernels/reduce.h"
 #include "ndops/parallel.h"
 #include "ndops/views.h"
 
@@ -21,94 +23,182 @@ using kernels::Window;
 constexpr LongType kPieceElements = 1 << 16;
 
 // ...but enough columns for the product to be worth reading the weights.
-constexpr LongType kFewestColumns = 256;
+constexpr LongType kFewestColumns = 128;
 
-/// The outputs that one product covers.
+NDArray channelsOutermost(const NDArray& images) {
+  return views::permute(images, {1, 0, 2, 3, 4});
+}
+
+/// An array with all axes after the first as one: itself if products can use it so, else a copy.
+class FlatMatrix {
+ public:
+  FlatMatrix(NDArray array, DataType type) : array_(std::move(array)) {
+    const Dims dims = {array_.sizeAt(0), array_.lengthOf() / array_.sizeAt(0)};
+    std::optional<NDArray> own = views::tryReshape(array_, dims);
+    isCopy_ = !own || own->dataType() != type || (own->strideAt(0) != 1 && own->strideAt(1) != 1);
+    matrix_ = isCopy_ ? NDArray::uninitialized(Shape(type, dims)) : std::move(*own);
+  }
+
+  NDArray read() const {
+    if (isCopy_) kernels::copy(array_, unflattened());
+    return matrix_.view();
+  }
+
+  void write(FunctionRef<void(const NDArray&)> fill) const {
+    fill(matrix_);
+    if (isCopy_) kernels::copy(unflattened(), array_);
+  }
+
+ private:
+  NDArray unflattened() const { return matrix_.view(Shape(matrix_.dataType(), array_.dims())); }
+
+  NDArray array_;
+  NDArray matrix_;
+  bool isCopy_;
+};
+
+/// The outputs that one product covers: a band of each of some images.
 struct Piece {
-  /// Where they lie, and the matrix of their patches: [C * taps, images * pixels].
-  kernels::PatchRows rows() const {
-    return {patches.bytes(), window.outputPixels(), patches.sizeAt(1)};
+  /// The part of those images that it reads.
+  NDArray under(const NDArray& images) const {
+    return views::slice(images, 2 + axis, firstInput, window.axes[axis].input);
   }
 
   Window window;
-  NDArray patches;
+  int axis;
+  LongType firstInput;
 
-  /// Their part of y, as [M, images, oD, oH, oW].
-  NDArray outputs;
+  /// [M, images * pixels].
+  FlatMatrix outputs;
+};
+
+/// Memory for the patches of a piece, in the order that suits the images.
+struct Patches {
+  Patches(const Window& window, DimSpan images, bool channelsLast, DataType type) {
+    const auto& [d, h, w] = window.axes;
+    const LongType depth = images[1] * window.taps();
+    const LongType columns = images[0] * window.outputPixels();
+
+    if (channelsLast) {
+      const NDArray memory =
+          NDArray::uninitialized(Shape(type, {images[0], d.output, h.output, w.output, d.kernel,
+                                              h.kernel, w.kernel, images[1]}));
+      cells = views::permute(memory, {0, 7, 4, 5, 6, 1, 2, 3});
+      matrix = views::transpose(memory.view(Shape(type, {columns, depth})));
+    } else {
+      const NDArray memory =
+          NDArray::uninitialized(Shape(type, {images[1], d.kernel, h.kernel, w.kernel, images[0],
+                                              d.output, h.output, w.output}));
+      cells = views::permute(memory, {4, 0, 1, 2, 3, 5, 6, 7});
+      matrix = memory.view(Shape(type, {depth, columns}));
+    }
+  }
+
+  NDArray cells;
+
+  /// [C * taps, images * pixels].
+  NDArray matrix;
 };
 
 /// Cuts a convolution into groups of small images, and large images into bands.
 class Pieces {
  public:
-  Pieces(const Window& window, const NDArray& w, const NDArray& y, DataType type)
-      : window_(window), y_(y), type_(type), depth_(w.lengthOf() / w.sizeAt(0)) {
-    const LongType columns = std::max(kPieceElements / (depth_ + w.sizeAt(0)), kFewestColumns);
+  Pieces(const Window& window, const NDArray& x, const NDArray& y, DataType type)
+      : window_(window),
+        x_(x),
+        y_(y),
+        type_(type),
+        channelsLast_(x.sizeAt(1) > 1 && x.strideAt(1) == 1) {
+    const LongType rows = x.sizeAt(1) * window.taps() + y.sizeAt(1);
+    const LongType columns = std::max(kPieceElements / rows, kFewestColumns);
     const LongType pixels = window.outputPixels();
-    groupSize_ = std::max<LongType>(columns / pixels, 1);
+
+    // The outputs of one image are a matrix as they lie, while those of several may not be.
+    groupSize_ = pixels >= kFewestColumns ? 1 : columns / pixels;
 
     while (axis_ + 1 < kernels::kSpatialAxes && window.axes[axis_].output == 1) ++axis_;
     const LongType length = window.axes[axis_].output;
-    const LongType bands = std::clamp<LongType>(pixels / columns, 1, length);
-    bandSize_ = divideRoundingUp(length, bands);
+    bandSize_ = divideRoundingUp(length, std::clamp<LongType>(pixels / columns, 1, length));
+    bands_ = divideRoundingUp(length, bandSize_);
   }
 
   LongType groups() const { return divideRoundingUp(y_.sizeAt(0), groupSize_); }
+  LongType bands() const { return bands_; }
+  LongType count() const { return groups() * bands_; }
 
   NDArray group(const NDArray& images, LongType index) const {
     const LongType first = index * groupSize_;
     return views::slice(images, 0, first, std::min(groupSize_, images.sizeAt(0) - first));
   }
 
-  void forEachBand(LongType groupIndex, FunctionRef<void(const Piece&)> visit) const {
-    const NDArray outputs = views::permute(group(y_, groupIndex), {1, 0, 2, 3, 4});
+  /// `images` with its axes in the order of the patches' memory; likewise for weights.
+  NDArray inPatchOrder(const NDArray& images) const {
+    return channelsLast_ ? views::permute(images, {0, 2, 3, 4, 1}) : images.view();
+  }
+
+  NDArray fromPatchOrder(const NDArray& images) const {
+    return channelsLast_ ? views::permute(images, {0, 4, 1, 2, 3}) : images.view();
+  }
+
+  Piece at(LongType index) const {
     const kernels::WindowAxis& whole = window_.axes[axis_];
+    const LongType first = index % bands_ * bandSize_;
+    const LongType count = std::min(bandSize_, whole.output - first);
+    const LongType begin = std::clamp<LongType>(whole.inputAt(first, 0), 0, whole.input);
+    const LongType end = whole.inputAt(first + count - 1, whole.kernel - 1) + 1;
 
-    for (LongType first = 0; first < whole.output; first += bandSize_) {
-      Window band = window_;
-      band.axes[axis_].output = std::min(bandSize_, whole.output - first);
-      band.axes[axis_].pad -= first * whole.stride;
+    Window band = window_;
+    band.axes[axis_].input = std::clamp(end, begin, whole.input) - begin;
+    band.axes[axis_].output = count;
+    band.axes[axis_].pad = begin - whole.inputAt(first, 0);
+    const NDArray outputs = views::slice(group(y_, index / bands_), 2 + axis_, first, count);
+    return {band, axis_, begin, {channelsOutermost(outputs), type_}};
+  }
 
-      const Shape patches(type_, {depth_, outputs.sizeAt(1) * band.outputPixels()});
-      visit({band, NDArray::uninitialized(patches),
-             views::slice(outputs, 2 + axis_, first, band.axes[axis_].output)});
-    }
+  Patches memoryFor(const Piece& piece, const NDArray& images) const {
+    return {piece.window, images.dims(), channelsLast_, type_};
+  }
+
+  /// The matrix of patches for at(index).
+  NDArray unfold(const Piece& piece, LongType index) const {
+    const NDArray images = piece.under(group(x_, index / bands_));
+    if (window_.isPointwise()) return FlatMatrix(channelsOutermost(images), type_).read();
+
+    Patches patches = memoryFor(piece, images);
+    const bool isUsable = images.dataType() == type_ && (channelsLast_ || images.strideAt(4) == 1);
+    kernels::unfoldPatches(
+        piece.window,
+        isUsable ? images.view() : fromPatchOrder(contiguous(inPatchOrder(images), type_)),
+        patches.cells);
+    return std::move(patches.matrix);
   }
 
  private:
   const Window& window_;
+  const NDArray& x_;
   const NDArray& y_;
   DataType type_;
-  LongType depth_;
+  bool channelsLast_;
   LongType groupSize_;
   int axis_ = 0;
   LongType bandSize_;
+  LongType bands_;
 };
-
-/// A row-major array, with all axes after the first as one.
-NDArray asMatrix(const NDArray& dense) {
-  const LongType rows = dense.sizeAt(0);
-  return dense.view(Shape(dense.dataType(), {rows, dense.lengthOf() / rows}));
-}
 
 }  // namespace
 
 void convolve(const Window& window, const NDArray& x, const NDArray& w, const NDArray* bias,
               const NDArray& y) {
   const DataType type = computeType(x.dataType());
-  const NDArray weights = asMatrix(contiguous(w, type));
-  const Pieces pieces(window, w, y, type);
+  const Pieces pieces(window, x, y, type);
+  const NDArray weights = FlatMatrix(pieces.inPatchOrder(w), type).read();
 
-  parallel_for(pieces.groups(), 1, [&](LongType begin, LongType end) {
-    for (LongType group = begin; group < end; ++group) {
-      const NDArray images = contiguous(pieces.group(x, group), type);
-      pieces.forEachBand(group, [&](const Piece& piece) {
-        const DenseOutput outputs(piece.outputs, type);
-        const NDArray sums = asMatrix(outputs.array());
+  parallel_for(pieces.count(), 1, [&](LongType begin, LongType end) {
+    for (LongType index = begin; index < end; ++index) {
+      const Piece piece = pieces.at(index);
+      piece.outputs.write([&](const NDArray& sums) {
         if (bias != nullptr) kernels::copy(views::insertAxis(*bias, 1), sums);
-
-        kernels::unfoldPatches(piece.window, images, piece.rows());
-        multiply(weights, piece.patches, sums, 1, bias != nullptr ? 1 : 0);
-        outputs.commit();
+        multiply(weights, pieces.unfold(piece, index), sums, 1, bias != nullptr ? 1 : 0);
       });
     }
   });
@@ -116,57 +206,45 @@ void convolve(const Window& window, const NDArray& x, const NDArray& w, const ND
 
 void convolveTransposed(const Window& window, const NDArray& y, const NDArray& w,
                         const NDArray* bias, const NDArray& x) {
+  if (window.isPointwise()) return convolve(window, y, channelsOutermost(w), bias, x);
+
   const DataType type = computeType(y.dataType());
-  const NDArray weights = views::transpose(asMatrix(contiguous(w, type)));
+  const Pieces pieces(window, x, y, type);
+  const NDArray weights = views::transpose(FlatMatrix(pieces.inPatchOrder(w), type).read());
   const NDArray start =
       bias != nullptr ? views::reshape(*bias, {x.sizeAt(1), 1, 1, 1}) : NDArray::scalar(0, type);
-  const Pieces pieces(window, w, y, type);
 
+  // The bands of an image overlap, so one thread takes them all.
   parallel_for(pieces.groups(), 1, [&](LongType begin, LongType end) {
     for (LongType group = begin; group < end; ++group) {
-      const DenseOutput images(pieces.group(x, group), type);
-      kernels::copy(start, images.array());
-      pieces.forEachBand(group, [&](const Piece& piece) {
-        multiply(weights, asMatrix(contiguous(piece.outputs, type)), piece.patches);
-        kernels::addPatches(piece.window, piece.rows(), images.array());
-      });
-      images.commit();
+      const DenseOutput dense(pieces.inPatchOrder(pieces.group(x, group)), type);
+      const NDArray images = pieces.fromPatchOrder(dense.array());
+      kernels::copy(start, images);
+
+      for (LongType band = 0; band < pieces.bands(); ++band) {
+        const Piece piece = pieces.at(group * pieces.bands() + band);
+        const Patches patches = pieces.memoryFor(piece, images);
+        multiply(weights, piece.outputs.read(), patches.matrix);
+        kernels::addPatches(piece.window, patches.cells, piece.under(images));
+      }
+      dense.commit();
     }
   });
 }
 
 void correlateImages(const Window& window, const NDArray& x, const NDArray& y, const NDArray& w) {
-  // Small weights are totalled in a fixed number of shares, which threads take whole. Large ones
-  // give products that are worth sharing out themselves.
-  constexpr LongType kMostShares = 8;
-  constexpr LongType kElementsOfAllShares = 1 << 19;
-
   const DataType type = computeType(x.dataType());
-  const Pieces pieces(window, w, y, type);
-  const LongType shares = std::min(
-      w.lengthOf() * kMostShares <= kElementsOfAllShares ? kMostShares : 1, pieces.groups());
+  const Pieces pieces(window, x, y, type);
+  const NDArray slopes = views::permute(pieces.inPatchOrder(w), {1, 2, 3, 4, 0});
 
-  Dims dims = w.dims();
-  dims.insert(0, shares);
-  const NDArray totals(Shape(type, dims));
-
-  parallel_for(shares, 1, [&](LongType begin, LongType end) {
-    for (LongType share = begin; share < end; ++share) {
-      const NDArray total = asMatrix(views::pick(totals, 0, share));
-      for (LongType group = share; group < pieces.groups(); group += shares) {
-        const NDArray images = contiguous(pieces.group(x, group), type);
-        pieces.forEachBand(group, [&](const Piece& piece) {
-          kernels::unfoldPatches(piece.window, images, piece.rows());
-          multiply(asMatrix(contiguous(piece.outputs, type)), views::transpose(piece.patches),
-                   total, 1, 1);
-        });
-      }
+  sumInShares(pieces.count(), slopes, type, [&](kernels::IndexInterval share, const NDArray& sum) {
+    const NDArray total = sum.view(Shape(type, {w.lengthOf() / w.sizeAt(0), w.sizeAt(0)}));
+    for (LongType index = share.begin; index < share.end; ++index) {
+      const Piece piece = pieces.at(index);
+      multiply(pieces.unfold(piece, index), views::transpose(piece.outputs.read()), total, 1,
+               index == share.begin ? 0 : 1);
     }
   });
-
-  const DenseOutput result(w, type);
-  kernels::reduce(kernels::Fold::Sum, totals, AxisSet::of({0}, dims.size()), result.array());
-  result.commit();
 }
 
 }  // namespace sd::blas::patch_products

@@ -55,14 +55,17 @@ bool isOrdinary(const WindowAxis& axis) {
 }
 
 /// oneDNN's vectors run along the channels, its offsets have 32 bits, and compiling pays only for
-/// real work.
-bool suitsOnednn(const Window& window, const NDArray& x, const NDArray& w, const NDArray& y) {
+/// real work. A pointwise convolution is a plain product already.
+bool suitsOnednn(Pass pass, const Window& window, const NDArray& x, const NDArray& w,
+                 const NDArray& y) {
   constexpr LongType kFewestChannels = 16;
   constexpr LongType kMostElements = LongType{1} << 28;
   constexpr LongType kFewestProducts = LongType{1} << 22;
 
-  return std::ranges::all_of(window.axes, isOrdinary) &&
-         std::min(w.sizeAt(0), w.sizeAt(1)) >= kFewestChannels &&
+  const bool isChannelsLast = x.sizeAt(1) > 1 && x.strideAt(1) == 1;
+  return std::ranges::all_of(window.axes, isOrdinary) && !window.isPointwise() &&
+         w.sizeAt(0) >= kFewestChannels &&
+         (w.sizeAt(1) >= kFewestChannels || (pass == Pass::Forward && isChannelsLast)) &&
          std::max({x.lengthOf(), w.lengthOf(), y.lengthOf()}) <= kMostElements &&
          y.lengthOf() / w.sizeAt(0) * w.lengthOf() >= kFewestProducts;
 }
@@ -263,7 +266,7 @@ NDArray channelsLast(const NDArray& images) {
 
 bool convolve(const Window& window, const NDArray& x, const NDArray& w, const NDArray* bias,
               const NDArray& y) {
-  if (x.dataType() == DOUBLE || !suitsOnednn(window, x, w, y)) return false;
+  if (x.dataType() == DOUBLE || !suitsOnednn(Pass::Forward, window, x, w, y)) return false;
 
   const Call call(Pass::Forward, window, x, w, y, bias != nullptr);
   const NDArray offsets = bias != nullptr ? floatsOf(*bias) : NDArray();
@@ -278,7 +281,7 @@ bool convolve(const Window& window, const NDArray& x, const NDArray& w, const ND
 
 bool convolveTransposed(const Window& window, const NDArray& y, const NDArray& w,
                         const NDArray* bias, const NDArray& x) {
-  if (y.dataType() == DOUBLE || !suitsOnednn(window, x, w, y)) return false;
+  if (y.dataType() == DOUBLE || !suitsOnednn(Pass::Transposed, window, x, w, y)) return false;
 
   const Call call(Pass::Transposed, window, x, w, y);
   const DenseOutput result(channelsLast(x), FLOAT32);
@@ -292,7 +295,7 @@ bool convolveTransposed(const Window& window, const NDArray& y, const NDArray& w
 }
 
 bool correlateImages(const Window& window, const NDArray& x, const NDArray& y, const NDArray& w) {
-  if (x.dataType() == DOUBLE || !suitsOnednn(window, x, w, y)) return false;
+  if (x.dataType() == DOUBLE || !suitsOnednn(Pass::Weights, window, x, w, y)) return false;
 
   const Call call(Pass::Weights, window, x, w, y);
   const DenseOutput result(call.weightsInMemoryOrder(w), FLOAT32);

@@ -9,6 +9,11 @@ AxisLayout nchw() {
   return AxisLayout::ofImages(2, false);
 }
 
+/// With the depth axes that the kernels expect.
+NDArray deepPatches(const NDArray& patches) {
+  return views::insertAxis(views::insertAxis(patches, 4), 2);
+}
+
 /// The padding mode decides only how many windows there are: the pads are always those given.
 kernels::Window im2colWindow(const Context& block) {
   const Dims x = nchw().canonical(block.input(0).dims(), "x");
@@ -65,8 +70,8 @@ void describeCol2imArguments(OpDescription& op) {
 }  // namespace
 
 CUSTOM_OP_IMPL(im2col, 1, 1, false, 0, 9) {
-  kernels::imagesToPatches(im2colWindow(block), nchw().view(block.input(0)), block.output(0),
-                           block.floatArg(0, 0));
+  kernels::imagesToPatches(im2colWindow(block), nchw().view(block.input(0)),
+                           deepPatches(block.output(0)), block.floatArg(0, 0));
   return Status::OK;
 }
 
@@ -84,14 +89,13 @@ DECLARE_TYPES(im2col) {
 DESCRIBE_OP(im2col) {
   op.summary(
       "The cells of every window of NCHW images, as [N, C, kH, kW, oH, oW]. padding_mode 1 gives "
-      "as "
-      "many windows as SAME does, but they still start at the given pads.");
+      "as many windows as SAME does, but they still start at the given pads.");
   op.input("x").output("columns").gradient("im2col_bp");
   describeIm2colArguments(op);
 }
 
 CUSTOM_OP_IMPL(im2col_bp, 2, 1, false, 0, 9) {
-  kernels::patchesToImages(im2colGradientWindow(block), block.input(1),
+  kernels::patchesToImages(im2colGradientWindow(block), deepPatches(block.input(1)),
                            nchw().view(block.output(0)));
   return Status::OK;
 }
@@ -112,7 +116,8 @@ DESCRIBE_OP(im2col_bp) {
 }
 
 CUSTOM_OP_IMPL(col2im, 1, 1, false, 0, 9) {
-  kernels::patchesToImages(col2imWindow(block), block.input(0), nchw().view(block.output(0)));
+  kernels::patchesToImages(col2imWindow(block), deepPatches(block.input(0)),
+                           nchw().view(block.output(0)));
   return Status::OK;
 }
 
@@ -133,7 +138,8 @@ DESCRIBE_OP(col2im) {
 }
 
 CUSTOM_OP_IMPL(col2im_bp, 2, 1, false, 0, 9) {
-  kernels::imagesToPatches(col2imWindow(block), nchw().view(block.input(1)), block.output(0));
+  kernels::imagesToPatches(col2imWindow(block), nchw().view(block.input(1)),
+                           deepPatches(block.output(0)));
   return Status::OK;
 }
 

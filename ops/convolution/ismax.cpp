@@ -8,6 +8,26 @@
 namespace sd::ops {
 namespace {
 
+/// A leading NaN is never beaten.
+template <class T>
+LongType firstMaximumIn(const T* values, LongType length, const kernels::FoldLoops& maximum) {
+  constexpr LongType kShortestForVectors = 32;
+
+  T greatest = values[0];
+  if (length >= kShortestForVectors) {
+    maximum.along(reinterpret_cast<std::byte*>(&greatest),
+                  reinterpret_cast<const std::byte*>(values), length);
+    return greatest > values[0] ? std::find(values, values + length, greatest) - values : 0;
+  }
+
+  LongType first = 0;
+  for (LongType k = 1; k < length; ++k) {
+    first += static_cast<LongType>(values[k] > greatest) * (k - first);
+    greatest = std::max(greatest, values[k]);
+  }
+  return first;
+}
+
 /// `x` and `marks` may be the same memory.
 template <class T>
 void markFirstMaxima(const T* x, T* marks, LongType rows, LongType length) {
@@ -15,14 +35,7 @@ void markFirstMaxima(const T* x, T* marks, LongType rows, LongType length) {
 
   parallel_for(rows, grainFor(length), [&](LongType begin, LongType end) {
     for (LongType row = begin; row < end; ++row) {
-      const T* values = x + row * length;
-      T greatest = values[0];
-      maximum.along(reinterpret_cast<std::byte*>(&greatest),
-                    reinterpret_cast<const std::byte*>(values), length);
-
-      // A leading NaN is never beaten.
-      const bool isBeaten = greatest > values[0];
-      const LongType first = isBeaten ? std::find(values, values + length, greatest) - values : 0;
+      const LongType first = firstMaximumIn(x + row * length, length, maximum);
       std::memset(marks + row * length, 0, length * sizeof(T));
       marks[row * length + first] = 1;
     }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <utility>
 
+#include "kernels/column_lanes.h"
 #include "kernels/copy.h"
 #include "ndops/memory_pool.h"
 #include "ndops/views.h"
@@ -14,9 +15,6 @@ namespace {
 
 // A vector of floats on the widest target.
 constexpr LongType kNarrowestGroup = 16;
-
-// Channels that are used where they lie are read several cache lines at a time.
-constexpr LongType kNarrowestGroupInPlace = 64;
 
 // Small images come in wider groups, of about this many elements.
 constexpr LongType kGroupElements = 8192;
@@ -89,23 +87,23 @@ PoolVector<GroupedArray> groupedArrays(const GroupPlan& plan, Operands inputs,
   return arrays;
 }
 
-void visitGroup(const GroupPlan& plan, const PoolVector<GroupedArray>& arrays, LongType image,
-                ChannelGroup group, FunctionRef<void(const ChannelGroup&)> body) {
+void visitGroup(const GroupPlan& plan, const PoolVector<GroupedArray>& arrays, ChannelGroup group,
+                FunctionRef<void(const ChannelGroup&)> body) {
   NDArray inputs[ChannelGroup::kMostInputs];
   for (int k = 0; k + 1 < std::ssize(arrays); ++k) {
     const GroupedArray& array = arrays[k + 1];
-    const NDArray source = array.group(image, group.firstChannel, group.channels);
+    const NDArray source = array.group(group.image, group.firstChannel, group.channels);
     inputs[k] = array.workspace(source);
     if (!array.isInPlace()) copy(source, inputs[k]);
     group.inputs[k] = array.pixelsOf(inputs[k]);
   }
 
-  const NDArray target = arrays[0].group(image, group.firstChannel, group.channels);
+  const NDArray target = arrays[0].group(group.image, group.firstChannel, group.channels);
   const NDArray output = arrays[0].workspace(target);
   group.output = arrays[0].pixelsOf(output);
-  if (plan.accumulates && group.output.stride == group.channels) {
+  if (plan.isGradient && group.output.stride == group.channels) {
     std::memset(output.bytes(), 0, output.lengthOf() * elementSize(plan.type));
-  } else if (plan.accumulates) {
+  } else if (plan.isGradient) {
     output.nullify();
   }
 
@@ -113,34 +111,55 @@ void visitGroup(const GroupPlan& plan, const PoolVector<GroupedArray>& arrays, L
   if (!arrays[0].isInPlace()) copy(output, target);
 }
 
-}  // namespace
+LongType groupWidth(const GroupPlan& plan, const PoolVector<GroupedArray>& arrays,
+                    LongType pixels) {
+  const LongType cached =
+      std::max<LongType>(kGroupElements / pixels / kNarrowestGroup, 1) * kNarrowestGroup;
+  if (!std::ranges::all_of(arrays, &GroupedArray::isInPlace)) return cached;
+
+  // Memory that is used where it lies is best read without gaps, unless that leaves threads idle.
+  const LongType images = arrays[0].dims()[0];
+  const LongType channels = arrays[0].dims()[1];
+  const bool sharesRows = !plan.isGradient && arrays[0].pixels() > 1;
+  const LongType parts = sharesRows ? 1 : divideRoundingUp(threadCount(), images);
+  return std::max(cached, divideRoundingUp(channels, parts * kNarrowestGroup) * kNarrowestGroup);
+}
 
 void forEachChannelGroup(const GroupPlan& plan, Operands inputs, const NDArray& output,
                          FunctionRef<void(const ChannelGroup&)> body) {
-  if (output.isEmpty()) return;
-
   const PoolVector<GroupedArray> arrays = groupedArrays(plan, inputs, output);
-  const LongType images = arrays[0].dims()[0];
   const LongType channels = arrays[0].dims()[1];
   const LongType pixels = std::max(arrays[0].pixels(), arrays[1].pixels());
-
-  const bool isInPlace = std::ranges::all_of(arrays, &GroupedArray::isInPlace);
-  const LongType width = std::max(kGroupElements / pixels / kNarrowestGroup * kNarrowestGroup,
-                                  isInPlace ? kNarrowestGroupInPlace : kNarrowestGroup);
+  const LongType width = groupWidth(plan, arrays, pixels);
   const LongType groups = divideRoundingUp(channels, width);
 
-  const LongType imagesPerTask = plan.grouping == Grouping::ThroughImages ? images : 1;
-  const LongType taskCost = imagesPerTask * pixels * std::clamp(channels, kNarrowestGroup, width);
-  const auto runTasks = [&](LongType begin, LongType end) {
+  const LongType grain = grainFor(pixels * std::clamp(channels, kNarrowestGroup, width));
+  parallel_for(arrays[0].dims()[0] * groups, grain, [&](LongType begin, LongType end) {
     for (LongType task = begin; task < end; ++task) {
       const LongType first = task % groups * width;
-      const ChannelGroup group = {first, std::min(width, channels - first), {}, {}};
-      for (LongType k = 0; k < imagesPerTask; ++k) {
-        visitGroup(plan, arrays, task / groups + k, group, body);
-      }
+      visitGroup(plan, arrays, {task / groups, first, std::min(width, channels - first)}, body);
     }
-  };
-  parallel_for(images / imagesPerTask * groups, grainFor(taskCost), runTasks);
+  });
+}
+
+}  // namespace
+
+void forEachWindowBlock(const Window& window, const GroupPlan& plan, Operands inputs,
+                        const NDArray& output, BlockVisitor visit) {
+  if (output.isEmpty()) return;
+  if (suitsColumnLanes(window, plan, inputs, output)) {
+    return forEachBlockOfColumns(window, plan, inputs, output, visit);
+  }
+
+  const WindowWalk walk(window);
+  forEachChannelGroup(plan, inputs, output, [&](const ChannelGroup& group) {
+    const auto visitBlock = [&](const WindowBlock& block) { visit(block, group); };
+    if (plan.isGradient) {
+      walk.forEachBlock(visitBlock);
+    } else {
+      walk.shareBlocks(group.channels, visitBlock);
+    }
+  });
 }
 
 }  // namespace sd::kernels

@@ -5,6 +5,7 @@
 
 #include <cstddef>
 
+#include "kernels/window.h"
 #include "ndops/function_ref.h"
 #include "ndops/iterator.h"
 
@@ -21,18 +22,21 @@ struct Pixels {
 struct ChannelGroup {
   static constexpr int kMostInputs = 2;
 
-  LongType firstChannel;
-  LongType channels;
-  Pixels output;
-  Pixels inputs[kMostInputs];
+  LongType image = 0;
+  LongType firstChannel = 0;
+  LongType channels = 0;
+
+  /// The group is really the one channel `firstChannel`, whose columns stand in for channels.
+  bool isOnePlane = false;
+
+  Pixels output = {};
+  Pixels inputs[kMostInputs] = {};
 };
 
 enum class Grouping {
-  /// All channels are treated alike, so a group may span images. firstChannel means nothing.
+  /// All channels are treated alike, so a group may span images, and does not say where it lies.
   AcrossImages,
   WithinImages,
-  /// One thread visits a group in all images, in order, and so may keep totals for each channel.
-  ThroughImages,
 };
 
 struct GroupPlan {
@@ -40,12 +44,17 @@ struct GroupPlan {
   DataType type;
   Grouping grouping;
 
-  /// Whether the body adds to the output, which then starts as zeros.
-  bool accumulates = false;
+  /// A forward pass folds the windows of its one input into the output. A gradient adds input 0,
+  /// which has a value for each window, to the windows of the output, which starts as zeros; it may
+  /// have an input 1 like the output.
+  bool isGradient = false;
 };
 
-/// The arrays are [N, C, D, H, W] with the same N and C. There are one or two inputs.
-void forEachChannelGroup(const GroupPlan& plan, Operands inputs, const NDArray& output,
-                         FunctionRef<void(const ChannelGroup&)> body);
+using BlockVisitor = FunctionRef<void(const WindowBlock&, const ChannelGroup&)>;
+
+/// Visits every window of every channel once. The arrays are [N, C, D, H, W] with the same N and C.
+/// In a gradient, one thread visits all blocks of a group, in a fixed order.
+void forEachWindowBlock(const Window& window, const GroupPlan& plan, Operands inputs,
+                        const NDArray& output, BlockVisitor visit);
 
 }  // namespace sd::kernels

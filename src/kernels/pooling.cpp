@@ -81,32 +81,28 @@ void poolSums(const Pooling& pooling, const WindowBlock& block, const ChannelGro
 
 template <class T>
 void spreadMaxima(const WindowBlock& block, const ChannelGroup& group) {
-  spreadOverWindows<T>(
-      block, group, [=](Vec<T> g, Cells<T> dx, LongType shift, ChannelVector<T> channels) HWY_ATTR {
-        const Cells<T> x = channels.of(group.inputs[1]).from(shift);
-        giveToFirstMaximum(
-            block.taps, g, [=](Tap tap) HWY_ATTR { return x[tap.pixel]; },
-            [=](Tap tap, Vec<T> share) HWY_ATTR { dx.add(tap.pixel, share); });
-      });
+  const std::span<const Tap> taps = block.taps;
+  spreadOverWindows<T>(block, group, [=](Vec<T> g, Cells<T> x, auto give, auto) HWY_ATTR {
+    const auto cellAt = [=](Tap tap) HWY_ATTR { return x.read(tap.pixel); };
+    giveToFirstMaximum(taps, g, cellAt, give);
+  });
 }
 
 template <class T>
 void spreadNorms(const WindowBlock& block, const ChannelGroup& group, LongType exponent) {
-  spreadOverWindows<T>(
-      block, group, [=](Vec<T> g, Cells<T> dx, LongType shift, ChannelVector<T> channels) HWY_ATTR {
-        const Cells<T> x = channels.of(group.inputs[1]).from(shift);
-        const Vec<T> zero = 0;
+  spreadOverWindows<T>(block, group, [=](Vec<T> g, Cells<T> x, auto give, auto) HWY_ATTR {
+    const Vec<T> zero = 0;
 
-        Vec<T> total = zero;
-        for (const Tap tap : block.taps) total = total + wholePower(abs(x[tap.pixel]), exponent);
-        const Vec<T> norm = wholeRoot(total, exponent);
+    Vec<T> total = zero;
+    for (const Tap tap : block.taps) total = total + wholePower(abs(x[tap.pixel]), exponent);
+    const Vec<T> norm = wholeRoot(total, exponent);
 
-        for (const Tap tap : block.taps) {
-          const Vec<T> cell = x[tap.pixel];
-          const Vec<T> slope = copySign(wholePower(abs(cell) / norm, exponent - 1), cell);
-          dx.add(tap.pixel, where(cell == zero || norm == zero, 0, g * slope));
-        }
-      });
+    for (const Tap tap : block.taps) {
+      const Vec<T> cell = x[tap.pixel];
+      const Vec<T> slope = copySign(wholePower(abs(cell) / norm, exponent - 1), cell);
+      give(tap, where(cell == zero || norm == zero, 0, g * slope));
+    }
+  });
 }
 
 template <class T>
@@ -115,9 +111,9 @@ void spreadGradient(const Pooling& pooling, const WindowBlock& block, const Chan
   if (pooling.kind == Pooling::Kind::Norm) return spreadNorms<T>(block, group, pooling.exponent);
 
   const T divisor = divisorOf<T>(pooling, block);
-  spreadOverWindows<T>(block, group, [=](Vec<T> g, Cells<T> dx, LongType, auto) HWY_ATTR {
+  spreadOverWindows<T>(block, group, [=](Vec<T> g, auto, auto give, auto) HWY_ATTR {
     const Vec<T> share = g / Vec<T>(divisor);
-    for (const Tap tap : block.taps) dx.add(tap.pixel, share);
+    for (const Tap tap : block.taps) give(tap, share);
   });
 }
 
@@ -154,11 +150,8 @@ T maximumOfNothing(DataType type) {
 }
 
 void poolBlocks(const Window& window, DataType type, const NDArray& x, const NDArray& y,
-                FunctionRef<void(const WindowBlock&, const ChannelGroup&)> body) {
-  const WindowWalk walk(window);
-  forEachChannelGroup({type, Grouping::AcrossImages}, {x}, y, [&](const ChannelGroup& group) {
-    walk.shareBlocks(group.channels, [&](const WindowBlock& block) { body(block, group); });
-  });
+                BlockVisitor visit) {
+  forEachWindowBlock(window, {type, Grouping::AcrossImages}, {x}, y, visit);
 }
 
 /// For one channel. A window without a number gives its first cell.
@@ -218,10 +211,8 @@ void poolGradient(const Pooling& pooling, const NDArray& x, const NDArray& g, co
 
   const bool readsX = pooling.kind == Pooling::Kind::Max || pooling.kind == Pooling::Kind::Norm;
   const Operands::Entry inputs[] = {g, x};
-  const WindowWalk walk(pooling.window);
-  forEachChannelGroup(plan, {inputs, readsX ? 2 : 1}, dx, [&](const ChannelGroup& group) {
-    walk.forEachBlock([&](const WindowBlock& block) { spread(pooling, block, group); });
-  });
+  forEachWindowBlock(pooling.window, plan, {inputs, readsX ? 2 : 1}, dx,
+                     [&](const auto& block, const auto& group) { spread(pooling, block, group); });
 }
 
 void locateMaxima(const Window& window, const NDArray& x, const NDArray& y, LongType channelStep,

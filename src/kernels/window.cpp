@@ -24,24 +24,30 @@ IndexInterval WindowAxis::outputsOf(LongType tap) const {
   return stepsInside(inputAt(0, tap), stride, output, input);
 }
 
-WindowWalk::WindowWalk(const Window& window)
-    : window_(window), rows_(segmentsOf(window.axes[1])), columns_(segmentsOf(window.axes[2])) {}
-
-PoolVector<WindowWalk::Segment> WindowWalk::segmentsOf(const WindowAxis& axis) {
-  PoolVector<Segment> segments;
-  for (LongType at = 0; at < axis.output; at = segments.back().outputs.end) {
-    const IndexInterval taps = axis.tapsAt(at);
-    const LongType end = taps.size() == axis.kernel ? axis.outputsOf(axis.kernel - 1).end : at + 1;
-    if (!segments.empty() && segments.back().taps == taps) {
-      segments.back().outputs.end = end;
+PoolVector<WindowSegment> WindowAxis::segments() const {
+  PoolVector<WindowSegment> result;
+  for (LongType at = 0; at < output; at = result.back().outputs.end) {
+    const IndexInterval taps = tapsAt(at);
+    const LongType end = taps.size() == kernel ? outputsOf(kernel - 1).end : at + 1;
+    if (!result.empty() && result.back().taps == taps) {
+      result.back().outputs.end = end;
     } else {
-      segments.push_back({{at, end}, taps});
+      result.push_back({{at, end}, taps});
     }
   }
-  return segments;
+  return result;
 }
 
-void WindowWalk::listTaps(LongType layer, const Segment& rows, const Segment& columns,
+bool Window::isPointwise() const {
+  return std::ranges::all_of(axes, [](const WindowAxis& axis) {
+    return axis.kernel == 1 && axis.stride == 1 && axis.pad == 0 && axis.output == axis.input;
+  });
+}
+
+WindowWalk::WindowWalk(const Window& window)
+    : window_(window), rows_(window.axes[1].segments()), columns_(window.axes[2].segments()) {}
+
+void WindowWalk::listTaps(LongType layer, const WindowSegment& rows, const WindowSegment& columns,
                           PoolVector<Tap>& taps) const {
   const auto& [depth, height, width] = window_.axes;
   const IndexInterval layers = depth.tapsAt(layer);
@@ -61,12 +67,13 @@ void WindowWalk::listTaps(LongType layer, const Segment& rows, const Segment& co
 
 void WindowWalk::forEachBlock(Visitor visit) const {
   const auto& [depth, height, width] = window_.axes;
+  const bool hasOverlaps = std::ranges::any_of(window_.axes, &WindowAxis::hasOverlaps);
 
   PoolVector<Tap> taps;
   for (LongType layer = 0; layer < depth.output; ++layer) {
-    for (const Segment& rows : rows_) {
+    for (const WindowSegment& rows : rows_) {
       const LongType firstRow = layer * height.output + rows.outputs.begin;
-      for (const Segment& columns : columns_) {
+      for (const WindowSegment& columns : columns_) {
         listTaps(layer, rows, columns, taps);
         visit({.rows = {0, rows.outputs.size()},
                .columns = columns.outputs.size(),
@@ -74,7 +81,8 @@ void WindowWalk::forEachBlock(Visitor visit) const {
                .columnShift = taps.empty() ? 0 : width.stride,
                .firstOutput = firstRow * width.output + columns.outputs.begin,
                .outputWidth = width.output,
-               .taps = {taps.data(), taps.size()}});
+               .taps = {taps.data(), taps.size()},
+               .hasOverlaps = hasOverlaps});
       }
     }
   }

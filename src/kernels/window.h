@@ -24,6 +24,12 @@ struct IndexInterval {
   LongType end;
 };
 
+/// Neighbouring outputs along one axis, and the taps that read inside the image in each of them.
+struct WindowSegment {
+  IndexInterval outputs;
+  IndexInterval taps;
+};
+
 /// The defaults are those of an axis that the images do not have.
 struct WindowAxis {
   bool operator==(const WindowAxis&) const = default;
@@ -40,6 +46,12 @@ struct WindowAxis {
   /// The taps of one output, and the outputs of one tap, that do not read padding.
   IndexInterval tapsAt(LongType at) const;
   IndexInterval outputsOf(LongType tap) const;
+
+  /// All outputs in order, in as few segments as can be.
+  PoolVector<WindowSegment> segments() const;
+
+  bool hasOverlaps() const { return output > 1 && span() > stride; }
+  bool readsPadding() const { return pad > 0 || padAfter() > 0; }
 
   LongType input = 1;
   LongType output = 1;
@@ -60,6 +72,9 @@ struct Window {
   LongType taps() const { return productOf(along(&WindowAxis::kernel)); }
   LongType inputPixels() const { return productOf(along(&WindowAxis::input)); }
   LongType outputPixels() const { return productOf(along(&WindowAxis::output)); }
+
+  /// Whether each output reads just the pixel at its own place.
+  bool isPointwise() const;
 
   /// Depth, height and width.
   std::array<WindowAxis, kSpatialAxes> axes;
@@ -93,6 +108,9 @@ struct WindowBlock {
 
   /// In row-major order.
   std::span<const Tap> taps;
+
+  /// False if no pixel lies in two windows, of this or any other block.
+  bool hasOverlaps;
 };
 
 /// Cuts the outputs into blocks, so that inner loops need not know about padding.
@@ -108,20 +126,12 @@ class WindowWalk {
   void shareBlocks(LongType channels, Visitor visit) const;
 
  private:
-  /// Neighbouring outputs along one axis that have the same taps.
-  struct Segment {
-    IndexInterval outputs;
-    IndexInterval taps;
-  };
-
-  void listTaps(LongType layer, const Segment& rows, const Segment& columns,
+  void listTaps(LongType layer, const WindowSegment& rows, const WindowSegment& columns,
                 PoolVector<Tap>& taps) const;
 
-  static PoolVector<Segment> segmentsOf(const WindowAxis& axis);
-
   Window window_;
-  PoolVector<Segment> rows_;
-  PoolVector<Segment> columns_;
+  PoolVector<WindowSegment> rows_;
+  PoolVector<WindowSegment> columns_;
 };
 
 }  // namespace sd::kernels

@@ -13,6 +13,16 @@ struct Cells {
     return HWY_LIKELY(lanes == Vec<T>::kLanes) ? Vec<T>::load(cell) : Vec<T>::load(cell, lanes);
   }
 
+  /// The same for the innermost loops, without a branch where masks cost nothing.
+  HWY_INLINE Vec<T> read(LongType pixel) const {
+#if HWY_TARGET == HWY_AVX3
+    const typename Vec<T>::Tag tag;
+    return hn::MaskedLoad(hn::FirstN(tag, lanes), tag, origin + pixel * stride);
+#else
+    return (*this)[pixel];
+#endif
+  }
+
   HWY_INLINE void set(LongType pixel, Vec<T> value) const {
     if (HWY_LIKELY(lanes == Vec<T>::kLanes)) {
       value.store(origin + pixel * stride);
@@ -21,7 +31,15 @@ struct Cells {
     }
   }
 
-  HWY_INLINE void add(LongType pixel, Vec<T> value) const { set(pixel, (*this)[pixel] + value); }
+  HWY_INLINE void add(LongType pixel, Vec<T> value) const {
+    set(pixel, (*this)[pixel] + value);
+  }
+
+  /// Windows move through memory in steps too uneven for the processor to foresee.
+  HWY_INLINE void fetchAhead(LongType pixel) const {
+    constexpr LongType kDistance = 4096 / sizeof(T);
+    __builtin_prefetch(origin + pixel * stride + kDistance);
+  }
 
   T* origin;
   LongType stride;
@@ -42,60 +60,75 @@ struct ChannelVector {
   LongType lanes;
 };
 
+template <int kWindows, class T, class Start, class Absorb, class Finish>
+HWY_INLINE void foldNeighbours(const WindowBlock& block, const ChannelGroup& group, LongType row,
+                               LongType column, Start start, Absorb absorb, Finish finish) {
+  const LongType lastPixel = block.taps.empty() ? 0 : block.taps.back().pixel;
+  for (LongType channel = 0; channel < group.channels; channel += Vec<T>::kLanes) {
+    const ChannelVector<T> channels(channel, group.channels);
+    const Cells<T> x = channels.of(group.inputs[0]).from(block.shiftAt(row, column));
+    const Cells<T> y = channels.of(group.output).from(block.outputAt(row, column));
+
+    Vec<T> totals[kWindows];
+    HWY_UNROLL(4)
+    for (int k = 0; k < kWindows; ++k) {
+      totals[k] = start(channels);
+      x.fetchAhead(lastPixel + k * block.columnShift);
+      y.fetchAhead(k);
+    }
+
+    for (const Tap tap : block.taps) {
+      const Cells<T> cells = x.from(tap.pixel);
+      HWY_UNROLL(4)
+      for (int k = 0; k < kWindows; ++k) {
+        totals[k] = absorb(totals[k], cells.read(k * block.columnShift), tap, channels);
+      }
+    }
+
+    HWY_UNROLL(4)
+    for (int k = 0; k < kWindows; ++k) y.set(k, finish(totals[k], x.from(k * block.columnShift)));
+  }
+}
+
 /// Folds each window of input 0 into its output:
 ///
 ///   total = start(channels); total = absorb(total, cell, tap, channels); finish(total, cells)
-template <class T, class Start, class Absorb, class Finish>
-HWY_INLINE void foldWindows(const WindowBlock block, const ChannelGroup group, Start start,
-                            Absorb absorb, Finish finish) {
-  // Several windows at once hide the latency. At the end of a row, the last one is repeated.
-  constexpr int kWindows = 4;
+template <class T, class... Steps>
+HWY_INLINE void foldWindows(const WindowBlock block, const ChannelGroup group, Steps... steps) {
+  // Several windows at once hide the latency.
+  constexpr int kWindows = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 ? 1 : 4;
 
   for (LongType row = block.rows.begin; row < block.rows.end; ++row) {
-    for (LongType column = 0; column < block.columns; column += kWindows) {
-      const LongType last = HWY_MIN(block.columns - column, kWindows) - 1;
-
-      for (LongType channel = 0; channel < group.channels; channel += Vec<T>::kLanes) {
-        const ChannelVector<T> channels(channel, group.channels);
-        const Cells<T> x = channels.of(group.inputs[0]).from(block.shiftAt(row, column));
-        const Cells<T> y = channels.of(group.output).from(block.outputAt(row, column));
-
-        Vec<T> totals[kWindows];
-        HWY_UNROLL(4)
-        for (int k = 0; k < kWindows; ++k) totals[k] = start(channels);
-
-        for (const Tap tap : block.taps) {
-          const Cells<T> cells = x.from(tap.pixel);
-          HWY_UNROLL(4)
-          for (int k = 0; k < kWindows; ++k) {
-            const Vec<T> cell = cells[HWY_MIN(k, last) * block.columnShift];
-            totals[k] = absorb(totals[k], cell, tap, channels);
-          }
-        }
-
-        HWY_UNROLL(4)
-        for (int k = 0; k < kWindows; ++k) {
-          if (k <= last) y.set(k, finish(totals[k], x.from(k * block.columnShift)));
-        }
-      }
+    LongType column = 0;
+    for (; kWindows > 1 && column + kWindows <= block.columns; column += kWindows) {
+      foldNeighbours<kWindows, T>(block, group, row, column, steps...);
+    }
+    for (; column < block.columns; ++column) {
+      foldNeighbours<1, T>(block, group, row, column, steps...);
     }
   }
 }
 
-/// Calls `spread(g, dx, shift, channels)` for each window, where g is its value in input 0, and dx
-/// its cells in the output. `shift` leads to its cells in any other array like the output.
+/// Calls `spread(g, x, give, channels)` for each window, where g is its value in input 0, and x its
+/// cells in input 1, if there is one. `give(tap, share)` adds to a cell of the output, once at
+/// most.
 template <class T, class Spread>
 HWY_INLINE void spreadOverWindows(const WindowBlock block, const ChannelGroup group,
                                   Spread spread) {
   if (block.taps.empty()) return;
 
+  const Pixels x = group.inputs[1].data != nullptr ? group.inputs[1] : group.output;
   for (LongType row = block.rows.begin; row < block.rows.end; ++row) {
     for (LongType column = 0; column < block.columns; ++column) {
       const LongType shift = block.shiftAt(row, column);
       for (LongType channel = 0; channel < group.channels; channel += Vec<T>::kLanes) {
         const ChannelVector<T> channels(channel, group.channels);
-        const Vec<T> g = channels.of(group.inputs[0])[block.outputAt(row, column)];
-        spread(g, channels.of(group.output).from(shift), shift, channels);
+        const Vec<T> g = channels.of(group.inputs[0]).read(block.outputAt(row, column));
+        const Cells<T> dx = channels.of(group.output).from(shift);
+        const auto give = [&](Tap tap, Vec<T> share) HWY_ATTR {
+          dx.set(tap.pixel, block.hasOverlaps ? dx[tap.pixel] + share : share);
+        };
+        spread(g, channels.of(x).from(shift), give, channels);
       }
     }
   }

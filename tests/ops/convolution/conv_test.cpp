@@ -55,10 +55,13 @@ TEST(conv2d, GivesPlainSumsOnManySmallImages) {
 
 TEST(conv2d, GivesPlainSumsOnAnImageThatIsCutIntoBands) {
   expectConv("conv2d", {{{{75, 5, 1, 2}, {61, 3, 2, 1}}}, 1, 5, 3});
+  expectConv("conv2d", {{{{3, 3, 1, 60}, {61, 3}}}, 1, 7, 2});
+  expectConv("conv2d", {{{{64, 7, 2, 3}, {64, 7, 2, 3}}}, 2, 3, 16});
 }
 
 TEST(conv2d, GivesPlainSumsWithManyChannels) {
   expectConv("conv2d", {{{{13, 3, 1, 1}, {11, 3, 1, 1}}}, 3, 17, 70});
+  expectConv("conv2d", {{{{22, 3, 1, 1}, {32, 3, 1, 1}}}, 3, 16, 16});
   expectConv("conv2d", {{{{12, 3}, {15, 3, 1, 3}}}, 2, 33, 16});
   expectConv("conv2d", {{{{20, 4, 2}, {17, 2, 1, 0, 2}}, kSameMode}, 3, 32, 35});
   expectConv("conv2d", {{{{19, 1}, {23, 1}}}, 3, 65, 50});

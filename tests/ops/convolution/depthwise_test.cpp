@@ -24,6 +24,8 @@ TEST(depthwise_conv2d, GivesPlainSums) {
     expectDepthwise({{{{9, 3, 2, 1, 2}, {11, 2, 3, 2}}, mode}});
     expectDepthwise({{{{7, 3, 1, 1}, {37, 5, 1, 0, 2}}, mode}, 2, 19, 1});
   }
+  expectDepthwise({{{{9, 3, 2, 1}, {75, 3, 2, 1}}}, 2, 2, 1});
+  expectDepthwise({{{{6, 3, 1, 1}, {70, 2, 1, 3, 2}}}, 3, 2, 2});
   expectDepthwise({{{{3, 2, 1, 4}, {2, 3, 1, 5}}}});
   expectDepthwise({{{{30, 3, 1, 1}, {70, 3, 1, 1}}}, 2, 70, 1});
 }

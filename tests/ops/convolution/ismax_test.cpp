@@ -22,6 +22,15 @@ TEST(ismax, LetsOnlyALeadingNanWin) {
   EXPECT_TRUE(isEqual(run("ismax", call), f32({2, 3}, {1, 0, 0, 0, 0, 1})));
 }
 
+TEST(ismax, FollowsTheSameRulesInLongRows) {
+  const NDArray x = f32.zeros({2, 50});
+  const NDArray expected = f32.zeros({2, 50});
+  for (const LongType position : {20, 45, 70}) x.p(position, 3);
+  for (const LongType position : {10, 50}) x.p(position, kNan);
+  for (const LongType position : {20, 50}) expected.p(position, 1);
+  EXPECT_TRUE(isEqual(run("ismax", {.inputs = {x}, .ints = {1}}), expected));
+}
+
 TEST(ismax, TreatsVectorsLikeOtherArrays) {
   EXPECT_TRUE(isEqual(run("ismax", {.inputs = {i8({1, 3, 2})}, .ints = {-1}}), i8({0, 1, 0})));
   EXPECT_TRUE(isEqual(run("ismax", {.inputs = {i8({1, 3}, {1, 3, 2})}, .ints = {0, 1}}),

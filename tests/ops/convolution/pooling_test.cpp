@@ -81,7 +81,8 @@ void expectPooling(const std::string& op, const WindowCase& window, LongType own
 std::vector<WindowCase> flatPoolWindows() {
   return {{{{24, 2, 2}, {24, 2, 2}}},         {{{8, 2, 2}, {9, 2, 2}}},
           {{{9, 3, 2, 1, 2}, {11, 2, 3, 1}}}, {{{7, 3, 2}, {37, 3, 2}}, kSameMode},
-          {{{5, 2}, {35, 3}}, kSameMode},     {{{8, 1, 4}, {6, 6}}, kSameMode}};
+          {{{5, 2}, {35, 3}}, kSameMode},     {{{10, 3, 3, 1}, {100, 3, 3, 1}}},
+          {{{65, 3, 2, 1}, {67, 3, 2, 1}}},   {{{8, 1, 4}, {6, 6}}, kSameMode}};
 }
 
 WindowCase deepPoolWindow() {

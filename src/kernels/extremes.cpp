@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "formulas/arithmetic.h"
+#include "formulas/reductions.h"
 #include "kernels/dense.h"
 #include "kernels/find.h"
 #include "kernels/fold.h"
@@ -66,14 +67,16 @@ class ExtremeSearch {
   }
 
   void finish(const SliceWalk::Bundle& bundle, Summary& summary) const {
-    for (LongType k = 0; k < bundle.width; ++k) {
-      LongType& position = summary.positions[k];
-      if (report_ == Report::Extreme) {
-        position = std::max<LongType>(position, 0);
-      } else if (summary.best[k] == std::byte{0}) {
-        position = -1;
-      } else if (report_ == Report::LastMatch) {
-        position = walk_.length() - 1 - position;
+    LongType* positions = summary.positions;
+    const LongType count = bundle.width;
+    if (report_ == Report::Extreme) {
+      // -1 becomes 0, in a form that vectorises on every target.
+      for (LongType k = 0; k < count; ++k)
+        positions[k] += static_cast<LongType>(static_cast<std::uint64_t>(positions[k]) >> 63);
+    } else {
+      for (LongType k = 0; k < count; ++k) {
+        if (report_ == Report::LastMatch) positions[k] = walk_.length() - 1 - positions[k];
+        if (summary.best[k] == std::byte{0}) positions[k] = -1;
       }
     }
     walk_.store(bundle, 1, INT64, summary.positions);
@@ -116,6 +119,10 @@ class ExtremeSearch {
   const FindLoops& find_;
 };
 
+bool isMagnitude(Extreme extreme) {
+  return extreme == Extreme::LargestMagnitude || extreme == Extreme::SmallestMagnitude;
+}
+
 void search(Fold fold, const BoundFormula* term, DataType type, ExtremeSearch::Report report,
             const NDArray& x, AxisSet axes, const NDArray& positions) {
   const LongType length = sliceLength(x, axes);
@@ -136,7 +143,7 @@ void locateExtremes(Extreme extreme, const NDArray& x, AxisSet axes, const NDArr
 
   DataType type = computeType(x.dataType());
   std::optional<BoundFormula> magnitude;
-  if (extreme == Extreme::LargestMagnitude || extreme == Extreme::SmallestMagnitude) {
+  if (isMagnitude(extreme)) {
     magnitude.emplace(formula::abs, type);
 
     // The magnitude of the most negative integer is right when read as unsigned.
@@ -148,15 +155,16 @@ void locateExtremes(Extreme extreme, const NDArray& x, AxisSet axes, const NDArr
          ExtremeSearch::Report::Extreme, x, axes, positions);
 }
 
-void locateMatches(Occurrence occurrence, const BoundFormula& test, const NDArray& x, AxisSet axes,
+void locateMatches(Occurrence occurrence, const NDArray& matches, AxisSet axes,
                    const NDArray& positions) {
   using Report = ExtremeSearch::Report;
-  if (x.isEmpty()) {
+  if (matches.isEmpty()) {
     if (!positions.isEmpty()) positions.assign(-1);
   } else if (occurrence == Occurrence::First) {
-    search(Fold::Max, &test, UINT8, Report::FirstMatch, x, axes, positions);
+    search(Fold::Max, nullptr, UINT8, Report::FirstMatch, matches, axes, positions);
   } else {
-    search(Fold::Max, &test, UINT8, Report::LastMatch, reversedSlices(x, axes), axes, positions);
+    search(Fold::Max, nullptr, UINT8, Report::LastMatch, reversedSlices(matches, axes), axes,
+           positions);
   }
 }
 
@@ -179,6 +187,19 @@ void placeInSlices(const NDArray& values, const NDArray& positions, AxisSet axes
       }
     });
   });
+}
+
+void extremeGradient(Extreme extreme, const NDArray& x, const NDArray& g, AxisSet axes,
+                     const NDArray& gradX) {
+  if (x.isEmpty()) return;
+
+  const NDArray positions = NDArray::uninitialized(Shape(INT64, g.dims()));
+  locateExtremes(extreme, x, axes, positions);
+  placeInSlices(g, positions, axes, gradX);
+  if (isMagnitude(extreme)) {
+    const NDArray zero = NDArray::scalar(0, computeType(x.dataType()));
+    map(formula::timesSignOfGap, {x, zero, gradX}, {gradX});
+  }
 }
 
 }  // namespace sd::kernels

@@ -2,7 +2,6 @@
 // element for each slice, in row-major order, under any dimensions.
 #pragma once
 
-#include "kernels/bound_formula.h"
 #include "ndops/dims.h"
 #include "ndops/ndarray.h"
 
@@ -16,13 +15,18 @@ void locateExtremes(Extreme extreme, const NDArray& x, AxisSet axes, const NDArr
 
 enum class Occurrence { First, Last };
 
-/// Where `test`, a comparison of one input, holds; or -1 if nowhere.
-void locateMatches(Occurrence occurrence, const BoundFormula& test, const NDArray& x, AxisSet axes,
+/// Where the bool array `matches` is true; or -1 if nowhere.
+void locateMatches(Occurrence occurrence, const NDArray& matches, AxisSet axes,
                    const NDArray& positions);
 
 /// The way back: fills `target` with zeros, but for one of `values` in each slice. `positions` is
 /// int64, and both have size 1 on `axes`.
 void placeInSlices(const NDArray& values, const NDArray& positions, AxisSet axes,
                    const NDArray& target);
+
+/// The gradient of each slice's extreme, which all goes to the element that locateExtremes finds.
+/// `g` has size 1 on `axes`.
+void extremeGradient(Extreme extreme, const NDArray& x, const NDArray& g, AxisSet axes,
+                     const NDArray& gradX);
 
 }  // namespace sd::kernels

@@ -36,12 +36,28 @@ void findAcross(const std::byte* wantedBytes, const std::byte* formerBytes, cons
   using Row = hwy::MakeUnsigned<T>;
   constexpr Row kNowhere = SliceWalk::kMaxRowsAcross;
   Row found[SliceWalk::kMaxWidth];
-  for (LongType i = 0; i < extent.columns; ++i) found[i] = kNowhere;
 
-  for (LongType row = extent.rows - 1; row >= 0; --row) {
-    const T* x = reinterpret_cast<const T*>(values + row * rowStride);
-    const auto number = static_cast<Row>(row);
-    for (LongType i = 0; i < extent.columns; ++i) found[i] = x[i] == wanted[i] ? number : found[i];
+  const hn::ScalableTag<T> tag;
+  const hn::RebindToUnsigned<decltype(tag)> rowTag;
+  const auto lanes = static_cast<LongType>(hn::Lanes(tag));
+  const auto rowAt = [=](LongType row)
+                         HWY_ATTR { return reinterpret_cast<const T*>(values + row * rowStride); };
+
+  LongType column = 0;
+  for (; column + lanes <= extent.columns; column += lanes) {
+    const auto pattern = hn::LoadU(tag, wanted + column);
+    auto first = hn::Set(rowTag, kNowhere);
+    for (LongType row = extent.rows - 1; row >= 0; --row) {
+      const auto equal =
+          hn::RebindMask(rowTag, hn::Eq(hn::LoadU(tag, rowAt(row) + column), pattern));
+      first = hn::IfThenElse(equal, hn::Set(rowTag, static_cast<Row>(row)), first);
+    }
+    hn::StoreU(first, rowTag, found + column);
+  }
+  for (; column < extent.columns; ++column) {
+    LongType row = 0;
+    while (row < extent.rows && !(rowAt(row)[column] == wanted[column])) ++row;
+    found[column] = row < extent.rows ? static_cast<Row>(row) : kNowhere;
   }
 
   for (LongType i = 0; i < extent.columns; ++i) {

@@ -44,8 +44,7 @@ Ranker::Ranker(DataType type, SortOrder order) : type_(type), infinity_(infinity
   flip_ = order == SortOrder::Descending ? 2 * topBit - 1 : 0;
 }
 
-void Ranker::collect(const std::byte* elements, LongType first, LongType step, LongType end,
-                     std::uint64_t limit, Ranking& ranking) const {
+void Ranker::rank(const std::byte* elements, LongType count, Ranking& ranking) const {
   const auto keyOf = [sign = signBit_, infinity = infinity_](std::uint64_t bits) {
     if (infinity == 0) return bits ^ sign;
 
@@ -54,18 +53,11 @@ void Ranker::collect(const std::byte* elements, LongType first, LongType step, L
     return magnitude > infinity ? 2 * sign - 1 : sign + ((magnitude ^ negative) - negative);
   };
 
-  LongType count = std::ssize(ranking);
-  ranking.resize(count + divideRoundingUp(end - first, step));
-  dispatchWidth(type_, [&, items = ranking.data(), flip = flip_]<class Bits>() {
-    LongType next = count;
-    for (LongType position = first; position < end; position += step) {
-      const std::uint64_t key = keyOf(reinterpret_cast<const Bits*>(elements)[position]) ^ flip;
-      items[next] = {key, position};
-      next += key <= limit ? 1 : 0;
-    }
-    count = next;
-  });
   ranking.resize(count);
+  dispatchWidth(type_, [&, items = ranking.data(), flip = flip_]<class Bits>() {
+    const auto* bits = reinterpret_cast<const Bits*>(elements);
+    for (LongType k = 0; k < count; ++k) items[k] = {keyOf(bits[k]) ^ flip, k};
+  });
 }
 
 void Ranker::sort(Ranking& ranking, Ranking& spare) const {

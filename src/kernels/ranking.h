@@ -27,16 +27,8 @@ class Ranker {
  public:
   Ranker(DataType type, SortOrder order);
 
-  /// Appends those of the dense `elements` at first, first + step and so on, below `end`, whose key
-  /// is at most `limit`.
-  void collect(const std::byte* elements, LongType first, LongType step, LongType end,
-               std::uint64_t limit, Ranking& ranking) const;
-
-  /// Replaces `ranking` with all `count` elements.
-  void rank(const std::byte* elements, LongType count, Ranking& ranking) const {
-    ranking.clear();
-    collect(elements, 0, 1, count, ~std::uint64_t{0}, ranking);
-  }
+  /// Replaces `ranking` with `count` dense elements.
+  void rank(const std::byte* elements, LongType count, Ranking& ranking) const;
 
   /// Sorts what rank() gave. `spare` is scratch.
   void sort(Ranking& ranking, Ranking& spare) const;

@@ -91,17 +91,18 @@ Plan::Plan(Operands inputs, AxisSet axes) : outer(inputs.size()), rows(inputs.si
 /// Works through some of a plan's pieces on one thread.
 class PieceFolder {
  public:
-  PieceFolder(const Plan& plan, Operands inputs, const BoundFormula* term, const FoldLoops& loops,
-              DataType type)
+  PieceFolder(const Plan& plan, Operands inputs, const BoundFormula* term, Fold fold, DataType type)
       : plan_(plan),
         inputs_(inputs),
-        loops_(loops),
+        loops_(foldLoops(fold, type)),
         terms_(term, type, kPiece),
-        width_(elementSize(type)) {}
+        width_(elementSize(type)),
+        isCounting_(fold == Fold::Sum && terms_.areWidenedBools() && plan.isAlong &&
+                    plan.piece.columns >= kLongRun) {}
 
   /// Pieces are numbered by outer position, then segment of rows, then chunk of columns.
   void run(LongType begin, LongType end, std::byte* partials) {
-    if (plan_.isAlong && plan_.chunks == 1 && rowCount_ == 1) {
+    if (plan_.isAlong && plan_.chunks == 1 && rowCount_ == 1 && !isCounting_) {
       foldWholeSlices(begin, end, partials);
       return;
     }
@@ -186,6 +187,8 @@ class PieceFolder {
   }
 
   void foldPlanes(const Plane* planes, Extent extent, std::byte* totals) {
+    if (isCounting_) return loops_.along(totals, terms_.countOfTrue(planes, extent), 1);
+
     if (isReadInPlace(planes[0])) {
       const Plane& x = planes[0];
       if (!plan_.isAlong) return loops_.across(totals, x.data, x.rowStride, extent);
@@ -209,6 +212,9 @@ class PieceFolder {
   const FoldLoops& loops_;
   Terms terms_;
   const LongType width_;
+
+  /// Bools are summed as bytes, a tile at a time.
+  const bool isCounting_;
   const LongType rowCount_ = plan_.rows.length();
   const LongType* rowStrides_ = plan_.rows.axis(0).strides;
 };
@@ -217,7 +223,6 @@ class PieceFolder {
 void reduceInto(Fold fold, const BoundFormula* term, int cost, Operands inputs, AxisSet axes,
                 const NDArray& out) {
   const DataType type = computeType(out.dataType());
-  const FoldLoops& loops = foldLoops(fold, type);
   const Plan plan(inputs, axes);
   const NDArray target = views::permute(out, plan.keptOrder);
 
@@ -232,7 +237,7 @@ void reduceInto(Fold fold, const BoundFormula* term, int cost, Operands inputs, 
   parallel_for(outerCount * plan.segments * plan.chunks,
                divideRoundingUp(2 * kGrain, (pieceSize + kShortRun) * cost),
                [&](LongType begin, LongType end) {
-                 PieceFolder(plan, inputs, term, loops, type).run(begin, end, partials.bytes());
+                 PieceFolder(plan, inputs, term, fold, type).run(begin, end, partials.bytes());
                });
 
   if (!isFinal) {
@@ -266,8 +271,13 @@ bool tryReduceSmall(Fold fold, const BoundFormula* term, Operands inputs, AxisSe
   Plane planes[kMaxOperands];
   for (int k = 0; k < inputs.size(); ++k) {
     const NDArray& input = inputs[k];
-    if (!input.shape().isContiguous() || !input.isSameShape(x)) return false;
-    planes[k] = densePlane(input.bytes(), input.dataType(), extent);
+    if (input.shape().isContiguous() && input.isSameShape(x)) {
+      planes[k] = densePlane(input.bytes(), input.dataType(), extent);
+    } else if (input.lengthOf() == 1) {
+      planes[k] = {input.bytes(), input.dataType(), 0, 0};
+    } else {
+      return false;
+    }
   }
 
   const FoldLoops& loops = foldLoops(fold, type);

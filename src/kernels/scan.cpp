@@ -57,6 +57,23 @@ HWY_INLINE LongType sumVectors(double& total, const T* x, T* y, LongType count, 
   return i;
 }
 
+/// Takes one row into the totals of its columns.
+template <Running kTotal, class T>
+HWY_INLINE void stepColumns(TotalOf<T>* __restrict totals, const T* x, T* y, LongType count,
+                            bool isExclusive) {
+  LongType i = 0;
+  if constexpr (std::is_floating_point_v<T>) {
+    for (; i + Wide::kLanes <= count; i += Wide::kLanes) {
+      const Wide before = Wide::load(totals + i);
+      const Wide total =
+          kTotal == Running::Sum ? before + loadWide(x + i) : before * loadWide(x + i);
+      total.store(totals + i);
+      storeWide(isExclusive ? before : total, y + i);
+    }
+  }
+  for (; i < count; ++i) y[i] = step<kTotal>(totals[i], x[i], isExclusive);
+}
+
 /// `totals` has one for each slice of the tile, and is set up here if this is the first.
 template <Running kTotal, class T>
 void scanTile(std::byte* totalBytes, const SliceWalk::Tile& tile, bool isAlong, bool isExclusive,
@@ -71,7 +88,7 @@ void scanTile(std::byte* totalBytes, const SliceWalk::Tile& tile, bool isAlong, 
     const T* x = reinterpret_cast<const T*>(rows.row(row));
     T* y = reinterpret_cast<T*>(target.from(row, 0).data);
     if (!isAlong) {
-      for (LongType i = 0; i < width; ++i) y[i] = step<kTotal>(totals[i], x[i], isExclusive);
+      stepColumns<kTotal>(totals, x, y, width, isExclusive);
       continue;
     }
 

@@ -19,4 +19,8 @@ struct ScanMode {
 /// and may be x. Floats are totalled in float64, and integers wrap.
 void scan(Running total, ScanMode mode, const NDArray& x, AxisSet axes, const NDArray& out);
 
+/// For float arrays of x's dimensions.
+void scanGradient(Running total, ScanMode mode, const NDArray& x, const NDArray& grad, AxisSet axes,
+                  const NDArray& gradX);
+
 }  // namespace sd::kernels

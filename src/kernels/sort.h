@@ -24,8 +24,4 @@ void argsort(const NDArray& x, AxisSet axes, SortOrder order, const NDArray& pos
 void selectNth(const NDArray& x, AxisSet axes, LongType n, SortOrder order, const NDArray* values,
                const NDArray* positions);
 
-/// The k largest along the last axis, where k is the outputs' last dimension. They are listed by
-/// descending value if `sorted`, else by position.
-void topK(const NDArray& x, bool sorted, const NDArray& values, const NDArray& positions);
-
 }  // namespace sd::kernels

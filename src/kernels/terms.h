@@ -39,7 +39,16 @@ class Terms {
     return {dense(inputs, extent), extent.columns * elementSize(type_)};
   }
 
+  /// Whether the terms are bools that become numbers of several bytes.
+  bool areWidenedBools() const {
+    return formula_ != nullptr && formula_->outputType() == BOOL && elementSize(type_) > 1;
+  }
+
+  /// For such terms, their sum over the tile as one value. It is valid until the next call.
+  const std::byte* countOfTrue(const Plane* planes, Extent extent);
+
  private:
+  const std::byte* runFormula(const Plane* planes, Extent extent);
   int inputs() const { return formula_ != nullptr ? formula_->inputs() : 1; }
   const std::byte* evaluate(const Plane* planes, Extent extent);
 

@@ -59,24 +59,5 @@ TEST(SortKernel, OrdersIntegersThatNoFloatTellsApart) {
   EXPECT_TRUE(isEqual(keys, u64({~0ULL, ~0ULL - 1, 1})));
 }
 
-TEST(SortKernel, FindsTheLargestOfShortAndLongRows) {
-  for (const LongType length : {12, 200, 5003}) {
-    for (const DataType type : {FLOAT32, INT8}) {
-      const NDArray x = Sampler(0, INT8).data({3, length}, -100, 100).cast(type);
-      const NDArray values('c', {3, 10}, type);
-      const NDArray positions('c', {3, 10}, INT64);
-      kernels::topK(x, true, values, positions);
-
-      const AxisSet rows = AxisSet::of({1}, 2);
-      for (int row = 0; row < 3; ++row) {
-        Values expected = positionsByDescendingValue(slicesOf(x, rows)[row]);
-        expected.resize(10);
-        EXPECT_EQ(slicesOf(positions, rows)[row], expected);
-        EXPECT_EQ(values.e<double>(row, 9), x.e<double>(row, expected[9]));
-      }
-    }
-  }
-}
-
 }  // namespace
 }  // namespace sd::test

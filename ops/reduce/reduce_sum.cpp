@@ -1,21 +1,18 @@
 #include "kernels/copy.h"
-#include "kernels/reduce.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
 
 CUSTOM_OP_IMPL(reduce_sum, -1, 1, false, 0, 0) {
-  kernels::reduce(kernels::Fold::Sum, block.input(0), Reduction(block, 1).axes, block.output(0));
-  return Status::OK;
+  return runReduction(block, statistic::sum);
 }
 
 DECLARE_SHAPE_FN(reduce_sum) {
-  const NDArray& x = block.input(0);
-  return block.outputShapes(Shape(x.dataType(), Reduction(block, 1).resultDims, x.ordering()));
+  return reductionShape(block);
 }
 
 DECLARE_TYPES(reduce_sum) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true);
+  allowSameType(getOpDescriptor());
 }
 
 DESCRIBE_OP(reduce_sum) {
@@ -24,16 +21,19 @@ DESCRIBE_OP(reduce_sum) {
 }
 
 CUSTOM_OP_IMPL(reduce_sum_bp, -1, 1, false, 0, 0) {
-  kernels::copy(Reduction(block, 2).spread(block.input(1)), block.output(0));
+  const ReductionGradient r(block);
+  kernels::copy(r.g, r.gradX);
   return Status::OK;
 }
 
 DECLARE_SHAPE_FN(reduce_sum_bp) {
-  return block.outputShapes(block.input(0).shape());
+  const NDArray& x = block.input(0);
+  requireOnePerSlice(block.input(1), x.dims(), Reduction(block, 2, x.dims()).axes);
+  return block.outputShapes(x.shape());
 }
 
 DECLARE_TYPES(reduce_sum_bp) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setAllowedOutputTypes({ALL_FLOATS});
+  allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(reduce_sum_bp) {

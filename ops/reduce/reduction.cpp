@@ -1,26 +1,107 @@
 #include "ops/reduce/reduction.h"
 
+#include <limits>
+
 #include "kernels/dense.h"
 
 namespace sd::ops {
+namespace {
 
-Reduction::Reduction(const Context& block, int axesInput) {
+/// libnd4j takes a gradient of one element to mean that everything was reduced.
+AxisSet gradientAxes(const Context& block) {
   const NDArray& x = block.input(0);
-  const Dims given =
-      block.width() > axesInput ? kernels::readDims(block.input(axesInput)) : Dims(block.intArgs());
-  require(given.size() <= x.rankOf(), "the axes {} are too many for shape {}", given, x.dims());
-  axes = AxisSet::ofOrAll(given, x.rankOf());
-  keptDims = reducedDims(x.dims(), axes, true);
-
-  // libnd4j drops the axis of a vector that is reduced whole, whatever keep_dims says.
-  const bool keepDims = block.boolArg(0, block.floatArg(0, 0) != 0);
-  resultDims = reducedDims(x.dims(), axes, keepDims && !(x.rankOf() == 1 && given.empty()));
+  const AxisSet axes = Reduction(block, 2, x.dims()).axes;
+  return block.input(1).lengthOf() == 1 ? AxisSet::all(x.rankOf()) : axes;
 }
 
-NDArray Reduction::spread(const NDArray& grad) const {
-  require(grad.lengthOf() == productOf(keptDims) || grad.lengthOf() == 1,
+}  // namespace
+
+Dims givenAxes(const Context& block, int axesInput, DimSpan arguments) {
+  return block.width() > axesInput ? kernels::readDims(block.input(axesInput)) : Dims(arguments);
+}
+
+bool meansAllAxes(DimSpan given) {
+  return given.size() == 1 && given[0] == std::numeric_limits<std::int32_t>::max();
+}
+
+AxisSet checkedAxes(DimSpan given, DimSpan dims) {
+  require(given.size() <= dims.size(), "the axes {} are too many for shape {}", given, dims);
+  return AxisSet::ofOrAll(given, dims.size());
+}
+
+Reduction::Reduction(DimSpan given, DimSpan dims, bool keepDims) : axes(checkedAxes(given, dims)) {
+  // libnd4j drops the axis of a vector that is reduced whole, whatever keep_dims says.
+  resultDims = reducedDims(dims, axes, keepDims && !(dims.size() == 1 && given.empty()));
+}
+
+void requireOnePerSlice(const NDArray& grad, DimSpan dims, AxisSet axes) {
+  const Dims resultDims = reducedDims(dims, axes, false);
+  require(grad.lengthOf() == productOf(resultDims),
           "grad must have the shape {} of the result, got {}", resultDims, grad.dims());
-  return views::reshape(grad, grad.lengthOf() == 1 ? Dims() : keptDims);
+}
+
+NDArray spreadOver(const NDArray& grad, DimSpan dims, AxisSet axes) {
+  requireOnePerSlice(grad, dims, axes);
+  return views::reshape(grad, reducedDims(dims, axes, true));
+}
+
+ReductionGradient::ReductionGradient(const Context& block)
+    : ReductionGradient(block, gradientAxes(block)) {}
+
+ReductionGradient::ReductionGradient(const Context& block, AxisSet reducedAxes)
+    : x(block.input(0)),
+      gradX(block.output(0)),
+      axes(reducedAxes),
+      type(computeType(gradX.dataType())),
+      g(spreadOver(block.input(1), x.dims(), axes)) {}
+
+Status ReductionGradient::write(const kernels::MapKernel& formula, Operands inputs,
+                                kernels::Constants constants) const {
+  if (!gradX.isEmpty()) kernels::map(formula, inputs, {gradX}, constants, type);
+  return Status::OK;
+}
+
+Status ReductionGradient::writeSignTimes(const NDArray& factor) const {
+  return write(formula::timesSignOfGap, {x, NDArray::scalar(0, type), factor});
+}
+
+Status runReduction(const Context& block, const kernels::Statistic& statistic) {
+  kernels::measure(statistic, {block.input(0)}, Reduction(block).axes, block.output(0));
+  return Status::OK;
+}
+
+ShapeList* reductionShape(Context& block, DataType type) {
+  const NDArray& x = block.input(0);
+  return block.outputShapes(
+      Shape(type == INHERIT ? x.dataType() : type, Reduction(block).resultDims, x.ordering()));
+}
+
+ShapeList* reductionGradientShape(Context& block) {
+  const NDArray& x = block.input(0);
+  requireOnePerSlice(block.input(1), x.dims(), gradientAxes(block));
+  return block.outputShapes(x.shape());
+}
+
+void requireFloatOutput(const Context& block) {
+  const DataType type = block.output(0).dataType();
+  require(isFloat(type), "the result needs a float output, got {}", type);
+}
+
+void allowSameType(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true);
+}
+
+void allowExactTypes(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+}
+
+void allowFloatOutput(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes({ALL_FLOATS});
+}
+
+void allowGradientTypes(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS})->setAllowedInputTypes(0, {ALL_FLOATS});
+  op->setAllowedOutputTypes({ALL_FLOATS});
 }
 
 OpDescription& describeReduction(OpDescription& op, const char* summary) {
@@ -28,9 +109,9 @@ OpDescription& describeReduction(OpDescription& op, const char* summary) {
   return op.intArgs("axes").boolArg("keep_dims", false);
 }
 
-void describeReductionGradient(OpDescription& op, const char* summary) {
+OpDescription& describeReductionGradient(OpDescription& op, const char* summary) {
   op.summary(summary).input("x").input("grad").optionalInput("axes_input").output("grad_x");
-  op.intArgs("axes").boolArg("keep_dims", false);
+  return op.intArgs("axes").boolArg("keep_dims", false);
 }
 
 }  // namespace sd::ops

@@ -1,23 +1,95 @@
 // The arguments that the reduce_* ops and their gradients share.
 #pragma once
 
+#include "kernels/statistics.h"
 #include "ndops/op.h"
 
 namespace sd::ops {
 
-struct Reduction {
-  /// The axes are input `axesInput` if there is one, else the integer arguments.
-  Reduction(const Context& block, int axesInput);
+/// The values of input `axesInput` if there is one, else `arguments`.
+Dims givenAxes(const Context& block, int axesInput, DimSpan arguments);
 
-  /// `grad` under dimensions that broadcast back to x.
-  NDArray spread(const NDArray& grad) const;
+/// Whether this is libnd4j's mark for every axis, which only some ops take.
+bool meansAllAxes(DimSpan given);
+
+/// No axes means all. Throws if there are more than `dims` has, or one is out of range.
+AxisSet checkedAxes(DimSpan given, DimSpan dims);
+
+struct Reduction {
+  Reduction(DimSpan given, DimSpan dims, bool keepDims);
+
+  /// Of an array of `dims`, with the axes in input `axesInput` or else the integer arguments.
+  Reduction(const Context& block, int axesInput, DimSpan dims, bool keepDims)
+      : Reduction(givenAxes(block, axesInput, block.intArgs()), dims, keepDims) {}
+
+  /// keep_dims is bool argument 0, or else float argument 0.
+  Reduction(const Context& block, int axesInput, DimSpan dims)
+      : Reduction(block, axesInput, dims, block.boolArg(0, block.floatArg(0, 0) != 0)) {}
+
+  explicit Reduction(const Context& block) : Reduction(block, 1, block.input(0).dims()) {}
 
   AxisSet axes;
   Dims resultDims;
-  Dims keptDims;
 };
 
+/// Throws unless `grad` has one element for each slice of an array of `dims`.
+void requireOnePerSlice(const NDArray& grad, DimSpan dims, AxisSet axes);
+
+/// The same, and gives it dimensions that broadcast back to `dims`.
+NDArray spreadOver(const NDArray& grad, DimSpan dims, AxisSet axes);
+
+/// A call with the inputs x, grad and perhaps the axes.
+struct ReductionGradient {
+  explicit ReductionGradient(const Context& block);
+  ReductionGradient(const Context& block, AxisSet reducedAxes);
+
+  /// A statistic of each slice of x, which broadcasts back.
+  NDArray measured(const kernels::Statistic& statistic) const {
+    return kernels::measured(statistic, {x}, axes, type);
+  }
+
+  /// A formula of values that have one element for each slice.
+  NDArray perSlice(const kernels::MapKernel& formula, Operands inputs,
+                   kernels::Constants constants = {}) const {
+    return kernels::mapped(formula, inputs, constants, type);
+  }
+
+  /// Fills grad_x.
+  Status write(const kernels::MapKernel& formula, Operands inputs,
+               kernels::Constants constants = {}) const;
+
+  /// Fills grad_x with each element's sign times `factor`.
+  Status writeSignTimes(const NDArray& factor) const;
+
+  double sliceLength() const { return static_cast<double>(lengthAlong(x.dims(), axes)); }
+
+  const NDArray& x;
+  const NDArray& gradX;
+  AxisSet axes;
+  DataType type;
+
+  /// Broadcasts back to x.
+  NDArray g;
+};
+
+Status runReduction(const Context& block, const kernels::Statistic& statistic);
+
+/// The result has x's dtype unless another is given.
+ShapeList* reductionShape(Context& block, DataType type = INHERIT);
+ShapeList* reductionGradientShape(Context& block);
+
+/// For results that need not be whole numbers, whose dtype is inferred to be x's all the same.
+void requireFloatOutput(const Context& block);
+
+/// The output has x's dtype; any dtype, for results that integers hold exactly; or a float type.
+void allowSameType(OpDescriptor* op);
+void allowExactTypes(OpDescriptor* op);
+void allowFloatOutput(OpDescriptor* op);
+
+/// Input 0 and the outputs are floats.
+void allowGradientTypes(OpDescriptor* op);
+
 OpDescription& describeReduction(OpDescription& op, const char* summary);
-void describeReductionGradient(OpDescription& op, const char* summary);
+OpDescription& describeReductionGradient(OpDescription& op, const char* summary);
 
 }  // namespace sd::ops

@@ -1,0 +1,124 @@
+// Running sums and products. Several axes make one scan, in row-major order.
+#include "kernels/copy.h"
+#include "kernels/scan.h"
+#include "ops/reduce/reduction.h"
+
+namespace sd::ops {
+namespace {
+
+struct ScanArguments {
+  /// The axes are input 1 if there are more than `dataInputs`.
+  ScanArguments(const Context& block, int dataInputs)
+      : mode{block.intArg(0) == 1, block.intArg(1) == 1} {
+    const int axesInput = block.width() > dataInputs ? 1 : block.width();
+    axes = AxisSet::ofOrAll(givenAxes(block, axesInput, block.intArgs().from(2)),
+                            block.input(0).rankOf());
+  }
+
+  kernels::ScanMode mode;
+  AxisSet axes;
+};
+
+Status runScan(const Context& block, kernels::Running total) {
+  const auto [mode, axes] = ScanArguments(block, 1);
+  kernels::scan(total, mode, block.input(0), axes, block.output(0));
+  return Status::OK;
+}
+
+Status runScanGradient(const Context& block, kernels::Running total) {
+  const auto [mode, axes] = ScanArguments(block, 2);
+  const bool hasAxesInput = block.width() > 2;
+  kernels::scanGradient(total, mode, block.input(0), block.input(hasAxesInput ? 2 : 1), axes,
+                        block.output(0));
+  if (hasAxesInput) block.output(1).assign(1);
+  return Status::OK;
+}
+
+ShapeList* scanGradientShapes(Context& block) {
+  const NDArray& x = block.input(0);
+  const bool hasAxesInput = block.width() > 2;
+  const NDArray& grad = block.input(hasAxesInput ? 2 : 1);
+  require(grad.isSameShape(x), "grad must have the shape {} of x, got {}", x.dims(), grad.dims());
+
+  ShapeList* shapes = block.outputShapes(x.shape());
+  if (hasAxesInput) shapes->push_back(block.input(1).shape());
+  return shapes;
+}
+
+void allowScanGradientTypes(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS})->setAllowedInputTypes(0, {ALL_FLOATS});
+  op->setAllowedOutputTypes(0, {ALL_FLOATS})->setAliasSafe(false);
+}
+
+void describeScan(OpDescription& op, const char* summary) {
+  op.summary(summary).input("x").optionalInput("axes_input").output("y");
+  op.intArg("exclusive").intArg("reverse").intArgs("axes");
+}
+
+void describeScanGradient(OpDescription& op, const char* summary) {
+  op.summary(summary).input("x").optionalInput("axes_input").input("grad");
+  op.output("grad_x").optionalOutput("ones_like_axes");
+  op.intArg("exclusive").intArg("reverse").intArgs("axes");
+}
+
+}  // namespace
+
+CONFIGURABLE_OP_IMPL(cumsum, 1, 1, true, 0, 2) {
+  return runScan(block, kernels::Running::Sum);
+}
+
+DECLARE_TYPES(cumsum) {
+  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setAllowedOutputTypes({ALL_NUMBERS});
+}
+
+DESCRIBE_OP(cumsum) {
+  describeScan(op, "The running sum along the axes, or through the whole array.");
+  op.gradient("cumsum_bp").onnx("CumSum").tensorflow("Cumsum");
+}
+
+CUSTOM_OP_IMPL(cumsum_bp, 2, -1, true, 0, 2) {
+  return runScanGradient(block, kernels::Running::Sum);
+}
+
+DECLARE_SHAPE_FN(cumsum_bp) {
+  return scanGradientShapes(block);
+}
+
+DECLARE_TYPES(cumsum_bp) {
+  allowScanGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(cumsum_bp) {
+  describeScanGradient(op, "The gradient of cumsum.");
+}
+
+CONFIGURABLE_OP_IMPL(cumprod, 1, 1, true, 0, 2) {
+  return runScan(block, kernels::Running::Product);
+}
+
+DECLARE_TYPES(cumprod) {
+  allowSameType(getOpDescriptor());
+}
+
+DESCRIBE_OP(cumprod) {
+  describeScan(op, "The running product along the axes, or through the whole array.");
+  op.gradient("cumprod_bp").tensorflow("Cumprod");
+}
+
+CUSTOM_OP_IMPL(cumprod_bp, 2, 1, false, 0, 2) {
+  return runScanGradient(block, kernels::Running::Product);
+}
+
+DECLARE_SHAPE_FN(cumprod_bp) {
+  return scanGradientShapes(block);
+}
+
+DECLARE_TYPES(cumprod_bp) {
+  allowScanGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(cumprod_bp) {
+  describeScanGradient(op, "The gradient of cumprod.");
+}
+
+}  // namespace sd::ops

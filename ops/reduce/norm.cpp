@@ -1,0 +1,95 @@
+#include <cmath>
+#include <limits>
+
+#include "kernels/extremes.h"
+#include "ops/reduce/reduction.h"
+
+namespace sd::ops {
+namespace {
+
+struct NormArguments {
+  NormArguments(Context& block, int axesInput) {
+    Dims given = givenAxes(block, axesInput, block.intArgs());
+    if (given.empty() && block.width() <= axesInput) {
+      for (const int axis : *block.getAxis()) given.push_back(axis);
+    }
+    axes = checkedAxes(meansAllAxes(given) ? Dims() : given, block.input(0).dims());
+
+    const double mode = std::trunc(block.floatArg(0));
+    require(mode != 0 || axes.size() == 2, "the Frobenius norm needs two axes, got {}",
+            axes.size());
+    if (mode == 0 || mode == 1 || mode == 3) {
+      p = 2;
+    } else if (mode == 2) {
+      p = 1;
+    } else if (mode == 4) {
+      p = std::numeric_limits<double>::infinity();
+    } else {
+      require(block.numT() > 1, "mode {} needs p as float argument 1", mode);
+      p = block.floatArg(1);
+    }
+  }
+
+  AxisSet axes;
+  double p;
+};
+
+}  // namespace
+
+REDUCTION_OP_IMPL(norm, 1, 1, false, 1, -2) {
+  const NormArguments arguments(block, 1);
+  requireFloatOutput(block);
+  kernels::measure(statistic::pNorm(arguments.p), {block.input(0)}, arguments.axes,
+                   block.output(0));
+  return Status::OK;
+}
+
+DECLARE_TYPES(norm) {
+  allowFloatOutput(getOpDescriptor());
+}
+
+DESCRIBE_OP(norm) {
+  op.summary(
+      "A norm over the axes: Euclidean for mode 0, 1 or 3, the sum of magnitudes for 2, the "
+      "largest magnitude for 4, and else the p-norm.");
+  op.input("x").optionalInput("axes_input").output("y").gradient("norm_bp");
+  op.floatArg("mode").optionalFloatArg("p").intArgs("axes");
+}
+
+CUSTOM_OP_IMPL(norm_bp, 2, 1, false, 1, -2) {
+  const auto [axes, p] = NormArguments(block, 2);
+  const ReductionGradient r(block, axes);
+
+  if (p == 0) {
+    r.gradX.nullify();
+  } else if (p == 1) {
+    r.writeSignTimes(r.g);
+  } else if (p == 2) {
+    const NDArray factor = r.perSlice(formula::overNormOrZero, {r.g, r.measured(statistic::norm2)});
+    r.write(formula::multiply, {r.x, factor});
+  } else if (std::isinf(p)) {
+    using enum kernels::Extreme;
+    kernels::extremeGradient(p > 0 ? LargestMagnitude : SmallestMagnitude, r.x, r.g, axes, r.gradX);
+  } else {
+    r.write(formula::pNormGradient, {r.x, r.g, r.measured(statistic::pNorm(p))}, {p});
+  }
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(norm_bp) {
+  const NDArray& x = block.input(0);
+  requireOnePerSlice(block.input(1), x.dims(), NormArguments(block, 2).axes);
+  return block.outputShapes(x.shape());
+}
+
+DECLARE_TYPES(norm_bp) {
+  allowGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(norm_bp) {
+  op.summary("The gradient of norm.");
+  op.input("x").input("grad").optionalInput("axes_input").output("grad_x");
+  op.floatArg("mode").optionalFloatArg("p").intArgs("axes");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,67 @@
+#include "ops/reduce/reduction.h"
+
+namespace sd::ops {
+namespace {
+
+/// log Σeˣ is shift + log(sum), and neither part overflows.
+struct ShiftedSum {
+  ShiftedSum(const NDArray& x, AxisSet axes, DataType type)
+      : shift(kernels::mapped(formula::shiftForExp,
+                              {kernels::measured(statistic::max, {x}, axes, type)})),
+        sum(kernels::measured({kernels::Fold::Sum, &formula::expOfExcess}, {x, shift}, axes,
+                              type)) {}
+
+  NDArray shift;
+  NDArray sum;
+};
+
+}  // namespace
+
+CUSTOM_OP_IMPL(reduce_logsumexp, -1, 1, false, 0, -2) {
+  requireFloatOutput(block);
+  const NDArray& y = block.output(0);
+  const ShiftedSum parts(block.input(0), Reduction(block).axes, y.dataType());
+  kernels::map(formula::log, {parts.sum}, {parts.sum});
+  kernels::map(formula::add, {parts.sum, parts.shift}, {parts.sum});
+  y.assign(parts.sum);
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(reduce_logsumexp) {
+  const NDArray& x = block.input(0);
+  const Reduction reduction(block, 1, x.dims(), block.floatArg(0, 0) != 0);
+  return block.outputShapes(Shape(x.dataType(), reduction.resultDims, x.ordering()));
+}
+
+DECLARE_TYPES(reduce_logsumexp) {
+  allowFloatOutput(getOpDescriptor());
+}
+
+DESCRIBE_OP(reduce_logsumexp) {
+  op.summary("The logarithm of the sum of exponentials over the axes.");
+  op.input("x").optionalInput("axes_input").output("y").intArgs("axes").floatArg("keep_dims", 0);
+  op.gradient("reduce_logsumexp_bp").onnx("ReduceLogSumExp");
+}
+
+CUSTOM_OP_IMPL(reduce_logsumexp_bp, 2, 1, false, 0, -2) {
+  const ReductionGradient r(block);
+  const ShiftedSum parts(r.x, r.axes, r.type);
+  const NDArray factor = r.perSlice(formula::quotient, {r.g, parts.sum});
+  return r.write(formula::logSumExpGradient, {r.x, parts.shift, factor});
+}
+
+DECLARE_SHAPE_FN(reduce_logsumexp_bp) {
+  return reductionGradientShape(block);
+}
+
+DECLARE_TYPES(reduce_logsumexp_bp) {
+  allowGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(reduce_logsumexp_bp) {
+  op.summary("The gradient of reduce_logsumexp.");
+  op.input("x").input("grad").optionalInput("axes_input").output("grad_x");
+  op.intArgs("axes").floatArg("keep_dims", 0);
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,41 @@
+#include "kernels/copy.h"
+#include "ops/reduce/reduction.h"
+
+namespace sd::ops {
+
+CUSTOM_OP_IMPL(reduce_mean, -1, 1, false, 0, 0) {
+  return runReduction(block, statistic::mean);
+}
+
+DECLARE_SHAPE_FN(reduce_mean) {
+  return reductionShape(block);
+}
+
+DECLARE_TYPES(reduce_mean) {
+  allowFloatOutput(getOpDescriptor());
+}
+
+DESCRIBE_OP(reduce_mean) {
+  describeReduction(op, "The mean over the axes, or over all of them.");
+  op.gradient("reduce_mean_bp").onnx("ReduceMean").tensorflow("Mean");
+}
+
+CUSTOM_OP_IMPL(reduce_mean_bp, -2, 1, false, 0, 0) {
+  const ReductionGradient r(block);
+  kernels::copy(r.perSlice(formula::meanOfTotal, {r.g}, {r.sliceLength()}), r.gradX);
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(reduce_mean_bp) {
+  return reductionGradientShape(block);
+}
+
+DECLARE_TYPES(reduce_mean_bp) {
+  allowGradientTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(reduce_mean_bp) {
+  describeReductionGradient(op, "The gradient of reduce_mean.");
+}
+
+}  // namespace sd::ops

@@ -1,0 +1,232 @@
+#include "ops/reduce/segmentation.h"
+
+#include <algorithm>
+
+#include "kernels/copy.h"
+#include "kernels/dense.h"
+#include "kernels/segments.h"
+#include "ops/reduce/reduction.h"
+
+namespace sd::ops {
+namespace {
+
+bool isAverage(SegmentTotal total) {
+  return total == SegmentTotal::Mean || total == SegmentTotal::SumOverRoot;
+}
+
+bool isExtreme(SegmentTotal total) {
+  return total == SegmentTotal::Max || total == SegmentTotal::Min;
+}
+
+kernels::Fold segmentFold(SegmentTotal total) {
+  switch (total) {
+    case SegmentTotal::Max: return kernels::Fold::Max;
+    case SegmentTotal::Min: return kernels::Fold::Min;
+    case SegmentTotal::Product: return kernels::Fold::Product;
+    default: return kernels::Fold::Sum;
+  }
+}
+
+NDArray totalOfNoRows(SegmentIds kind, SegmentTotal total, DataType type) {
+  if (kind == SegmentIds::Unsorted && isExtreme(total)) {
+    return kernels::finiteLimit(type, total == SegmentTotal::Min);
+  }
+  return NDArray::scalar(total == SegmentTotal::Product ? 1 : 0);
+}
+
+NDArray averageDivisors(const kernels::Segments& segments, SegmentTotal total, const NDArray& y) {
+  NDArray divisors = segments.divisors(computeType(y.dataType()), y.rankOf());
+  if (total == SegmentTotal::SumOverRoot) kernels::map(formula::sqrt, {divisors}, {divisors});
+  return divisors;
+}
+
+void requireIdPerRow(const NDArray& x, const NDArray& ids) {
+  require(x.rankOf() > 0 && ids.lengthOf() == x.dims()[0],
+          "segment_ids must have one id for each row of shape {}, got shape {}", x.dims(),
+          ids.dims());
+}
+
+PoolVector<LongType> checkedSegmentIds(const NDArray& array, LongType count) {
+  PoolVector<LongType> ids = kernels::readIntegers(array);
+  for (const LongType id : ids) {
+    require(id >= 0 && id < count, "segment id {} is out of range for {} segments", id, count);
+  }
+  return ids;
+}
+
+LongType segmentCount(const Context& block, SegmentIds kind) {
+  const NDArray& ids = block.input(1);
+  require(!ids.isEmpty(), "segment_ids must not be empty");
+
+  if (kind == SegmentIds::Sorted) {
+    const bool isVector =
+        ids.rankOf() > 0 && ids.rankOf() <= 2 && std::ranges::count(ids.dims(), ids.lengthOf()) > 0;
+    require(isVector, "segment_ids must be a vector, got shape {}", ids.dims());
+
+    const auto last = ids.e<LongType>(ids.lengthOf() - 1);
+    require(last >= 0, "segment id {} is negative", last);
+    return checkedSum(last, 1);
+  }
+
+  require(block.width() > 2 || block.numI() > 0,
+          "num_segments is needed, as an integer argument or as input 2");
+  const LongType count = block.width() > 2 ? block.input(2).e<LongType>(0) : block.intArg(0);
+  require(count > 0, "num_segments must be positive, got {}", count);
+  return count;
+}
+
+/// libnd4j's unsorted sum takes a single id to be that of row 0, and ignores the other rows.
+NDArray rowsWithIds(const Context& block, SegmentIds kind, SegmentTotal total) {
+  const NDArray& x = block.input(0);
+  const NDArray& ids = block.input(1);
+  const bool takesOneId = kind == SegmentIds::Unsorted && total == SegmentTotal::Sum;
+  if (takesOneId && ids.lengthOf() == 1 && x.rankOf() > 0) return views::slice(x, 0, 0, 1);
+
+  requireIdPerRow(x, ids);
+  return x.view();
+}
+
+/// A call with the inputs x, segment_ids and grad.
+class SegmentsGradient {
+ public:
+  explicit SegmentsGradient(const Context& block)
+      : x_(block.input(0)),
+        grad_(block.input(2)),
+        gradX_(block.output(0)),
+        type_(isFloat(gradX_.dataType()) ? computeType(gradX_.dataType()) : INT64),
+        ids_(checkedSegmentIds(block.input(1), grad_.sizeAt(0))),
+        segments_(ids_, grad_.sizeAt(0)) {}
+
+  void ofSum() const { segments_.spread(grad_, gradX_); }
+
+  void ofAverage(SegmentTotal total) const {
+    const NDArray divisors = averageDivisors(segments_, total, gradX_);
+    segments_.spread(kernels::mapped(formula::quotient, {grad_, divisors}, {}, type_), gradX_);
+  }
+
+  void ofExtreme(kernels::Fold fold, double tolerance) const {
+    kernels::map(formula::gradientNearExtreme, {x_, totalByRow(fold, x_), byRow(grad_)}, {gradX_},
+                 {tolerance}, type_);
+  }
+
+  void ofProduct() const {
+    using kernels::Fold;
+    const NDArray nonZeros =
+        totalByRow(Fold::Product, kernels::mapped(formula::oneIfZero, {x_}, {}, type_));
+    const NDArray zeros = totalByRow(Fold::Sum, kernels::mapped(formula::isZero, {x_}));
+    kernels::map(formula::productGradient, {x_, byRow(grad_), nonZeros, zeros}, {gradX_}, {},
+                 type_);
+  }
+
+ private:
+  NDArray byRow(const NDArray& perSegment) const {
+    NDArray rows = NDArray::uninitialized(Shape(type_, x_.dims()));
+    segments_.spread(perSegment, rows);
+    return rows;
+  }
+
+  /// For each row, the fold of `terms` over its segment.
+  NDArray totalByRow(kernels::Fold fold, const NDArray& terms) const {
+    const NDArray totals = NDArray::uninitialized(Shape(type_, grad_.dims()));
+    segments_.reduce(fold, terms, NDArray::scalar(0), totals);
+    return byRow(totals);
+  }
+
+  const NDArray& x_;
+  const NDArray& grad_;
+  const NDArray& gradX_;
+  DataType type_;
+  PoolVector<LongType> ids_;
+  kernels::Segments segments_;
+};
+
+}  // namespace
+
+Status reduceSegments(const Context& block, SegmentIds kind, SegmentTotal total) {
+  if (isAverage(total)) requireFloatOutput(block);
+  const NDArray& y = block.output(0);
+  const PoolVector<LongType> ids = checkedSegmentIds(block.input(1), y.sizeAt(0));
+  if (kind == SegmentIds::Sorted) {
+    const auto drop = std::is_sorted_until(ids.begin(), ids.end());
+    if (drop != ids.end())
+      fail("segment_ids must not decrease, got {} after {}", drop[0], drop[-1]);
+  }
+  if (y.isEmpty()) return Status::OK;
+
+  const kernels::Segments segments(ids, y.sizeAt(0));
+  const kernels::DenseOutput totals(y, isAverage(total) ? computeType(y.dataType()) : y.dataType());
+  const NDArray& rows = totals.array();
+  segments.reduce(segmentFold(total), rowsWithIds(block, kind, total),
+                  totalOfNoRows(kind, total, y.dataType()), rows);
+  if (isAverage(total)) {
+    kernels::map(formula::quotient, {rows, averageDivisors(segments, total, y)}, {rows});
+  }
+  totals.commit();
+  return Status::OK;
+}
+
+ShapeList* segmentsShape(Context& block, SegmentIds kind, SegmentTotal total) {
+  const LongType count = segmentCount(block, kind);
+  Dims dims = rowsWithIds(block, kind, total).dims();
+  dims[0] = count;
+
+  const NDArray& x = block.input(0);
+  return block.outputShapes(Shape(x.dataType(), dims, x.ordering()));
+}
+
+void describeSegments(OpDescription& op, SegmentIds kind, const char* summary) {
+  op.summary(summary).input("x").input("segment_ids").output("y");
+  if (kind == SegmentIds::Unsorted) {
+    op.optionalInput("num_segments_input").optionalIntArg("num_segments");
+  }
+}
+
+Status segmentsGradient(const Context& block, SegmentIds kind, SegmentTotal total) {
+  if (!block.output(0).isEmpty()) {
+    const SegmentsGradient gradient(block);
+    if (isAverage(total)) {
+      gradient.ofAverage(total);
+    } else if (isExtreme(total)) {
+      // libnd4j's measure of a tie.
+      const bool isTight = (total == SegmentTotal::Max) == (kind == SegmentIds::Sorted);
+      gradient.ofExtreme(segmentFold(total), isTight ? 1e-6 : 1e-5);
+    } else if (total == SegmentTotal::Product) {
+      gradient.ofProduct();
+    } else {
+      gradient.ofSum();
+    }
+  }
+
+  // Output 1 means nothing. It holds the ids where libnd4j writes it.
+  if (kind == SegmentIds::Sorted && total != SegmentTotal::Sum) {
+    kernels::copy(block.input(1), block.output(1));
+  } else {
+    block.output(1).nullify();
+  }
+  return Status::OK;
+}
+
+ShapeList* segmentsGradientShapes(Context& block) {
+  const NDArray& x = block.input(0);
+  const NDArray& grad = block.input(2);
+  requireIdPerRow(x, block.input(1));
+  require(grad.rankOf() == x.rankOf() && grad.dims().from(1) == x.dims().from(1),
+          "grad must have rows like those of shape {}, got shape {}", x.dims(), grad.dims());
+  return block.outputShapes(x.shape(), block.input(1).shape());
+}
+
+void allowSegmentsGradientTypes(OpDescriptor* op, SegmentTotal total) {
+  const TypeSet data = isExtreme(total) ? TypeSet{ALL_NUMBERS} : TypeSet{ALL_FLOATS};
+  op->setAllowedInputTypes({ALL_NUMBERS})->setAllowedInputTypes(1, {ALL_INTS});
+  op->setAllowedInputTypes(0, data)->setAllowedOutputTypes(0, data);
+}
+
+void describeSegmentsGradient(OpDescription& op, SegmentIds kind, const char* summary) {
+  op.summary(summary).input("x").input("segment_ids").input("grad");
+  op.output("grad_x").output("like_ids");
+  if (kind == SegmentIds::Unsorted) {
+    op.optionalInput("num_segments_input").optionalIntArg("num_segments");
+  }
+}
+
+}  // namespace sd::ops

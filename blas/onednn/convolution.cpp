@@ -5,11 +5,11 @@
 #include <algorithm>
 
 #include "blas/onednn/primitive_cache.h"
+#include "blas/vendor_call.h"
 #include "formulas/arithmetic.h"
 #include "kernels/dense.h"
 #include "kernels/map.h"
 #include "ndops/views.h"
-#include "threads/team.h"
 
 namespace sd::blas::onednn {
 namespace {
@@ -54,36 +54,21 @@ bool isOrdinary(const WindowAxis& axis) {
          std::max({axis.kernel, axis.stride, axis.dilation}) <= kLongestStep;
 }
 
-/// oneDNN's vectors run along the channels, its offsets have 32 bits, and compiling pays only for
-/// real work. A pointwise convolution is a plain product already.
+/// oneDNN's vectors run along the channels that it writes, its offsets have 32 bits, and compiling
+/// pays only for real work. A pointwise convolution is a plain product already.
 bool suitsOnednn(Pass pass, const Window& window, const NDArray& x, const NDArray& w,
                  const NDArray& y) {
   constexpr LongType kFewestChannels = 16;
   constexpr LongType kMostElements = LongType{1} << 28;
   constexpr LongType kFewestProducts = LongType{1} << 22;
 
-  const bool isChannelsLast = x.sizeAt(1) > 1 && x.strideAt(1) == 1;
-  return std::ranges::all_of(window.axes, isOrdinary) && !window.isPointwise() &&
-         w.sizeAt(0) >= kFewestChannels &&
-         (w.sizeAt(1) >= kFewestChannels || (pass == Pass::Forward && isChannelsLast)) &&
+  const bool readsXInPlace = pass == Pass::Forward && x.sizeAt(1) > 1 && x.strideAt(1) == 1;
+  const bool fillsVectors =
+      w.sizeAt(0) >= kFewestChannels && (w.sizeAt(1) >= kFewestChannels || readsXInPlace);
+  return fillsVectors && std::ranges::all_of(window.axes, isOrdinary) && !window.isPointwise() &&
          std::max({x.lengthOf(), w.lengthOf(), y.lengthOf()}) <= kMostElements &&
          y.lengthOf() / w.sizeAt(0) * w.lengthOf() >= kFewestProducts;
 }
-
-/// Gives oneDNN our threads for a while. It asks OpenMP how many there are.
-class LentThreads {
- public:
-  LentThreads() { omp_set_num_threads(team_.size()); }
-  LentThreads(const LentThreads&) = delete;
-  LentThreads& operator=(const LentThreads&) = delete;
-  ~LentThreads() { omp_set_num_threads(hostCount_); }
-
-  int count() const { return team_.size(); }
-
- private:
-  int hostCount_ = omp_get_max_threads();
-  Team team_;
-};
 
 /// What oneDNN calls the parts of a convolution.
 struct Problem {
@@ -233,9 +218,9 @@ class Call {
   NDArray weightsInMemoryOrder(const NDArray& w) const { return weightLayout_.inMemoryOrder(w); }
 
   bool run(const DenseArrays& arrays) const {
-    const LentThreads threads;
+    const VendorCall call(VendorCall::Threads::Team);
     Dims key = key_;
-    key.push_back(threads.count());
+    key.push_back(omp_get_max_threads());
 
     try {
       const auto plan = cachedPlan(key, [&] { return makePlan(pass_, problem_); });

@@ -1,6 +1,7 @@
 // Kernels that treat each channel on its own put neighbouring channels into a vector's lanes, which
 // works for any window and for the smallest images. This brings every layout and dtype into that
-// form, a few channels at a time so that they stay in the cache.
+// form, a few channels at a time so that they stay in the cache. Where rows are long, it takes the
+// way of kernels/column_lanes.h instead, which looks the same to a kernel.
 #pragma once
 
 #include <cstddef>

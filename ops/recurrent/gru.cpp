@@ -1,0 +1,94 @@
+// The GRU whose reset gate acts after the product with the state.
+#include "kernels/copy.h"
+#include "ndops/op.h"
+#include "ops/recurrent/operands.h"
+#include "ops/recurrent/recurrence.h"
+
+namespace sd::ops {
+namespace {
+
+recurrent::Layer gruLayerOf(const Context& block) {
+  recurrent::InputReader inputs(block, 3);
+  const NDArray& x = inputs.x();
+  const LongType units = inputs.unitsOf("h0");
+
+  NDArray h0 = inputs.take("h0", {x.sizeAt(1), units});
+  return {x.view(), inputs.take("wx", {x.sizeAt(2), 3 * units}),
+          inputs.take("wh", {units, 3 * units}), inputs.take("b", {3 * units}), std::move(h0)};
+}
+
+ShapeList* gruShapes(Context& block) {
+  const recurrent::Layer layer = gruLayerOf(block);
+  const NDArray& h0 = layer.h0;
+  return block.outputShapes(
+      Shape(h0.dataType(), {layer.x.sizeAt(0), h0.sizeAt(0), h0.sizeAt(1)}, h0.ordering()));
+}
+
+/// Runs on construction.
+class Gru : public recurrent::Recurrence {
+ public:
+  explicit Gru(const recurrent::Layer& layer) : Recurrence(layer, {}), products_(sums().ulike()) {
+    run(products_, {h()}, [&](kernels::StepRows rows) { kernels::stepGru(values(), rows); });
+  }
+
+  recurrent::Layer differentiate(const NDArray& dSequence) const {
+    const NDArray dh = gradientsOf(h().sizeAt(-1), dSequence, {});
+    const NDArray dSums = sums().ulike();
+    const NDArray dProducts = sums().ulike();
+    runBack(dProducts, {dh}, [&](kernels::StepRows rows) {
+      kernels::stepGruBack(values(), {dSums, dProducts, dh}, rows);
+    });
+    return gradients(dSums, dProducts, dh);
+  }
+
+ private:
+  kernels::GruArrays values() const { return {sums(), products_, h()}; }
+
+  NDArray products_;
+};
+
+OpDescription& describeGruInputs(OpDescription& op) {
+  return op.input("x").input("h0").input("wx").input("wh").input("b");
+}
+
+}  // namespace
+
+CUSTOM_OP_IMPL(gru, 5, 1, false, 0, 0) {
+  const Gru layer(gruLayerOf(block));
+  kernels::copy(layer.sequenceOf(layer.h()), block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(gru) {
+  return gruShapes(block);
+}
+
+DECLARE_TYPES(gru) {
+  recurrent::allowRecurrentTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(gru) {
+  op.summary("A GRU over x of shape [time, batch, features], with gates reset, update, candidate.");
+  describeGruInputs(op).output("h").gradient("gru_bp");
+}
+
+CUSTOM_OP_IMPL(gru_bp, 6, 5, false, 0, 0) {
+  const recurrent::Layer g = Gru(gruLayerOf(block)).differentiate(block.input(5));
+  recurrent::OutputWriter(block).write({g.x, g.h0, g.wx, g.wh, g.bias});
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(gru_bp) {
+  return recurrent::gradientShapes(block, 5, *gruShapes(block));
+}
+
+DECLARE_TYPES(gru_bp) {
+  recurrent::allowRecurrentTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(gru_bp) {
+  describeGruInputs(op.summary("The gradients of gru.")).input("grad");
+  op.output("grad_x").output("grad_h0").output("grad_wx").output("grad_wh").output("grad_b");
+}
+
+}  // namespace sd::ops

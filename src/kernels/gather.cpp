@@ -1,10 +1,11 @@
 #include "kernels/gather.h"
 
 #include <algorithm>
-#include <cstring>
+#include <cstdlib>
 
 #include "kernels/copy.h"
 #include "kernels/dense.h"
+#include "kernels/gather_rows.h"
 #include "ndops/dispatch.h"
 #include "ndops/parallel.h"
 
@@ -13,18 +14,6 @@ namespace {
 
 /// Shorter slices are moved element by element, which beats a call of memcpy.
 constexpr LongType kShortestRow = 4;
-
-/// How many slices ahead of the copy their memory is asked for.
-constexpr LongType kRowsAhead = 4;
-
-void gatherRows(const SliceGrid& x, const std::byte* group, Indices indices, std::byte* y) {
-  const LongType bytes = x.length * x.elementStride;
-  const LongType count = std::ssize(indices);
-  for (LongType k = 0; k < count; ++k) {
-    if (k + kRowsAhead < count) prefetchRow(group + indices[k + kRowsAhead] * x.sliceStride, bytes);
-    std::memcpy(y + k * bytes, group + indices[k] * x.sliceStride, bytes);
-  }
-}
 
 template <class T>
 void gatherElements(const SliceGrid x, const std::byte* group, Indices indices, T* y) {

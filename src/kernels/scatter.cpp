@@ -14,6 +14,9 @@ namespace {
 /// Updates are handed to the inner loop this many at a time.
 constexpr LongType kBatch = 256;
 
+/// Each thread reads all indices to find its own, which for shorter slices is most of the work.
+constexpr LongType kShortestSharedSlice = 8;
+
 struct Range {
   LongType begin;
   LongType end;
@@ -37,6 +40,11 @@ class GridUpdater {
       parallel_for(target_.length, kGrain / 8, [&](LongType begin, LongType end) {
         update({0, rows}, {begin, end});
       });
+    } else if (target_.length < kShortestSharedSlice) {
+      parallel_for(target_.groups, grainFor(count * target_.length),
+                   [&](LongType begin, LongType end) {
+                     update({begin * target_.slices, end * target_.slices}, {0, target_.length});
+                   });
     } else {
       const LongType workOfGroup = count * target_.length;
       const LongType grain = workOfGroup >= kGrain
@@ -65,16 +73,25 @@ class GridUpdater {
     std::byte* rows = target_.data + group * target_.groupStride + skipped;
     const std::byte* updates = updates_ + group * count * updateBytes + skipped;
     const LongType* indices = indices_.data();
+    const bool ownsAll = slices.begin <= 0 && slices.end >= target_.slices;
 
     RowUpdate batch[kBatch];
     for (LongType start = 0; start < count; start += kBatch) {
-      // Whose an index is cannot be predicted, so it is chosen without a branch.
+      const LongType end = std::min(start + kBatch, count);
+      const auto updateAt = [=](LongType k) {
+        return RowUpdate{rows + indices[k] * sliceStride, updates + k * updateBytes};
+      };
+
       std::size_t size = 0;
-      for (LongType k = start; k < std::min(start + kBatch, count); ++k) {
-        const LongType index = indices[k];
-        batch[size] = {rows + index * sliceStride, updates + k * updateBytes};
-        size += static_cast<std::uint64_t>(index - slices.begin) <
-                static_cast<std::uint64_t>(slices.end - slices.begin);
+      if (ownsAll) {
+        for (LongType k = start; k < end; ++k) batch[size++] = updateAt(k);
+      } else {
+        // Whose an index is cannot be predicted, so it is chosen without a branch.
+        for (LongType k = start; k < end; ++k) {
+          batch[size] = updateAt(k);
+          size += static_cast<std::uint64_t>(indices[k] - slices.begin) <
+                  static_cast<std::uint64_t>(slices.end - slices.begin);
+        }
       }
       loop_({batch, size}, columns.end - columns.begin);
     }

@@ -33,6 +33,14 @@ HWY_INLINE V combined(V a, V u) {
 
 template <Combine kCombine, class T>
 void combineRows(std::span<const RowUpdate> updates, LongType length) {
+  if (length == 1) {
+    for (const auto [row, update] : updates) {
+      T& a = *reinterpret_cast<T*>(row);
+      a = combined<kCombine>(a, *reinterpret_cast<const T*>(update));
+    }
+    return;
+  }
+
   for (const auto [row, update] : updates) {
     T* __restrict a = reinterpret_cast<T*>(row);
     const T* __restrict u = reinterpret_cast<const T*>(update);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "kernels/dense.h"
+#include "ndops/parallel.h"
 #include "ndops/views.h"
 
 namespace sd::kernels {
@@ -12,7 +13,7 @@ namespace {
 /// Making a view and copying it takes as long as copying this many elements of a large array.
 constexpr LongType kCostOfAView = 512;
 
-void requireIndex(LongType index, DimSpan dims, int axis) {
+[[gnu::always_inline]] inline void requireIndex(LongType index, DimSpan dims, int axis) {
   require(index >= 0 && index < dims[axis], "index {} is out of range for axis {} of shape {}",
           index, axis, dims);
 }
@@ -48,16 +49,21 @@ PoolVector<LongType> checkedIndices(const NDArray& indices, DimSpan dims, int ax
 
 PoolVector<LongType> checkedCoordinates(const NDArray& coordinates, DimSpan dims) {
   const NDArray values = contiguous(coordinates, INT64);
-  const LongType* next = values.data<LongType>();
+  const LongType* rows = values.data<LongType>();
   const LongType depth = values.sizeAt(-1);
 
   PoolVector<LongType> indices(productOf(values.dims().first(values.rankOf() - 1)));
-  for (LongType& index : indices) {
-    for (int axis = 0; axis < depth; ++axis, ++next) {
-      requireIndex(*next, dims, axis);
-      index = index * dims[axis] + *next;
+  parallel_for(std::ssize(indices), grainFor(depth), [&](LongType begin, LongType end) {
+    for (LongType k = begin; k < end; ++k) {
+      LongType index = 0;
+      for (int axis = 0; axis < depth; ++axis) {
+        const LongType coordinate = rows[k * depth + axis];
+        requireIndex(coordinate, dims, axis);
+        index = index * dims[axis] + coordinate;
+      }
+      indices[k] = index;
     }
-  }
+  });
   return indices;
 }
 

@@ -51,11 +51,4 @@ NDArray sliceAt(const NDArray& array, IndexedAxes axes, LongType index);
 /// Whether visiting `count` slices one by one, as views, is cheaper than copying the whole array.
 bool areFewSlices(const NDArray& array, IndexedAxes axes, LongType count);
 
-/// Asks for the start of a row that will be needed soon. The hardware follows a long one by itself.
-inline void prefetchRow(const std::byte* row, LongType bytes) {
-  constexpr LongType kLineBytes = 64;
-  constexpr LongType kMostBytes = 16 * kLineBytes;
-  for (LongType k = 0; k < bytes && k < kMostBytes; k += kLineBytes) __builtin_prefetch(row + k);
-}
-
 }  // namespace sd::kernels

@@ -1,7 +1,7 @@
 #include "kernels/word_vectors.h"
 
 #include "kernels/convert.h"
-#include "kernels/slices.h"
+#include "kernels/prefetch.h"
 
 #define NDOPS_KERNEL_FILE "kernels/word_vectors.cpp"
 #include "simd/each_target.h"

@@ -55,7 +55,7 @@ void learnWords(const WordTables& tables, WordExampleSource source, LongType beg
 
 /// One element of a row of floats.
 template <class T>
-T floatAt(const Plane& row, LongType column) {
+[[gnu::always_inline]] inline T floatAt(const Plane& row, LongType column) {
   const std::byte* element = row.data + column * row.columnStride;
   switch (row.type) {
     case FLOAT32: return static_cast<T>(*reinterpret_cast<const float*>(element));

@@ -5,6 +5,7 @@ namespace {
 
 SAMPLES(gather) {
   s.add({.inputs = {s.data({4, 3}), s.indices({s.n}, 4)}});
+  s.add({.inputs = {s.data({4, s.n}), s.indices({9}, 4)}});
   s.add({.inputs = {s.data({s.n, 4})}, .ints = {-1, 3, 0}});
   s.add({.inputs = {s.data({3, 5, s.n}), s.indices({2, 2}, 5, INT32), i32.scalar(1)}});
 }

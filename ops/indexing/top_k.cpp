@@ -8,14 +8,22 @@
 namespace sd::ops {
 namespace {
 
+/// ND4J's TopK class sends the integers (sorted, k).
+bool hasJavaArguments(const Context& block) {
+  return block.width() == 1 && block.numI() == 2 && block.numB() == 0 &&
+         (block.intArg(0) == 0 || block.intArg(0) == 1) && block.intArg(1) >= 1;
+}
+
 struct TopKArguments {
   explicit TopKArguments(const Context& block) {
     const NDArray& x = block.input(0);
     require(x.rankOf() > 0, "x cannot be a scalar");
-    k = block.width() > 1 ? block.input(1).e<LongType>(0) : block.intArg(0);
+
+    const bool isFromJava = hasJavaArguments(block);
+    k = block.width() > 1 ? block.input(1).e<LongType>(0) : block.intArg(isFromJava ? 1 : 0);
     require(k >= 1 && k <= x.sizeAt(-1), "k must be in [1, {}] for shape {}, got {}", x.sizeAt(-1),
             x.dims(), k);
-    isSorted = block.numB() != 1 || block.boolArg(0);
+    isSorted = isFromJava ? block.intArg(0) == 1 : block.numB() != 1 || block.boolArg(0);
   }
 
   LongType k;

@@ -22,6 +22,14 @@ TEST(top_k, ListsByPositionWhenNotSorted) {
   EXPECT_TRUE(isEqual(run("top_k", call), i64({3, 8, 1})));
 }
 
+TEST(top_k, UnderstandsTheIntegersOfTheJavaClass) {
+  const Arrays inputs = {f32({3, 1, 8})};
+  EXPECT_TRUE(isEqual(run("top_k", {.inputs = inputs, .ints = {1, 2}}), f32({8, 3})));
+  EXPECT_TRUE(isEqual(run("top_k", {.inputs = inputs, .ints = {0, 2}}), f32({3, 8})));
+  EXPECT_TRUE(isEqual(run("top_k", {.inputs = inputs, .ints = {2, 1}}), f32({8, 3})));
+  EXPECT_TRUE(isEqual(run("top_k", {.inputs = inputs, .ints = {1, 0}}), f32({8})));
+}
+
 TEST(top_k, TakesNanForTheLargest) {
   const Call call = {.inputs = {f32({1, kInf, kNan, 2, kNan, kNan})}, .ints = {2}};
   EXPECT_TRUE(isEqual(runAll("top_k", call).at(1), i64({2, 4})));

@@ -5,7 +5,6 @@
 #include <bit>
 
 #include "compression.h"
-#include "kernels/copy.h"
 #include "kernels/dense.h"
 
 namespace sd::ops {
@@ -120,10 +119,8 @@ CUSTOM_OP_IMPL(decode_bitmap, 2, 1, true, 0, 0) {
   require(rest == 0 || changedElements(words.back()) >> rest == 0,
           "encoded has bits past the last of the {} elements", length);
 
-  const DataType type = computeType(target.dataType());
-  const kernels::DenseOutput y(block.output(0), type);
-  kernels::copy(target, y.array());
-  dispatch<RealTypes>(type, [&]<class T>() {
+  const kernels::DenseOutput y = embeddings::startFromTarget(block);
+  dispatch<RealTypes>(y.array().dataType(), [&]<class T>() {
     T* sums = y.data<T>();
     const auto threshold = static_cast<T>(message.threshold());
     parallel_for(divideRoundingUp(length, kPerWord), grainFor(kPerWord),

@@ -5,7 +5,6 @@
 
 #include "arrays/overlap.h"
 #include "kernels/copy.h"
-#include "kernels/dense.h"
 
 namespace sd::ops::embeddings {
 
@@ -47,6 +46,12 @@ Message::Message(const Context& block, Code code) : encoded_(kernels::contiguous
 
 std::span<const Word> Message::words() const {
   return {encoded_.data<Word>() + kHeaderWords, encoded_.data<Word>() + encoded_.lengthOf()};
+}
+
+kernels::DenseOutput startFromTarget(const Context& block) {
+  kernels::DenseOutput y(block.output(0), computeType(block.input(0).dataType()));
+  kernels::copy(block.input(0), y.array());
+  return y;
 }
 
 void allowEncoder(OpDescriptor* op) {

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "kernels/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops::embeddings {
@@ -58,6 +59,9 @@ class Message {
   CodeHeader header_ = {};
   double threshold_;
 };
+
+/// A decoder's output 0 in dense memory of its compute type, which starts as input 0.
+kernels::DenseOutput startFromTarget(const Context& block);
 
 void allowEncoder(OpDescriptor* op);
 void allowDecoder(OpDescriptor* op);

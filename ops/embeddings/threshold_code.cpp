@@ -6,7 +6,6 @@
 
 #include "compression.h"
 #include "kernels/dense.h"
-#include "kernels/scatter.h"
 
 namespace sd::ops {
 namespace {
@@ -52,6 +51,20 @@ void emitWords(T* x, LongType position, T threshold, std::span<Word> words) {
     x[position] -= static_cast<T>(sign) * threshold;
     word = sign * static_cast<Word>(++position);
   }
+}
+
+/// Whether the words' positions ascend, as an encoder's do. Throws if one is out of range.
+bool checkPositionsAscend(std::span<const Word> words, LongType length) {
+  bool ascend = true;
+  LongType former = 0;
+  for (const LongType word : words) {
+    const LongType ordinal = std::abs(word);
+    require(ordinal != 0 && ordinal <= length, "the word {} names none of the {} elements", word,
+            length);
+    ascend = ascend && ordinal > former;
+    former = ordinal;
+  }
+  return ascend;
 }
 
 }  // namespace
@@ -109,20 +122,20 @@ CUSTOM_OP_IMPL(decode_threshold, 2, 1, true, 0, 0) {
   require(count >= 0 && count <= std::ssize(words), "encoded claims {} words, but has {}", count,
           words.size());
 
-  PoolVector<LongType> positions(count);
-  PoolVector<double> steps(count);
-  for (LongType k = 0; k < count; ++k) {
-    positions[k] = std::abs(LongType{words[k]}) - 1;
-    require(positions[k] >= 0 && positions[k] < target.lengthOf(),
-            "the word {} names none of the {} elements", words[k], target.lengthOf());
-    steps[k] = (words[k] > 0 ? 1 : -1) * message.threshold();
-  }
+  const bool mayRepeat = !checkPositionsAscend(words.first(count), target.lengthOf());
 
-  kernels::scatter({kernels::Combine::Add,
-                    {0, target.rankOf()},
-                    positions,
-                    NDArray(steps.data(), Shape::vector(DOUBLE, count))},
-                   target, block.output(0));
+  const kernels::DenseOutput y = embeddings::startFromTarget(block);
+  dispatch<RealTypes>(y.array().dataType(), [&]<class T>() {
+    T* sums = y.data<T>();
+    const auto threshold = static_cast<T>(message.threshold());
+    const T steps[] = {-threshold, threshold};
+    parallel_for(count, mayRepeat ? count : grainFor(8), [&](LongType begin, LongType end) {
+      for (const LongType word : words.subspan(begin, end - begin)) {
+        sums[std::abs(word) - 1] += steps[word > 0 ? 1 : 0];
+      }
+    });
+  });
+  y.commit();
   return Status::OK;
 }
 

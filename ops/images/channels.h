@@ -1,7 +1,7 @@
 // The three channels of the colour ops, along the axis that integer argument 0 names.
 #pragma once
 
-#include "kernels/map.h"
+#include "kernels/map_pixels.h"
 #include "ndops/op.h"
 
 namespace sd::ops {
@@ -16,27 +16,20 @@ inline int channelAxis(const Context& block) {
   return axis;
 }
 
-struct Channels {
-  Channels(const NDArray& images, int axis)
-      : first(views::pick(images, axis, 0)),
-        second(views::pick(images, axis, 1)),
-        third(views::pick(images, axis, 2)) {}
-
-  NDArray first;
-  NDArray second;
-  NDArray third;
-};
-
-/// Puts each pixel of `pixels`, which is shaped like input 0, through `formula` into output 0.
-inline Status mapPixels(Context& block, const kernels::MapKernel& formula, const NDArray& pixels,
+/// Puts each pixel of input 0 through `formula` into output 0.
+inline Status mapPixels(Context& block, const kernels::MapKernel& formula,
                         kernels::Constants constants = {}) {
+  if (block.input(0).isEmpty()) return Status::OK;
+
+  kernels::mapPixels(formula, block.input(0), channelAxis(block), block.output(0), constants);
+  return Status::OK;
+}
+
+/// Multiplies each of `pixels`, which are shaped like input 0, by `matrix` into output 0.
+inline Status mixPixels(Context& block, kernels::Constants matrix, const NDArray& pixels) {
   if (pixels.isEmpty()) return Status::OK;
 
-  const int axis = channelAxis(block);
-  const Channels in(pixels, axis);
-  const Channels out(block.output(0), axis);
-  kernels::map(formula, {in.first, in.second, in.third}, {out.first, out.second, out.third},
-               constants, block.output(0).dataType());
+  kernels::mixPixels(matrix, pixels, channelAxis(block), block.output(0));
   return Status::OK;
 }
 

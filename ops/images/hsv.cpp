@@ -7,7 +7,7 @@
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(rgb_to_hsv, 1, 1, true, 0, 0) {
-  return mapPixels(block, formula::rgbToHsv, block.input(0));
+  return mapPixels(block, formula::rgbToHsv);
 }
 
 DECLARE_TYPES(rgb_to_hsv) {
@@ -20,7 +20,7 @@ DESCRIBE_OP(rgb_to_hsv) {
 }
 
 CONFIGURABLE_OP_IMPL(hsv_to_rgb, 1, 1, true, 0, 0) {
-  return mapPixels(block, formula::hsvToRgb, block.input(0));
+  return mapPixels(block, formula::hsvToRgb);
 }
 
 DECLARE_TYPES(hsv_to_rgb) {
@@ -39,7 +39,7 @@ CONFIGURABLE_OP_IMPL(adjust_hue, 1, 1, true, 0, 0) {
   requireImageAxes(images);
   const double delta = amountOf(block, 1, "delta");
   require(delta >= -1 && delta <= 1, "delta must be in [-1, 1], got {}", delta);
-  return mapPixels(block, formula::shiftHue, images, {delta});
+  return mapPixels(block, formula::shiftHue, {delta});
 }
 
 DECLARE_TYPES(adjust_hue) {
@@ -58,7 +58,7 @@ CONFIGURABLE_OP_IMPL(adjust_saturation, 1, 1, true, 0, 0) {
 
   requireImageAxes(images);
   const double factor = amountOf(block, 1, "factor");
-  return mapPixels(block, formula::scaleSaturation, images, {factor});
+  return mapPixels(block, formula::scaleSaturation, {factor});
 }
 
 DECLARE_TYPES(adjust_saturation) {

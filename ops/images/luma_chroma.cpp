@@ -2,7 +2,6 @@
 #include <array>
 
 #include "channels.h"
-#include "formulas/colour.h"
 #include "image_arguments.h"
 #include "ndops/op.h"
 
@@ -26,16 +25,12 @@ constexpr ColourMatrix kYuvToRgb = {1,  0,            1.13988303,
                                     1,  2.03206185,   0};
 // clang-format on
 
-Status convertColours(Context& block, const ColourMatrix& matrix) {
-  return mapPixels(block, formula::mixChannels, block.input(0), {matrix});
-}
-
 Status convertColoursBack(Context& block, const ColourMatrix& matrix) {
   ColourMatrix transposed{};
   for (int k = 0; k < 9; ++k) transposed[k] = matrix[k % 3 * 3 + k / 3];
 
   const NDArray& gradient = imageGradient(block, block.input(0).dims());
-  return mapPixels(block, formula::mixChannels, gradient, {transposed});
+  return mixPixels(block, {transposed}, gradient);
 }
 
 void describeConversion(OpDescription& op, const char* summary, const char* gradient) {
@@ -51,7 +46,7 @@ void describeConversionGradient(OpDescription& op, const char* summary) {
 }  // namespace
 
 CONFIGURABLE_OP_IMPL(rgb_to_yiq, 1, 1, true, 0, 0) {
-  return convertColours(block, kRgbToYiq);
+  return mixPixels(block, {kRgbToYiq}, block.input(0));
 }
 
 DECLARE_TYPES(rgb_to_yiq) {
@@ -75,7 +70,7 @@ DESCRIBE_OP(rgb_to_yiq_bp) {
 }
 
 CONFIGURABLE_OP_IMPL(yiq_to_rgb, 1, 1, true, 0, 0) {
-  return convertColours(block, kYiqToRgb);
+  return mixPixels(block, {kYiqToRgb}, block.input(0));
 }
 
 DECLARE_TYPES(yiq_to_rgb) {
@@ -99,7 +94,7 @@ DESCRIBE_OP(yiq_to_rgb_bp) {
 }
 
 CONFIGURABLE_OP_IMPL(rgb_to_yuv, 1, 1, true, 0, 0) {
-  return convertColours(block, kRgbToYuv);
+  return mixPixels(block, {kRgbToYuv}, block.input(0));
 }
 
 DECLARE_TYPES(rgb_to_yuv) {
@@ -123,7 +118,7 @@ DESCRIBE_OP(rgb_to_yuv_bp) {
 }
 
 CONFIGURABLE_OP_IMPL(yuv_to_rgb, 1, 1, true, 0, 0) {
-  return convertColours(block, kYuvToRgb);
+  return mixPixels(block, {kYuvToRgb}, block.input(0));
 }
 
 DECLARE_TYPES(yuv_to_rgb) {

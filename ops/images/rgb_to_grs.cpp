@@ -2,7 +2,6 @@
 
 #include "channels.h"
 #include "formulas/arithmetic.h"
-#include "formulas/colour.h"
 #include "image_arguments.h"
 #include "ndops/op.h"
 
@@ -21,15 +20,7 @@ Shape greyShape(const Context& block) {
 }  // namespace
 
 CUSTOM_OP_IMPL(rgb_to_grs, 1, 1, false, 0, 0) {
-  const NDArray& images = block.input(0);
-  if (images.isEmpty()) return Status::OK;
-
-  const int axis = channelAxis(block);
-  const Channels rgb(images, axis);
-  kernels::map(formula::weighChannels, {rgb.first, rgb.second, rgb.third},
-               {views::pick(block.output(0), axis, 0)}, {kGreyWeights},
-               images.dataType() == DOUBLE ? DOUBLE : FLOAT32);
-  return Status::OK;
+  return mixPixels(block, {kGreyWeights}, block.input(0));
 }
 
 DECLARE_SHAPE_FN(rgb_to_grs) {

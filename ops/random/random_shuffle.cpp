@@ -12,7 +12,7 @@ namespace {
 
 /// libnd4j folds a draw into the values of a signed type.
 std::uint64_t folded(std::uint64_t draw, std::uint64_t largest) {
-  return draw <= largest ? draw : draw % largest;
+  return draw == largest ? draw : draw % largest;
 }
 
 /// Fisher and Yates's shuffle, with the draws of libnd4j. It takes 32-bit ones to move rows in

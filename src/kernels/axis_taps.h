@@ -33,9 +33,18 @@ class AxisTaps {
   LongType outputs() const { return std::ssize(starts_) - 1; }
   const AxisTap* data() const { return taps_.data(); }
 
-  std::span<const AxisTap> operator[](LongType output) const {
-    return {data() + starts_[output], data() + starts_[output + 1]};
-  }
+  /// Each output's taps. An inner loop can keep a copy of this in registers.
+  struct View {
+    std::span<const AxisTap> operator[](LongType output) const {
+      return {taps + starts[output], taps + starts[output + 1]};
+    }
+
+    const AxisTap* taps;
+    const LongType* starts;
+  };
+
+  View view() const { return {data(), starts_.data()}; }
+  std::span<const AxisTap> operator[](LongType output) const { return view()[output]; }
 
   /// The most taps of any output.
   LongType widest() const { return widest_; }

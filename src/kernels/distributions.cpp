@@ -42,13 +42,12 @@ double poissonSample(const RandomGenerator& generator, LongType position, T mean
   return count;
 }
 
-/// `count` consecutive draws, each put through a formula, a tile at a time.
+/// The Gumbel noise of `count` consecutive draws, computed a tile at a time.
 template <class T>
-class DrawStream {
+class GumbelStream {
  public:
-  DrawStream(const RandomGenerator& generator, const BoundFormula& transform, LongType first,
-             LongType count)
-      : transform_(transform), draws_{generator}, next_(first), left_(count) {}
+  GumbelStream(const RandomGenerator& generator, LongType first, LongType count)
+      : draws_{generator}, next_(first), left_(count) {}
 
   T take() {
     if (used_ == kSize) refill();
@@ -62,13 +61,13 @@ class DrawStream {
     const LongType count = std::min(kSize, left_);
     auto* tile = reinterpret_cast<std::byte*>(values_);
     draws_.read(next_, count, dataTypeOf<T>(), tile);
-    transform_.run(&tile, 0, &tile, count);
+    gumbel_.run(&tile, 0, &tile, count);
     next_ += count;
     left_ -= count;
     used_ = 0;
   }
 
-  const BoundFormula& transform_;
+  const BoundFormula gumbel_{formula::gumbelDraw, dataTypeOf<T>()};
   Draws draws_;
   LongType next_;
   LongType left_;
@@ -77,7 +76,7 @@ class DrawStream {
 };
 
 template <class T>
-LongType noisyArgMax(const T* logits, LongType count, DrawStream<T>& noise) {
+LongType noisyArgMax(const T* logits, LongType count, GumbelStream<T>& noise) {
   LongType best = 0;
   T highest = -std::numeric_limits<T>::infinity();
   for (LongType k = 0; k < count; ++k) {
@@ -86,6 +85,17 @@ LongType noisyArgMax(const T* logits, LongType count, DrawStream<T>& noise) {
     highest = score > highest ? score : highest;
   }
   return best;
+}
+
+/// The first of the sorted `limits` that is at least `u`, or else the last. Unlike
+/// std::lower_bound it has no branch that random draws would make unpredictable.
+template <class T>
+LongType firstReaching(const T* limits, LongType count, T u) {
+  LongType first = 0;
+  for (; count > 1; count -= count / 2) {
+    first += count / 2 * static_cast<LongType>(limits[first + count / 2 - 1] < u);
+  }
+  return first;
 }
 
 }  // namespace
@@ -195,18 +205,20 @@ void fillBinomial(const RandomGenerator& generator, LongType trials, const NDArr
   const double* chances = table.data<double>();
   const LongType elementStride = table.strideAt(0);
   const LongType trialStride = table.strideAt(1);
-  const BoundFormula unit(formula::uniformDraw, DOUBLE, {0, 1});
 
   fillByTiles(out, INT64, trials * 4, [&](LongType first, LongType count, void* values) {
-    // Counting from 1 gives libnd4j's values for a single trial.
-    DrawStream<double> draws(generator, unit, first * trials + 1, count * trials);
-    for (LongType k = 0; k < count; ++k) {
-      const double* chance = chances + (first + k) * elementStride;
-      LongType successes = 0;
-      for (LongType trial = 0; trial < trials; ++trial) {
-        successes += draws.take() < chance[trial * trialStride] ? 1 : 0;
+    auto* successes = static_cast<LongType*>(values);
+    std::fill_n(successes, count, 0);
+
+    double draws[kDrawTile];
+    for (LongType trial = 0; trial < trials; ++trial) {
+      // Counting from 1 gives libnd4j's values for a single trial.
+      Draws{generator}.read(trial * out.lengthOf() + first + 1, count, DOUBLE, draws);
+
+      const double* chance = chances + first * elementStride + trial * trialStride;
+      for (LongType k = 0; k < count; ++k) {
+        successes[k] += static_cast<LongType>(draws[k] < chance[k * elementStride]);
       }
-      static_cast<LongType*>(values)[k] = successes;
     }
   });
 }
@@ -233,10 +245,13 @@ void fillChoices(const RandomGenerator& generator, const NDArray& values,
       limits[k] = highest;
     }
 
-    fillByPosition(out, 4 * kScalarDrawCost, [&](LongType position) {
-      const T u = generator.uniform(position);
-      return choices[std::lower_bound(limits, limits + count - 1, u) - limits];
-    });
+    fillByTiles(out, dataTypeOf<T>(), kScalarDrawCost,
+                [&](LongType first, LongType size, void* tile) {
+                  T* results = static_cast<T*>(tile);
+                  Draws{generator}.read(first, size, dataTypeOf<T>(), results);
+                  for (LongType k = 0; k < size; ++k)
+                    results[k] = choices[firstReaching(limits, count, results[k])];
+                });
   });
 }
 
@@ -248,9 +263,8 @@ void fillCategorical(const RandomGenerator& generator, const NDArray& logits,
 
   dispatch<RealTypes>(dense.dataType(), [&]<class T>() {
     const T* rows = dense.data<T>();
-    const BoundFormula gumbel(formula::gumbelDraw, dense.dataType());
     const auto fill = [&](LongType first, LongType count, void* values) {
-      DrawStream<T> noise(generator, gumbel, first * choices, count * choices);
+      GumbelStream<T> noise(generator, first * choices, count * choices);
       for (LongType k = 0; k < count; ++k) {
         const T* row = rows + (first + k) / samples * choices;
         static_cast<LongType*>(values)[k] = noisyArgMax(row, choices, noise);

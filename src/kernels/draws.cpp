@@ -31,7 +31,6 @@ NDOPS_END_TARGET_CODE
 namespace sd::kernels {
 namespace {
 
-constexpr LongType kDrawTile = 1024;
 constexpr int kMaxDrawInputs = 2;
 constexpr LongType kDrawCost = 2;
 
@@ -58,16 +57,6 @@ void storeTile(DrawTile& tile, DataType type, const NDArray& vector, LongType fi
                LongType count) {
   if (count == 0) return;
   convert(densePlane(tile.bytes, type, {1, count}), tailOf(vector, first), {1, count});
-}
-
-/// Some elements of a vector as dense memory of `type`: their own, or else `tile`.
-const std::byte* loadTile(const NDArray& vector, LongType first, LongType count, DataType type,
-                          DrawTile& tile) {
-  const Plane source = tailOf(vector, first);
-  if (Staging::isDense(source, {1, count}, type)) return source.data;
-
-  convert(source, densePlane(tile.bytes, type, {1, count}), {1, count});
-  return tile.bytes;
 }
 
 /// Lets `write` fill the elements of `out` as one vector.
@@ -127,15 +116,17 @@ void mapDraws(const MapKernel& kernel, const Draws& draws, Operands inputs, cons
 
   const LongType cost = kDrawCost + kernel.signature.cost;
   fillByTiles(out, type, cost, [&](LongType first, LongType count, void* values) {
-    auto* result = static_cast<std::byte*>(values);
-    draws.read(first, count, type, result);
+    DrawTile drawn;
+    draws.read(first, count, type, drawn.bytes);
 
-    DrawTile tiles[kMaxDrawInputs];
-    const std::byte* operands[1 + kMaxDrawInputs] = {result};
+    Staging staging(1 + kMaxDrawInputs, kDrawTile);
+    const std::byte* operands[1 + kMaxDrawInputs] = {drawn.bytes};
+    unsigned repeated = 0;
     for (int k = 0; k < inputs.size(); ++k) {
-      operands[1 + k] = loadTile(vectors[k], first, count, type, tiles[k]);
+      operands[1 + k] = staging.input(1 + k, tailOf(vectors[k], first), {1, count}, type, repeated);
     }
-    formula.run(operands, 0, &result, count);
+    auto* result = static_cast<std::byte*>(values);
+    formula.run(operands, repeated, &result, count);
   });
 }
 
@@ -166,6 +157,9 @@ void fillByTiles(const NDArray& out, DataType type, LongType cost,
                  FunctionRef<void(LongType, LongType, void*)> fill) {
   writeAsVector(out, [&](const NDArray& vector) {
     forEachDrawTile(out.lengthOf(), cost, [&](LongType first, LongType count) {
+      const Plane target = tailOf(vector, first);
+      if (Staging::isDense(target, {1, count}, type)) return fill(first, count, target.data);
+
       DrawTile tile;
       fill(first, count, tile.bytes);
       storeTile(tile, type, vector, first, count);

@@ -6,6 +6,9 @@
 
 namespace sd::kernels {
 
+/// The most elements that fillByTiles asks for at once.
+inline constexpr LongType kDrawTile = 1024;
+
 struct Draws {
   const graph::RandomGenerator& generator;
 

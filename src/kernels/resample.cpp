@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "formulas/arithmetic.h"
 #include "kernels/convert.h"
@@ -13,6 +14,34 @@
 
 namespace sd::kernels {
 namespace {
+
+/// Says which rows a small cache holds. Neighbouring rows get different slots.
+class RowSlots {
+ public:
+  explicit RowSlots(LongType wanted) : size_(std::clamp<LongType>(wanted, 1, kMost)) {
+    std::fill_n(held_.begin(), size_, Row{-1, -1});
+  }
+
+  LongType size() const { return size_; }
+  LongType slotOf(LongType row) const { return row % size_; }
+
+  /// Gives the row its slot, and says whether the slot must be filled anew.
+  bool claim(LongType image, LongType row) {
+    const Row former = std::exchange(held_[slotOf(row)], {image, row});
+    return former.image != image || former.row != row;
+  }
+
+ private:
+  static constexpr LongType kMost = 64;
+
+  struct Row {
+    LongType image;
+    LongType row;
+  };
+
+  LongType size_;
+  std::array<Row, kMost> held_;
+};
 
 /// The rows of a batch of images as dense memory of one dtype: their own where that will do, and
 /// otherwise copies, of which the latest few are kept.
@@ -27,9 +56,10 @@ class ImageRows {
         extent_{count, images.sizeAt(3)},
         type_(type),
         isDense_(Staging::isDense(origin_, {images.sizeAt(2), extent_.columns}, type)),
-        slots_(std::clamp<LongType>(kept, 1, kMostSlots)) {
+        slots_(kept) {
     if (isDense_) return;
-    copies_ = NDArray::uninitialized(Shape(type, {slots_, images.sizeAt(2), extent_.columns}));
+    copies_ =
+        NDArray::uninitialized(Shape(type, {slots_.size(), images.sizeAt(2), extent_.columns}));
   }
 
   const std::byte* read(LongType image, LongType row) {
@@ -37,9 +67,7 @@ class ImageRows {
     if (isDense_) return own.data;
 
     const Plane copy = slotFor(row);
-    const std::byte*& held = held_[row % slots_];
-    if (held != own.data) move(own, copy);
-    held = own.data;
+    if (slots_.claim(image, row)) move(own, copy);
     return copy.data;
   }
 
@@ -53,8 +81,6 @@ class ImageRows {
   }
 
  private:
-  static constexpr LongType kMostSlots = 64;
-
   static LongType byteStride(const NDArray& array, int axis) {
     return array.strides()[axis] * elementSize(array.dataType());
   }
@@ -66,7 +92,8 @@ class ImageRows {
   }
 
   Plane slotFor(LongType row) const {
-    return densePlane(copies_.bytes() + row % slots_ * byteStride(copies_, 0), type_, extent_);
+    return densePlane(copies_.bytes() + slots_.slotOf(row) * byteStride(copies_, 0), type_,
+                      extent_);
   }
 
   void move(const Plane& from, const Plane& to) const {
@@ -86,10 +113,23 @@ class ImageRows {
   Extent extent_;
   DataType type_;
   bool isDense_;
-  LongType slots_;
+  RowSlots slots_;
   NDArray copies_;
-  std::array<const std::byte*, kMostSlots> held_ = {};
 };
+
+template <class T, class RowAt>
+void sumRows(std::span<const AxisTap> taps, LongType length, T* sums, const RowAt& rowAt) {
+  for (std::size_t done = 0; done < taps.size();) {
+    WeightedRows<T> group = {};
+    for (; group.size < group.kCapacity && done + group.size < taps.size(); ++group.size) {
+      const AxisTap& tap = taps[done + group.size];
+      group.rows[group.size] = rowAt(tap.source);
+      group.weights[group.size] = tap.weight;
+    }
+    weighRows(group, length, done > 0, sums);
+    done += group.size;
+  }
+}
 
 /// Makes output rows, for one thread.
 class RowResampler {
@@ -98,9 +138,15 @@ class RowResampler {
       : rows_(rows),
         plan_{columns, images.sizeAt(2), images.sizeAt(3)},
         type_(type),
-        source_(images, type, columns.firstSource(), columns.sourceCount(), rows.widest()) {
+        source_(images, type, columns.firstSource(), columns.sourceCount(), rows.widest()),
+        outputLength_(columns.outputs() * plan_.channels),
+        widthFirst_(rows.outputs() > rows.sourceCount()),
+        kept_(rows.widest()) {
     if (rows.kind() != AxisTaps::Kind::Weighted) return;
-    blended_ = NDArray::uninitialized(Shape(type, {plan_.width, plan_.channels}));
+
+    const LongType length =
+        widthFirst_ ? kept_.size() * outputLength_ : plan_.width * plan_.channels;
+    halfway_ = NDArray::uninitialized(Shape::vector(type, length));
   }
 
   void make(LongType image, LongType row, std::byte* out) {
@@ -116,21 +162,26 @@ class RowResampler {
  private:
   template <class T>
   void blend(LongType image, std::span<const AxisTap> taps, T* out) {
-    const auto rowOf = [&](const AxisTap& tap) {
-      return reinterpret_cast<const T*>(source_.read(image, tap.source));
+    const auto sourceRow = [&](LongType row) {
+      return reinterpret_cast<const T*>(source_.read(image, row));
     };
 
     if (rows_.kind() == AxisTaps::Kind::Linear) {
-      interpolatePixels<T>(plan_, rowOf(taps[0]), rowOf(taps[1]), taps[1].weight, out);
+      interpolatePixels<T>(plan_, sourceRow(taps[0].source), sourceRow(taps[1].source),
+                           taps[1].weight, out);
     } else if (taps.empty()) {
-      std::fill_n(out, plan_.columns.outputs() * plan_.channels, 0);
+      std::fill_n(out, outputLength_, 0);
+    } else if (widthFirst_) {
+      sumRows(taps, outputLength_, out, [&](LongType row) {
+        T* resampled = halfway_.data<T>() + kept_.slotOf(row) * outputLength_;
+        if (kept_.claim(image, row)) weighPixels(plan_, sourceRow(row), resampled);
+        return resampled;
+      });
     } else {
       const LongType first = plan_.columns.firstSource() * plan_.channels;
-      const LongType count = plan_.columns.sourceCount() * plan_.channels;
-      T* blended = blended_.data<T>();
-      for (const AxisTap& tap : taps) {
-        weighRow<T>(rowOf(tap) + first, tap.weight, count, &tap != taps.data(), blended + first);
-      }
+      T* blended = halfway_.data<T>();
+      sumRows(taps, plan_.columns.sourceCount() * plan_.channels, blended + first,
+              [&](LongType row) { return sourceRow(row) + first; });
       weighPixels(plan_, blended, out);
     }
   }
@@ -139,7 +190,12 @@ class RowResampler {
   RowResampling plan_;
   DataType type_;
   ImageRows source_;
-  NDArray blended_;
+  LongType outputLength_;
+
+  // The pass along a row is the slow one, so it runs on whichever side has fewer rows.
+  bool widthFirst_;
+  RowSlots kept_;
+  NDArray halfway_;
 };
 
 }  // namespace

@@ -65,34 +65,59 @@ HWY_FLATTEN void interpolateRun(const RowResampling& plan, const T* upper, const
 
 template <class T>
 HWY_FLATTEN void weighPixelRun(const RowResampling& plan, const T* row, T* out) {
-  const AxisTaps& columns = plan.columns;
+  const AxisTaps::View columns = plan.columns.view();
   const LongType channels = plan.channels;
 
   // Taps ascend or descend.
-  const auto highestSource = [&](LongType output) HWY_ATTR {
+  const auto highestSource = [=](LongType output) HWY_ATTR {
     const std::span<const AxisTap> taps = columns[output];
     return taps.empty() ? 0 : std::max(taps.front().source, taps.back().source);
   };
-  forEachPixelVector<T>(plan, highestSource, [&](auto tag, LongType output, LongType c) HWY_ATTR {
+  forEachPixelVector<T>(plan, highestSource, [=](auto tag, LongType output, LongType c) HWY_ATTR {
     auto sum = hn::Zero(tag);
-    for (const AxisTap& tap : columns[output]) {
+    const auto add = [&](const AxisTap& tap) HWY_ATTR {
       const auto weight = hn::Set(tag, static_cast<T>(tap.weight));
       sum = hn::MulAdd(hn::LoadU(tag, row + tap.source * channels + c), weight, sum);
+    };
+
+    const std::span<const AxisTap> taps = columns[output];
+    std::size_t k = 0;
+    for (; k + 4 <= taps.size(); k += 4) {
+      add(taps[k]);
+      add(taps[k + 1]);
+      add(taps[k + 2]);
+      add(taps[k + 3]);
     }
+    for (; k < taps.size(); ++k) add(taps[k]);
     hn::StoreU(sum, tag, out + output * channels + c);
   });
 }
 
-template <class T>
-void weighRun(const T* values, T weight, LongType count, bool accumulate, T* sums) {
+template <int Size, class T>
+HWY_INLINE void weighRowsOfSize(WeightedRows<T> group, LongType count, bool accumulate, T* sums) {
   using V = Vec<T>;
+  const auto sumAt = [&](LongType k, auto... lanes) HWY_ATTR {
+    V sum = accumulate ? V::load(sums + k, lanes...) : V(0);
+    HWY_UNROLL(4)
+    for (int row = 0; row < Size; ++row) {
+      sum = fma(V::load(group.rows[row] + k, lanes...), group.weights[row], sum);
+    }
+    sum.store(sums + k, lanes...);
+  };
+
   LongType k = 0;
-  for (; k + V::kLanes <= count; k += V::kLanes) {
-    fma(V::load(values + k), weight, accumulate ? V::load(sums + k) : V(0)).store(sums + k);
-  }
-  if (const LongType rest = count - k) {
-    const V former = accumulate ? V::load(sums + k, rest) : V(0);
-    fma(V::load(values + k, rest), weight, former).store(sums + k, rest);
+  for (; k + V::kLanes <= count; k += V::kLanes) sumAt(k);
+  if (k < count) sumAt(k, count - k);
+}
+
+template <class T>
+HWY_FLATTEN void weighRowRuns(const WeightedRows<T>& group, LongType count, bool accumulate,
+                              T* sums) {
+  switch (group.size) {
+    case 1: return weighRowsOfSize<1>(group, count, accumulate, sums);
+    case 2: return weighRowsOfSize<2>(group, count, accumulate, sums);
+    case 3: return weighRowsOfSize<3>(group, count, accumulate, sums);
+    default: return weighRowsOfSize<4>(group, count, accumulate, sums);
   }
 }
 
@@ -133,8 +158,8 @@ void weighPixels(const RowResampling& plan, const T* row, T* out) {
 }
 
 template <class T>
-void weighRow(const T* values, T weight, LongType count, bool accumulate, T* sums) {
-  NDOPS_FOR_TARGET(weighRun<T>)(values, weight, count, accumulate, sums);
+void weighRows(const WeightedRows<T>& group, LongType count, bool accumulate, T* sums) {
+  NDOPS_FOR_TARGET(weighRowRuns<T>)(group, count, accumulate, sums);
 }
 
 template void interpolatePixels(const RowResampling&, const float*, const float*, float, float*);
@@ -142,8 +167,8 @@ template void interpolatePixels(const RowResampling&, const double*, const doubl
                                 double*);
 template void weighPixels(const RowResampling&, const float*, float*);
 template void weighPixels(const RowResampling&, const double*, double*);
-template void weighRow(const float*, float, LongType, bool, float*);
-template void weighRow(const double*, double, LongType, bool, double*);
+template void weighRows(const WeightedRows<float>&, LongType, bool, float*);
+template void weighRows(const WeightedRows<double>&, LongType, bool, double*);
 
 }  // namespace sd::kernels
 

@@ -27,8 +27,18 @@ void interpolatePixels(const RowResampling& plan, const T* upper, const T* lower
 template <class T>
 void weighPixels(const RowResampling& plan, const T* row, T* out);
 
-/// sums = weight * values, plus the former sums if `accumulate`.
+/// Up to four rows, each with a weight.
 template <class T>
-void weighRow(const T* values, T weight, LongType count, bool accumulate, T* sums);
+struct WeightedRows {
+  static constexpr int kCapacity = 4;
+
+  const T* rows[kCapacity];
+  T weights[kCapacity];
+  int size;
+};
+
+/// The weighted sum of `count` elements of each row, plus the former sums if `accumulate`.
+template <class T>
+void weighRows(const WeightedRows<T>& group, LongType count, bool accumulate, T* sums);
 
 }  // namespace sd::kernels

@@ -53,13 +53,18 @@ class DrawOrder {
 
 void fillLinspace(double from, double to, double step, const NDArray& z) {
   const auto last = static_cast<double>(std::max<LongType>(z.lengthOf() - 1, 1));
-  if (step != 0) {
-    kernels::fillByPosition(z, 2, [=](LongType k) { return from + static_cast<double>(k) * step; });
-    return;
-  }
-  kernels::fillByPosition(z, 4, [=](LongType k) {
-    const double share = static_cast<double>(k) / last;
-    return from * (1 - share) + to * share;
+  kernels::fillByTiles(z, DOUBLE, 2, [=](LongType first, LongType count, void* tile) {
+    auto* values = static_cast<double*>(tile);
+    const auto start = static_cast<double>(first);
+    const auto size = static_cast<int>(count);
+    if (step != 0) {
+      for (int k = 0; k < size; ++k) values[k] = from + (start + k) * step;
+      return;
+    }
+    for (int k = 0; k < size; ++k) {
+      const double share = (start + k) / last;
+      values[k] = from * (1 - share) + to * share;
+    }
   });
 }
 

@@ -23,10 +23,10 @@ constexpr LongType kRejectionCost = 128;
 
 /// By inversion of the one draw, as in libnd4j, while e^-mean is a normal number.
 template <class T>
-double poissonSample(const RandomGenerator& generator, LongType position, T mean) {
+double poissonSample(const RandomGenerator& generator, LongType position, T mean, T massOfZero) {
   if (!(mean < std::numeric_limits<T>::infinity())) return mean;
 
-  T mass = std::exp(-mean);
+  T mass = massOfZero;
   if (mass < std::numeric_limits<T>::min()) {
     return Substream(generator, position).largePoisson(mean);
   }
@@ -192,8 +192,13 @@ void fillPoisson(const RandomGenerator& generator, const NDArray& means, const N
   const NDArray dense = contiguous(means, computeType(means.dataType()));
   dispatch<RealTypes>(dense.dataType(), [&]<class T>() {
     const T* mean = dense.data<T>();
+    PoolVector<T> massOfZero(dense.lengthOf());
+    std::transform(mean, mean + dense.lengthOf(), massOfZero.begin(),
+                   [](T m) { return std::exp(-m); });
+
     fillByPosition(out, kRejectionCost, [&](LongType position) {
-      return poissonSample(generator, position, mean[position % dense.lengthOf()]);
+      const LongType k = position % dense.lengthOf();
+      return poissonSample(generator, position, mean[k], massOfZero[k]);
     });
   });
 }

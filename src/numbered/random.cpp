@@ -1,14 +1,17 @@
 #include "numbered/random.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "arrays/overlap.h"
 #include "formulas/arithmetic.h"
 #include "formulas/distributions.h"
 #include "formulas/exp_log.h"
+#include "kernels/dense.h"
 #include "kernels/distributions.h"
 #include "kernels/draws.h"
+#include "kernels/special_functions.h"
 #include "ndops/views.h"
 
 namespace sd::numbered {
@@ -82,6 +85,21 @@ void sample(random::Ops op, const RandomGenerator& generator, const NDArray& z, 
   }
 }
 
+/// With an x, libnd4j's Poisson and gamma ops draw nothing but give their distribution functions.
+void evaluateDistribution(random::Ops op, const NDArray& x, const NDArray& z, Extras p) {
+  constexpr LongType kCost = 200;
+  const double first = p[0];
+  const double rate = op == GammaDistribution ? p[1] : 1;
+  const NDArray dense = kernels::contiguous(x, DOUBLE);
+  const double* values = dense.data<double>();
+
+  kernels::fillByPosition(z, kCost, [=](LongType k) {
+    if (!(values[k] > 0)) return 0.0;
+    return op == GammaDistribution ? kernels::special::lowerGamma(first, rate * values[k])
+                                   : kernels::special::upperGamma(std::floor(values[k]), first);
+  });
+}
+
 void transformDraws(random::Ops op, const RandomGenerator& generator, const NDArray& x,
                     const NDArray& z, Extras p) {
   const kernels::Draws draws = {generator, z.dataType()};
@@ -98,6 +116,8 @@ void transformDraws(random::Ops op, const RandomGenerator& generator, const NDAr
       return kernels::map(formula::exponentialAtRate, {x}, {z}, {p[0]}, z.dataType());
     case ExponentialDistributionInv:
       return kernels::map(formula::exponentialQuantile, {x}, {z}, {p[0]}, z.dataType());
+    case PoissonDistribution:
+    case GammaDistribution: return evaluateDistribution(op, x, z, p);
     default: refuseForm(op, "x and z");
   }
 }

@@ -1,5 +1,6 @@
 // The numbered random ops, through execRandom, execRandom2 and execRandom3.
 #include "handles.h"
+#include "harness/settings.h"
 #include "harness/statistics.h"
 
 using Info = const sd::LongType*;
@@ -166,6 +167,21 @@ TEST_F(RandomOps, PoissonAndGammaSample) {
                                   [](double x) { return poissonCdf(3, x); }));
   EXPECT_TRUE(followsDistribution(fill(GammaDistribution, z, {2, 3}),
                                   [](double x) { return 1 - poissonCdf(3 * x, 1); }));
+}
+
+TEST_F(RandomOps, PoissonAndGammaOfXAreDistributionFunctions) {
+  const NDArray x = f64({-1, 0.5, 1, 2.5});
+  EXPECT_TRUE(isClose(fill(PoissonDistribution, x, x.like(), {2}),
+                      f64({0, 1, std::exp(-2), 3 * std::exp(-2)}), 1e-12));
+  EXPECT_TRUE(isClose(fill(GammaDistribution, x, x, {1, 2}),
+                      f64({0, 1 - std::exp(-1), 1 - std::exp(-2), 1 - std::exp(-5)}), 1e-12));
+}
+
+TEST_F(RandomOps, BinomialIsTheSameOnAnyThreads) {
+  const ScopedThreadCount serial(1);
+  const NDArray expected = sample(BinomialDistribution, {5, 0.5});
+  setThreadCount(3);
+  EXPECT_TRUE(isEqual(sample(BinomialDistribution, {5, 0.5}), expected));
 }
 
 TEST_F(RandomOps, ARefusalChangesNothing) {

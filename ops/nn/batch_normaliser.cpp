@@ -2,7 +2,8 @@
 
 #include "formulas/arithmetic.h"
 #include "formulas/batch_norm.h"
-#include "kernels/reduce.h"
+#include "kernels/channel_affine.h"
+#include "kernels/map.h"
 
 namespace sd::ops {
 namespace {
@@ -18,22 +19,21 @@ void BatchNormaliser::apply(const NDArray& y) const {
   const NDArray scale = kernels::mapped(formula::batchNormScale,
                                         {variance, parameterOr(gamma, 1, type)}, {epsilon}, type);
   const NDArray offset = beta != nullptr ? channels.aligned(*beta) : NDArray::scalar(0, type);
-  kernels::map(formula::batchNorm, {x, channels.aligned(mean), channels.aligned(scale), offset},
-               {y});
+  kernels::transformChannels(x, {channels.aligned(mean), channels.aligned(scale), offset},
+                             channels.otherAxes(), y);
 }
 
 void BatchNormaliser::differentiate(const NDArray& g, Statistics statistics,
                                     const Gradients& gradients) const {
-  using kernels::Fold;
   const DataType type = computeType(x.dataType());
   const AxisSet batch = channels.otherAxes();
   const auto perChannel = [&] { return NDArray::uninitialized(Shape(type, mean.dims())); };
 
   const NDArray centre = channels.aligned(mean);
+  const NDArray drift = perChannel();
   const NDArray dBeta = perChannel();
   const NDArray covariance = perChannel();
-  kernels::reduce(Fold::Sum, g, batch, dBeta);
-  kernels::reduce(Fold::Sum, formula::batchNormCovariance, {x, centre, g}, batch, covariance);
+  kernels::sumChannelsWithGradient(x, centre, g, batch, {drift, dBeta, covariance});
 
   const NDArray scale = perChannel();
   const NDArray dMean = perChannel();
@@ -46,18 +46,14 @@ void BatchNormaliser::differentiate(const NDArray& g, Statistics statistics,
   if (statistics == Statistics::Independent) {
     kernels::map(formula::multiply, {g, channels.aligned(scale)}, {gradients.x}, {}, type);
   } else {
-    const NDArray drift = perChannel();
-    kernels::reduce(Fold::Sum, formula::subtract, {x, centre}, batch, drift);
-
     const NDArray slope = perChannel();
     const NDArray offset = perChannel();
     const NDArray meanG = perChannel();
     kernels::map(formula::batchNormFeedback, {drift, dBeta, dVariance}, {slope, offset, meanG},
                  {1 / static_cast<double>(lengthAlong(x.dims(), batch))});
-    kernels::map(formula::batchNormGradient,
-                 {x, centre, channels.aligned(slope), channels.aligned(offset), g,
-                  channels.aligned(meanG), channels.aligned(scale)},
-                 {gradients.x});
+    kernels::transformChannelsWithGradient(
+        x, {centre, channels.aligned(slope), channels.aligned(offset)}, g, channels.aligned(meanG),
+        channels.aligned(scale), batch, gradients.x);
     dMean.nullify();
     dVariance.nullify();
   }

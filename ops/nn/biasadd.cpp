@@ -1,5 +1,5 @@
-#include "formulas/arithmetic.h"
 #include "kernels/activation.h"
+#include "kernels/channel_affine.h"
 #include "kernels/reduce.h"
 #include "ndops/op.h"
 #include "ops/nn/channels.h"
@@ -16,8 +16,9 @@ Channels biasChannels(const Context& block) {
 }  // namespace
 
 CUSTOM_OP_IMPL(biasadd, 2, 1, true, 0, 0) {
-  const NDArray bias = biasChannels(block).aligned(block.input(1));
-  kernels::map(formula::add, {block.input(0), bias}, {block.output(0)}, {}, bias.dataType());
+  const Channels channels = biasChannels(block);
+  kernels::shiftChannels(block.input(0), channels.aligned(block.input(1)), channels.otherAxes(),
+                         block.output(0));
   return Status::OK;
 }
 

@@ -1,8 +1,8 @@
 // The dense layer, bare and rectified.
 #include "blas/product.h"
 #include "formulas/activations.h"
+#include "formulas/arithmetic.h"
 #include "kernels/activation.h"
-#include "kernels/copy.h"
 #include "kernels/operand_checks.h"
 #include "kernels/reduce.h"
 #include "ndops/op.h"
@@ -27,8 +27,10 @@ class DenseLayer {
   Shape outputShape() const { return {x_.dataType(), {x_.sizeAt(0), w_.sizeAt(1)}, 'f'}; }
 
   void apply(const NDArray& y) const {
-    kernels::copy(block_.input(2), y);
-    blas::multiply(x_, w_, y, 1, 1);
+    // y is column-major, and turning it round costs less than turning the factors.
+    const NDArray product = NDArray::uninitialized(Shape(computeType(y.dataType()), y.dims()));
+    blas::multiply(x_, w_, product);
+    kernels::map(formula::add, {product, block_.input(2)}, {y});
   }
 
   ShapeList* gradientShapes(const NDArray& g) const {

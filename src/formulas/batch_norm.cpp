@@ -12,18 +12,6 @@ V batchNorm(V x, V mean, V scale, V offset) {
 NDOPS_MAP_KERNEL(batchNorm, RealTypes, .inputs = 4)
 
 template <class V>
-V batchNormGradient(V x, V mean, V slope, V offset, V g, V meanG, V scale) {
-  return fma(g - meanG, scale, batchNorm(x, mean, slope, offset));
-}
-NDOPS_MAP_KERNEL(batchNormGradient, RealTypes, .inputs = 7, .cost = 2)
-
-template <class V>
-V batchNormCovariance(V x, V mean, V g) {
-  return (x - mean) * g;
-}
-NDOPS_MAP_KERNEL(batchNormCovariance, RealTypes, .inputs = 3)
-
-template <class V>
 V batchNormScale(V variance, V gamma, V epsilon) {
   return gamma / sqrt(variance + epsilon);
 }

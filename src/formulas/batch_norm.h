@@ -1,4 +1,4 @@
-// Batch normalisation, with the parameters as "inputs". All but x and g vary only by channel.
+// Batch normalisation, with the parameters as "inputs; constants".
 #pragma once
 
 #include "kernels/map_kernel.h"
@@ -8,14 +8,8 @@ namespace sd::formula {
 /// x, mean, scale, offset: (x - mean) scale + offset.
 extern const kernels::MapKernel batchNorm;
 
-/// x, mean, slope, offset, g, meanG, scale: batchNorm(x, mean, slope, offset) + (g - meanG) scale.
-extern const kernels::MapKernel batchNormGradient;
-
-/// x, mean, g: (x - mean) g.
-extern const kernels::MapKernel batchNormCovariance;
-
-// The rest work on one value for each channel. The sums run over a channel's elements: drift of
-// x - mean, sumG of g and covariance of batchNormCovariance.
+// The rest work on one value for each channel. kernels::ChannelSums says what drift, sumG and
+// covariance are.
 
 /// variance, gamma; epsilon: the scale of batchNorm.
 extern const kernels::MapKernel batchNormScale;
@@ -24,8 +18,8 @@ extern const kernels::MapKernel batchNormScale;
 /// variance and gamma.
 extern const kernels::MapKernel batchNormPartials;
 
-/// drift, sumG, dVariance; share: the slope, offset and meanG with which batchNormGradient passes
-/// the gradients of the statistics on to x, each element of which has that share in them.
+/// drift, sumG, dVariance; share: the scale, offset and meanG of transformChannelsWithGradient,
+/// which pass the statistics' gradients on to x. Each element of x has that share in them.
 extern const kernels::MapKernel batchNormFeedback;
 
 }  // namespace sd::formula

@@ -16,42 +16,52 @@ HWY_INLINE Vec<T> zeroForNan(Vec<T> x) {
   return where(isNan(x), 0, x);
 }
 
-/// The standard deviation for slices whose squares would overflow or underflow.
+/// The standard deviation by a pass of its own, in units that no square overflows or underflows in.
 template <class T>
-HWY_NOINLINE Vec<T> rescaledDeviation(SliceGroup<T> group, Slice<T> x, Vec<T> mean) {
+HWY_NOINLINE Vec<T> carefulDeviation(SliceGroup<T> group, Slice<T> x, Vec<T> mean) {
   const Vec<T> unit = group.maximum([&](auto at) HWY_ATTR { return abs(at(x) - mean); });
-  return unit * sqrt(group.mean([&](auto at) HWY_ATTR {
-           const Vec<T> distance = (at(x) - mean) / unit;
-           return distance * distance;
-         }));
+  const Vec<T> inverse = 1 / unit;
+  const Vec<T> squares = group.sum([&](auto at) HWY_ATTR {
+    const Vec<T> distance = (at(x) - mean) * inverse;
+    return distance * distance;
+  });
+  return unit * sqrt(squares * group.share());
 }
 
 template <class T>
 struct Standardizer {
-  /// Prefetches x and `upcoming`.
-  HWY_INLINE Standardizer(const SliceGroup<T>& group, Slice<T> x, Slice<T> upcoming) {
-    // Measured from one of its elements, the mean of a constant slice is exact.
+  /// Prefetches x.
+  HWY_INLINE Standardizer(const SliceGroup<T>& group, Slice<T> x) {
+    // Measured from one of its elements, the mean of a constant slice is exact, and one pass finds
+    // the variance too, unless that element is an outlier.
+    constexpr int kOutlyingVariances = 8;
     const Vec<T> origin = group.front(x);
-    mean = origin + group.mean([&](auto at) HWY_ATTR {
+    const VecPair<T> sums = group.sums([&](auto at) HWY_ATTR {
       at.prefetch(x);
-      return at(x) - origin;
+      const Vec<T> distance = at(x) - origin;
+      return VecPair<T>{distance, distance * distance};
     });
-    const Vec<T> variance = group.mean([&](auto at) HWY_ATTR {
-      at.prefetch(upcoming);
-      const Vec<T> distance = at(x) - mean;
-      return distance * distance;
-    });
+    const Vec<T> shift = sums.first * group.share();
+    const Vec<T> variance = fma(-shift, shift, sums.second * group.share());
+    mean = origin + shift;
 
     Vec<T> deviation = sqrt(variance);
-    const Mask<T> isLost = variance == kInfinity<T> || variance < std::numeric_limits<T>::min();
-    if (isLost.any()) deviation = where(isLost, rescaledDeviation(group, x, mean), deviation);
+    const Mask<T> isSound = variance >= std::numeric_limits<T>::min() && variance < kInfinity<T> &&
+                            shift * shift <= kOutlyingVariances * variance;
+    if ((!isSound).any()) deviation = where(isSound, deviation, carefulDeviation(group, x, mean));
     scale = 1 / deviation;
+    isDefined = scale < kInfinity<T>;
   }
 
-  HWY_INLINE Vec<T> operator()(Vec<T> x) const { return zeroForNan((x - mean) * scale); }
+  HWY_INLINE Vec<T> operator()(Vec<T> x) const {
+    return hn::IfThenElseZero(isDefined.raw, ((x - mean) * scale).raw);
+  }
 
   Vec<T> mean;
   Vec<T> scale;
+
+  /// Not for a slice that is constant or not finite.
+  Mask<T> isDefined;
 };
 
 /// The operands are x and y, or x, gain, bias and y.
@@ -60,15 +70,21 @@ HWY_FLATTEN void standardizeLoop(const SliceTile& tile) {
   for (SliceGroup<T> group(tile); group.exists(); group.advance()) {
     const Slice<T> x = group.operand(0);
     const Slice<T> y = group.operand(tile.operands - 1);
-    const Standardizer<T> standard(group, x, y);
+    const Standardizer<T> standard(group, x);
     if (tile.operands == 2) {
-      group.each([&](auto at) HWY_ATTR { at.store(y, standard(at(x))); });
+      group.each([&](auto at) HWY_ATTR {
+        at.prefetch(y);
+        at.store(y, standard(at(x)));
+      });
       continue;
     }
 
     const Slice<T> gain = group.operand(1);
     const Slice<T> bias = group.operand(2);
-    group.each([&](auto at) HWY_ATTR { at.store(y, fma(standard(at(x)), at(gain), at(bias))); });
+    group.each([&](auto at) HWY_ATTR {
+      at.prefetch(y);
+      at.store(y, fma(standard(at(x)), at(gain), at(bias)));
+    });
   }
 }
 
@@ -80,7 +96,7 @@ HWY_FLATTEN void standardizeGradientLoop(const SliceTile& tile) {
     const Slice<T> x = group.operand(0);
     Slice<T> g = group.operand(1);
     const Slice<T> dx = group.operand(tile.operands - 1);
-    const Standardizer<T> standard(group, x, g);
+    const Standardizer<T> standard(group, x);
 
     if (tile.operands > 3) {
       const Slice<T> gain = group.operand(2);
@@ -93,8 +109,11 @@ HWY_FLATTEN void standardizeGradientLoop(const SliceTile& tile) {
       g = gained;
     }
 
-    const Vec<T> mean = group.mean([&](auto at) HWY_ATTR { return at(g); });
-    const Vec<T> slope = group.mean([&](auto at) HWY_ATTR { return at(g) * standard(at(x)); });
+    const VecPair<T> sums = group.sums([&](auto at) HWY_ATTR {
+      return VecPair<T>{at(g), at(g) * standard(at(x))};
+    });
+    const Vec<T> mean = sums.first * group.share();
+    const Vec<T> slope = sums.second * group.share();
     group.each([&](auto at) HWY_ATTR {
       at.store(dx, zeroForNan((at(g) - mean - standard(at(x)) * slope) * standard.scale));
     });
@@ -113,6 +132,12 @@ class Window {
     at.store(values_.slice(), value);
   }
 
+  /// Of operand 0.
+  HWY_INLINE void setSquares(const SliceGroup<T>& group) const {
+    const Slice<T> x = group.operand(0);
+    group.each([&](auto at) HWY_ATTR { set(at, at(x) * at(x)); });
+  }
+
   template <class At>
   HWY_INLINE Vec<T> sum(At at) const {
     Vec<T> total = 0;
@@ -128,24 +153,55 @@ class Window {
 };
 
 template <class T>
-HWY_NOINLINE Vec<T> inversePower(Vec<T> base, Vec<T> exponent) {
-  if ((base < 0).any()) return eachLane([](T b, T e) { return std::pow(b, -e); }, base, exponent);
-  return where(exponent == 0, 1, exp(-exponent * log(base)));
+HWY_NOINLINE Vec<T> anyInversePower(Vec<T> base, T exponent) {
+  if (exponent == 0 || (base < 0).any()) {
+    return eachLane([exponent](T lane) { return std::pow(lane, -exponent); }, base);
+  }
+  return exp(-exponent * log(base));
+}
+
+template <class T>
+HWY_INLINE Vec<T> inverseRoot(Vec<T> x) {
+  return 1 / sqrt(x);
+}
+
+#if HWY_TARGET == HWY_AVX3
+/// One step of Newton's method. At 0 and infinity it fails, but there the estimate is exact.
+HWY_INLINE Vec<float> inverseRoot(Vec<float> x) {
+  const Vec<float> estimate = hn::ApproximateReciprocalSqrt(x.raw);
+  const Vec<float> refined = fma(fma(-x * estimate, estimate, 1), 0.5 * estimate, estimate);
+  return where(isNan(refined), estimate, refined);
+}
+#endif
+
+/// Nearly every network uses one of two exponents, for which roots will do.
+template <class T>
+HWY_INLINE Vec<T> inversePower(Vec<T> base, T exponent) {
+  if (exponent != 0.5 && exponent != 0.75) return anyInversePower(base, exponent);
+
+  const Vec<T> root = inverseRoot(base);
+  return exponent == 0.5 ? root : root * sqrt(root);
 }
 
 template <class T>
 HWY_FLATTEN void localResponseLoop(const SliceTile& tile) {
   const Vec<T> bias = tile.constants[1];
   const Vec<T> alpha = tile.constants[2];
-  const Vec<T> beta = tile.constants[3];
-  const Window<T> squares(tile);
+  const auto beta = static_cast<T>(tile.constants[3]);
+  const Window<T> windows[] = {Window<T>(tile), Window<T>(tile)};
 
-  for (SliceGroup<T> group(tile); group.exists(); group.advance()) {
+  // The squares are stored a group ahead: a load that spans two fresh stores has to wait for them.
+  SliceGroup<T> ahead(tile);
+  windows[0].setSquares(ahead);
+  int turn = 0;
+  for (SliceGroup<T> group(tile); group.exists(); group.advance(), turn ^= 1) {
+    ahead.advance();
+    if (ahead.exists()) windows[turn ^ 1].setSquares(ahead);
+
     const Slice<T> x = group.operand(0);
     const Slice<T> y = group.operand(1);
-    group.each([&](auto at) HWY_ATTR { squares.set(at, at(x) * at(x)); });
     group.each([&](auto at) HWY_ATTR {
-      at.store(y, at(x) * inversePower(fma(alpha, squares.sum(at), bias), beta));
+      at.store(y, at(x) * inversePower(fma(alpha, windows[turn].sum(at), bias), beta));
     });
   }
 }
@@ -154,7 +210,7 @@ template <class T>
 HWY_FLATTEN void localResponseGradientLoop(const SliceTile& tile) {
   const Vec<T> bias = tile.constants[1];
   const Vec<T> alpha = tile.constants[2];
-  const Vec<T> beta = tile.constants[3];
+  const auto beta = static_cast<T>(tile.constants[3]);
   const Window<T> squares(tile);
   const Window<T> influences(tile);
   const SliceScratch<T> direct(tile);
@@ -163,7 +219,7 @@ HWY_FLATTEN void localResponseGradientLoop(const SliceTile& tile) {
     const Slice<T> x = group.operand(0);
     const Slice<T> g = group.operand(1);
     const Slice<T> dx = group.operand(2);
-    group.each([&](auto at) HWY_ATTR { squares.set(at, at(x) * at(x)); });
+    squares.setSquares(group);
     group.each([&](auto at) HWY_ATTR {
       const Vec<T> base = fma(alpha, squares.sum(at), bias);
       const Vec<T> scaled = at(g) * inversePower(base, beta);

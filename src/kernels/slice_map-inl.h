@@ -44,6 +44,21 @@ struct Place {
   LongType count = 0;
 };
 
+/// Two terms that are summed in one pass.
+template <class T>
+struct VecPair {
+  friend HWY_INLINE HWY_ATTR VecPair operator+(VecPair a, VecPair b) {
+    return {a.first + b.first, a.second + b.second};
+  }
+
+  friend HWY_INLINE HWY_ATTR VecPair where(Mask<T> condition, VecPair yes, VecPair no) {
+    return {where(condition, yes.first, no.first), where(condition, yes.second, no.second)};
+  }
+
+  Vec<T> first;
+  Vec<T> second;
+};
+
 /// The slices of a tile that one vector spans. A sum or maximum comes back in all of a slice's
 /// lanes.
 template <class T>
@@ -55,7 +70,8 @@ class SliceGroup {
       : tile_(tile),
         isAcross_(tile.isAcross),
         vectors_(isAcross_ ? tile.length : tile.length / kLanes),
-        tail_(isAcross_ ? 0 : tile.length % kLanes) {}
+        tail_(isAcross_ ? 0 : tile.length % kLanes),
+        share_(1 / static_cast<T>(tile.length)) {}
 
   HWY_INLINE bool exists() const { return first_ < tile_.slices; }
   HWY_INLINE void advance() { first_ += isAcross_ ? kLanes : 1; }
@@ -90,21 +106,25 @@ class SliceGroup {
   /// A costly term is not unrolled.
   template <bool kIsCostly = false, class Term>
   HWY_INLINE Vec<T> sum(const Term& term) const {
-    const Vec<T> total =
-        fold<kIsCostly>(0, term, [](Vec<T> a, Vec<T> b) HWY_ATTR { return a + b; });
-    return isAcross_ ? total : Vec<T>(sumOfLanes(total));
+    return overSlice(
+        fold<kIsCostly>(Vec<T>(0), term, [](Vec<T> a, Vec<T> b) HWY_ATTR { return a + b; }));
   }
 
   template <class Term>
-  HWY_INLINE Vec<T> mean(const Term& term) const {
-    return sum(term) / tile_.length;
+  HWY_INLINE VecPair<T> sums(const Term& term) const {
+    const VecPair<T> totals = fold<false>(
+        VecPair<T>{0, 0}, term, [](VecPair<T> a, VecPair<T> b) HWY_ATTR { return a + b; });
+    return {overSlice(totals.first), overSlice(totals.second)};
   }
+
+  /// What turns a sum into a mean.
+  HWY_INLINE Vec<T> share() const { return share_; }
 
   /// Of no meaning for a slice that holds NaN.
   template <class Term>
   HWY_INLINE Vec<T> maximum(const Term& term) const {
-    const Vec<T> top =
-        fold<false>(-kInfinity<T>, term, [](Vec<T> a, Vec<T> b) HWY_ATTR { return max(a, b); });
+    const Vec<T> top = fold<false>(Vec<T>(-kInfinity<T>), term,
+                                   [](Vec<T> a, Vec<T> b) HWY_ATTR { return max(a, b); });
     return isAcross_ ? top : Vec<T>(maxOfLanes(top));
   }
 
@@ -114,16 +134,20 @@ class SliceGroup {
   // Summing in blocks keeps long sums accurate.
   static constexpr LongType kBlock = 256;
 
-  template <bool kIsCostly, class Term, class Merge>
-  HWY_INLINE Vec<T> fold(Vec<T> identity, const Term& term, const Merge& merge) const {
-    Vec<T> total = identity;
+  HWY_INLINE Vec<T> overSlice(Vec<T> lanes) const {
+    return isAcross_ ? lanes : Vec<T>(sumOfLanes(lanes));
+  }
+
+  template <bool kIsCostly, class Value, class Term, class Merge>
+  HWY_INLINE Value fold(Value identity, const Term& term, const Merge& merge) const {
+    Value total = identity;
     for (LongType i = 0; i < vectors_;) {
       const LongType end = std::min(i + kBlock, vectors_);
-      Vec<T> part = identity;
+      Value part = identity;
       if constexpr (!kIsCostly) {
         // Only the last merge of four waits for the round before.
         for (; i + 4 <= end; i += 4) {
-          Vec<T> four = term(Place<T, true>{i});
+          Value four = term(Place<T, true>{i});
           HWY_UNROLL(3)
           for (int k = 1; k < 4; ++k) four = merge(term(Place<T, true>{i + k}), four);
           part = merge(four, part);
@@ -142,6 +166,7 @@ class SliceGroup {
   bool isAcross_;
   LongType vectors_;
   LongType tail_;
+  T share_;
   LongType first_ = 0;
 };
 

@@ -11,13 +11,29 @@
 
 NDOPS_BEGIN_TARGET_CODE
 
-/// For x <= 0 or NaN. Masked logits are common, and must not take the slow path of an underflow.
+/// exp for x <= 0 or NaN. Masked logits are common, and must not take the slow path of an
+/// underflow.
 template <class T>
 HWY_INLINE Vec<T> expOfGap(Vec<T> x) {
-  const Mask<T> vanishes = x < Format<T>::kExpIsZero;
-  const Exponential<T> e(where(vanishes, 0, x));
-  return where(vanishes, 0, timesTwoToThe(1 + e.p, e.k));
+  const Exponential<T> e(x);
+  return where(x < Format<T>::kExpIsZero, 0, timesTwoToThe(1 + e.p, e.k));
 }
+
+#if HWY_TARGET == HWY_AVX3
+/// With half the instructions. Rounding x log2(e) loses about as much as rounding the gap did.
+HWY_INLINE Vec<float> expOfGap(Vec<float> x) {
+  // A minimax fit of 2^f on [0, 1], within 1e-7.
+  constexpr std::array kPower = {1.0,          0.693151312,   0.24016445,
+                                 0.0557999132, 0.00901703028, 0.00186713009};
+
+  const __m512 exponent = (x * std::numbers::log2e).raw.raw;
+  const Vec<float> fraction = Vec<float>::Raw{_mm512_reduce_ps(exponent, _MM_FROUND_TO_NEG_INF)};
+  const __mmask16 matters =
+      _mm512_cmp_ps_mask(x.raw.raw, _mm512_set1_ps(Format<float>::kExpIsZero), _CMP_NLT_UQ);
+  return Vec<float>::Raw{
+      _mm512_maskz_scalef_ps(matters, polynomial(fraction, kPower).raw.raw, exponent)};
+}
+#endif
 
 /// softmax(x) = exp(x - top) / total.
 template <class T>

@@ -10,6 +10,8 @@ void addBatchnormSamples(Sampler& s) {
     return made;
   };
   s.add(call({2, 3, s.n}, {3}, {1, 1, 1}));
+  s.add(call({2, s.n, 3, 7}, {s.n}, {1, 1, 1}));
+  s.add(call({3, 17, s.n}, {s.n}, {1, 1}));
   s.add(call({3, s.n}, {s.n}, {0, 1}));
   s.add(call({2, 3, s.n}, {2, 1, s.n}, {1, 0, 0, -1}));
   s.add(call({s.n, 3}, {3}, {0, 0}));

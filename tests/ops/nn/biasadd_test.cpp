@@ -6,6 +6,7 @@ namespace {
 SAMPLES(biasadd) {
   s.add({.inputs = {s.data({3, s.n}), s.data({s.n})}});
   s.add({.inputs = {s.data({2, 3, s.n}), s.data({3})}, .bools = {true}});
+  s.add({.inputs = {s.data({2, s.n, 3, 7}), s.data({s.n})}, .bools = {true}});
 }
 
 TEST(biasadd, AddsAlongTheChannelAxis) {

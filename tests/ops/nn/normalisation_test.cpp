@@ -21,6 +21,13 @@ TEST(standardize, GivesZerosForConstantSlicesAndNan) {
                       f32.zeros({2, 3})));
 }
 
+TEST(standardize, StaysAccurateWhenTheFirstElementIsAnOutlier) {
+  const NDArray x = Sampler(0, FLOAT32).data({50000});
+  x.p(0, 1000);
+  const NDArray exact = run("standardize", {.inputs = {x.cast(DOUBLE)}, .ints = {0}});
+  EXPECT_TRUE(isClose(run("standardize", {.inputs = {x}, .ints = {0}}), exact.cast(FLOAT32)));
+}
+
 TEST(standardize, NeedsAnAxis) {
   EXPECT_TRUE(refuses("standardize", {.inputs = {f32({1, 2})}}, "axis"));
 }
@@ -42,6 +49,7 @@ TEST(layer_norm, LaysTheGainAlongTheChannelsWhateverTheAxes) {
 
 SAMPLES(lrn) {
   s.add({.inputs = {s.data({2, 1, 2, s.n})}, .floats = {1, 0.5, 0.75}, .ints = {2}});
+  s.add({.inputs = {s.data({1, 1, 3, s.n})}, .floats = {2, 1, 1.25}, .ints = {1}});
   s.add({.inputs = {s.data({2, s.n, 2, 3})}, .floats = {2, 1, 0.5}, .ints = {9}});
 }
 
@@ -49,6 +57,13 @@ TEST(lrn, SumsSquaresOverAClippedWindow) {
   const Call call = {.inputs = {f64({1, 1, 1, 4}, {1, 2, 3, 4})}, .floats = {1, 2, 1}, .ints = {1}};
   EXPECT_TRUE(
       isClose(run("lrn", call), f64({1, 1, 1, 4}, {1.0 / 11, 2.0 / 29, 3.0 / 59, 4.0 / 51})));
+}
+
+TEST(lrn, TakesAnyExponent) {
+  for (const double beta : {0.0, 0.5, 0.75, 1.25}) {
+    const Call call = {{f32({1, 1, 1, 2}, {4, 0})}, {1, 5, beta}, {0}};
+    EXPECT_TRUE(isClose(run("lrn", call), f32({1, 1, 1, 2}, {4 * std::pow(81, -beta), 0})));
+  }
 }
 
 TEST(lrn, RaisesANegativeSumToAWholePower) {

@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/settings.h"
 
 namespace sd::test {
 namespace {
@@ -28,10 +29,22 @@ TEST(softmax, MatchesItsDefinitionAlongEitherAxis) {
   }
 }
 
+TEST(softmax, KeepsSmallProbabilitiesAccurateOnEveryTarget) {
+  const NDArray x = Sampler(0, FLOAT32).data({4000}, -40, 40);
+  const std::vector<double> exact = valuesOf(run("softmax", {.inputs = {x.cast(DOUBLE)}}));
+  forEachVectorTarget([&] {
+    const std::vector<double> rounded = valuesOf(run("softmax", {.inputs = {x}}));
+    for (std::size_t k = 0; k < exact.size(); ++k) {
+      const double gap = 40 - x.e<double>(static_cast<LongType>(k));
+      ASSERT_NEAR(rounded[k] / exact[k], 1, (4 + 1.5 * gap) * epsilonOf(FLOAT32));
+    }
+  });
+}
+
 TEST(softmax, TakesHugeAndSpecialValues) {
-  const NDArray x = f32({4, 2}, {1000, 1000, -kInf, -1000, -kInf, -kInf, kNan, 0});
-  EXPECT_TRUE(isEqual(run("softmax", {.inputs = {x}}),
-                      f32({4, 2}, {0.5, 0.5, 0, 1, kNan, kNan, kNan, kNan})));
+  const NDArray x = f32({5, 2}, {1000, 1000, -kInf, -1000, 0, -1e30, -kInf, -kInf, kNan, 0});
+  const NDArray expected = f32({5, 2}, {0.5, 0.5, 0, 1, 1, 0, kNan, kNan, kNan, kNan});
+  forEachVectorTarget([&] { EXPECT_TRUE(isEqual(run("softmax", {.inputs = {x}}), expected)); });
   EXPECT_TRUE(isEqual(run("softmax", {.inputs = {f32.scalar(3)}}), f32.scalar(1)));
 }
 

@@ -228,14 +228,10 @@ void Invocation::useInputAsOutput(int index) {
 void Invocation::allocateOutput(int index, const Shape& shape) {
   if (index >= block_.outputCount()) block_.outputs_.resize(index + 1);
 
-  // Bodies written for libnd4j may count on zeros.
-  const auto allocate = [&] {
-    return op_.isBuiltIn_ ? NDArray::uninitialized(shape) : NDArray(shape);
-  };
-
+  // A variable counts as supplied from here on, so it needs values.
   if (hasBoundOutputs_) {
     Variable& variable = block_.variables_->ensureVariable(block_.nodeId_, index);
-    variable.setNDArray(new NDArray(allocate()));
+    variable.setNDArray(new NDArray(shape));
     variable.markRemovable(true);
     block_.outputs_[index] = variable.getNDArray();
     return;
@@ -243,7 +239,9 @@ void Invocation::allocateOutput(int index, const Shape& shape) {
 
   // Releasing the last run's output first lets the pool hand the same memory back.
   if (NDArray* former = block_.outputs_[index]) *former = NDArray();
-  block_.setOutput(index, allocate());
+
+  // Bodies written for libnd4j may count on zeros.
+  block_.setOutput(index, op_.isBuiltIn_ ? NDArray::uninitialized(shape) : NDArray(shape));
   block_.keptOutputs_[index].allocatedByRun = true;
 }
 
@@ -276,12 +274,12 @@ Status Invocation::runBody() {
   return status;
 }
 
-bool Invocation::isSupplied(int index) const {
-  if (index >= block_.outputCount() || block_.outputs_[index] == nullptr) return false;
-  if (index >= std::ssize(block_.keptOutputs_)) return true;
+bool Invocation::isSupplied(const Context& block, int index) {
+  if (index >= block.outputCount() || block.outputs_[index] == nullptr) return false;
+  if (index >= std::ssize(block.keptOutputs_)) return true;
 
-  const Context::Kept& kept = block_.keptOutputs_[index];
-  return !(kept.allocatedByRun && kept.array.get() == block_.outputs_[index]);
+  const Context::Kept& kept = block.keptOutputs_[index];
+  return !(kept.allocatedByRun && kept.array.get() == block.outputs_[index]);
 }
 
 bool Invocation::refuse(const std::string& reason) {

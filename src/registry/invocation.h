@@ -28,6 +28,9 @@ class Invocation {
   /// Gives the output shapes for `inputShapes`, unchecked.
   std::unique_ptr<ShapeList> outputShapes(ShapeList& inputShapes);
 
+  /// Whether an output is the caller's, and so has values before the body runs.
+  static bool isSupplied(const Context& block, int index);
+
  private:
   /// Says what to put back into a slot of the context.
   struct Substitution {
@@ -50,7 +53,7 @@ class Invocation {
   void isolateInputs();
   Status runBody();
 
-  bool isSupplied(int index) const;
+  bool isSupplied(int index) const { return isSupplied(block_, index); }
   bool refuse(const std::string& reason);
   void substitute(std::vector<NDArray*>& slots, int index, NDArray&& standIn);
 

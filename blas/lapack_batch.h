@@ -1,24 +1,28 @@
 // Bringing batches of matrices into the form that LAPACK takes, and sharing them among threads.
 #pragma once
 
+#include <cblas.h>
 #include <lapack.h>
 
 #include <cmath>
 #include <type_traits>
 
-#include "blas/product.h"
 #include "blas/scratch.h"
 #include "ndops/dispatch.h"
 #include "ndops/function_ref.h"
+#include "ndops/ndarray.h"
 
-/// Calls the routine sNAME or dNAME, as T is float or double.
-#define NDOPS_LAPACK(T, NAME, ...)          \
-  if constexpr (std::is_same_v<T, float>) { \
-    LAPACK_s##NAME(__VA_ARGS__);            \
-  } else {                                  \
-    LAPACK_d##NAME(__VA_ARGS__);            \
-  }                                         \
+/// Calls the routine sNAME or dNAME of a library, as T is float or double.
+#define NDOPS_VENDOR_ROUTINE(PREFIX, T, NAME, ...) \
+  if constexpr (std::is_same_v<T, float>) {        \
+    PREFIX##s##NAME(__VA_ARGS__);                  \
+  } else {                                         \
+    PREFIX##d##NAME(__VA_ARGS__);                  \
+  }                                                \
   static_assert(true)
+
+#define NDOPS_LAPACK(...) NDOPS_VENDOR_ROUTINE(LAPACK_, __VA_ARGS__)
+#define NDOPS_CBLAS(...) NDOPS_VENDOR_ROUTINE(cblas_, __VA_ARGS__)
 
 namespace sd::blas {
 
@@ -42,14 +46,14 @@ struct ColumnMajor {
         data(matrices.data<T>() + index * rows * columns) {}
 
   T& operator()(LongType row, LongType column) const { return data[row + column * rows]; }
-  Matrix<T> matrix() const { return {data, rows, columns, 1, rows}; }
 
   int rows;
   int columns;
   T* data;
 };
 
-/// Calls `body(index)` for each of `matrices`, unless they are empty. It may call CBLAS and LAPACK.
+/// Calls `body(index)` for each of `matrices`, unless they are empty. It runs inside a
+/// VendorCall, so it may call CBLAS and LAPACK, but not our products, which may wait for another.
 void forEachIndex(const NDArray& matrices, FunctionRef<void(LongType)> body);
 
 /// The same for `body<T>(index)`.

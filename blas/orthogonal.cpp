@@ -11,6 +11,28 @@ namespace {
 // Past this, the size of gesdd's working memory overflows inside LAPACK.
 constexpr LongType kMostSingularVectors = 16384;
 
+/// The roots of the eigenvalues of the smaller of aᵀ a and a aᵀ, which are quicker to find.
+/// Squaring costs half the digits, and float64 has more than twice those of float32.
+void findValuesFromSquares(const ColumnMajor<float>& a, float* values, LongType index) {
+  const int order = std::min(a.rows, a.columns);
+  const Scratch<double> wide(LongType{a.rows} * a.columns);
+  const Scratch<double> gram(LongType{order} * order);
+  const Scratch<double> squares(order);
+
+  std::copy_n(a.data, LongType{a.rows} * a.columns, wide.data());
+  cblas_dsyrk(CblasColMajor, CblasLower, order == a.columns ? CblasTrans : CblasNoTrans, order,
+              std::max(a.rows, a.columns), 1, wide.data(), a.rows, 0, gram.data(), order);
+  withWorkspace<double>([&](double* work, const int* length) {
+    int info = 0;
+    LAPACK_dsyev("N", "L", &order, gram.data(), &order, squares.data(), work, length, &info);
+    require(info == 0, "the singular values of matrix {} did not converge", index);
+  });
+
+  for (int k = 0; k < order; ++k) {
+    values[k] = static_cast<float>(std::sqrt(std::max(0.0, squares[order - 1 - k])));
+  }
+}
+
 }  // namespace
 
 QrFactors factorQr(const NDArray& x, Basis basis) {
@@ -88,15 +110,18 @@ SingularFactors factorSvd(const NDArray& x, Basis basis) {
     const ColumnMajor<T> a(copy, index);
     const ColumnMajor<T> u(factors.u, index);
     const ColumnMajor<T> vt(factors.vTransposed, index);
+    T* values = factors.s.data<T>() + index * p;
     requireFinite(a, index);
+    if constexpr (std::is_same_v<T, float>) {
+      if (basis == Basis::None) return findValuesFromSquares(a, values, index);
+    }
 
     const int vtStride = std::max(vt.rows, 1);
     const Scratch<int> integers(8 * p);
     withWorkspace<T>([&](T* work, const int* length) {
       int info = 0;
-      NDOPS_LAPACK(T, gesdd, job, &a.rows, &a.columns, a.data, &a.rows,
-                   factors.s.data<T>() + index * p, u.data, &u.rows, vt.data, &vtStride, work,
-                   length, integers.data(), &info);
+      NDOPS_LAPACK(T, gesdd, job, &a.rows, &a.columns, a.data, &a.rows, values, u.data, &u.rows,
+                   vt.data, &vtStride, work, length, integers.data(), &info);
       require(info == 0, "the singular values of matrix {} did not converge", index);
     });
   });

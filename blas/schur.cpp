@@ -77,42 +77,45 @@ class SchurRoot {
   bool isDoubtful_ = false;
 };
 
+/// c = a b + beta c, for column-major matrices of order n.
+template <class T>
+void multiplySquares(int n, const T* a, const T* b, CBLAS_TRANSPOSE turnsB, T* c, int beta = 0) {
+  NDOPS_CBLAS(T, gemm, CblasColMajor, CblasNoTrans, turnsB, n, n, n, 1, a, n, b, n, beta, c, n);
+}
+
 /// Overwrites `form`.
 template <class T>
-bool isRootOf(Matrix<T> root, Matrix<T> form) {
-  T* const end = form.data + form.rows * form.columns;
+bool isRootOf(const ColumnMajor<T>& root, T* form) {
+  T* const end = form + LongType{root.rows} * root.rows;
   T largest = 0;
-  for (const T* value = form.data; value < end; ++value) {
-    largest = std::max(largest, std::abs(*value));
-  }
+  for (const T* value = form; value < end; ++value) largest = std::max(largest, std::abs(*value));
 
-  multiply(root, root, form, 1, -1);
+  multiplySquares(root.rows, root.data, root.data, CblasNoTrans, form, -1);
   const T tolerance = largest * std::sqrt(std::numeric_limits<T>::epsilon());
-  return std::all_of(form.data, end, [&](T error) { return std::abs(error) <= tolerance; });
+  return std::all_of(form, end, [&](T error) { return std::abs(error) <= tolerance; });
 }
 
 template <class T>
 void takeSquareRoot(const ColumnMajor<T>& a, LongType index) {
   const LongType n = a.rows;
-  const Scratch<T> memory(2 * n * n + 2 * n);
-  const Matrix<T> basis = {memory.data(), n, n, 1, n};
-  const Matrix<T> spare = {basis.data + n * n, n, n, 1, n};
-  T* const values = spare.data + n * n;
+  const Scratch<T> basis(n * n);
+  const Scratch<T> spare(n * n);
+  const Scratch<T> values(2 * n);
 
   withWorkspace<T>([&](T* work, const int* length) {
     int selected = 0;
     int info = 0;
-    NDOPS_LAPACK(T, gees, "V", "N", nullptr, &a.rows, a.data, &a.rows, &selected, values,
-                 values + n, basis.data, &a.rows, work, length, nullptr, &info);
+    NDOPS_LAPACK(T, gees, "V", "N", nullptr, &a.rows, a.data, &a.rows, &selected, values.data(),
+                 values.data() + n, basis.data(), &a.rows, work, length, nullptr, &info);
     require(info == 0, "the eigenvalues of matrix {} did not converge", index);
   });
 
-  std::copy_n(a.data, n * n, spare.data);
-  require(!SchurRoot<T>(a, index).isDoubtful() || isRootOf(a.matrix(), spare),
+  std::copy_n(a.data, n * n, spare.data());
+  require(!SchurRoot<T>(a, index).isDoubtful() || isRootOf(a, spare.data()),
           "matrix {} is singular and has no principal square root", index);
 
-  multiply(basis, a.matrix(), spare);
-  multiply(spare, basis.transposed(), a.matrix());
+  multiplySquares(a.rows, basis.data(), a.data, CblasNoTrans, spare.data());
+  multiplySquares(a.rows, spare.data(), basis.data(), CblasTrans, a.data);
 }
 
 }  // namespace

@@ -1,6 +1,4 @@
 // Making triangular factors, and solving with them.
-#include <cblas.h>
-
 #include "blas/factorisations.h"
 #include "blas/lapack_batch.h"
 
@@ -28,16 +26,10 @@ NDArray solveTriangular(const NDArray& t, Triangle triangle, const NDArray& b) {
   const NDArray triangles = columnMajorCopy(t);
   forEachMatrix(triangles, [&]<class T>(LongType index) {
     const ColumnMajor<T> x(solutions, index);
-    const auto solve = [&](auto trsm) {
-      trsm(CblasColMajor, CblasLeft, triangle == Triangle::Lower ? CblasLower : CblasUpper,
-           CblasNoTrans, CblasNonUnit, x.rows, x.columns, 1, ColumnMajor<T>(triangles, index).data,
-           x.rows, x.data, x.rows);
-    };
-    if constexpr (std::is_same_v<T, float>) {
-      solve(cblas_strsm);
-    } else {
-      solve(cblas_dtrsm);
-    }
+    NDOPS_CBLAS(T, trsm, CblasColMajor, CblasLeft,
+                triangle == Triangle::Lower ? CblasLower : CblasUpper, CblasNoTrans, CblasNonUnit,
+                x.rows, x.columns, 1, ColumnMajor<T>(triangles, index).data, x.rows, x.data,
+                x.rows);
   });
   return solutions;
 }

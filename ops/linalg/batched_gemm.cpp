@@ -57,7 +57,7 @@ CUSTOM_OP_IMPL(batched_gemm, -1, -1, false, 0, 9) {
   parallel_for(count, grain, [&](LongType begin, LongType end) {
     for (int p = static_cast<int>(begin); p < end; ++p) {
       blas::multiply(block.input(2 + p), block.input(2 + count + p), block.output(p),
-                     alphas.data<double>()[p], betas.data<double>()[p]);
+                     alphas.data<double>()[p], linalg::betaFor(block, p, betas.data<double>()[p]));
     }
   });
   return Status::OK;

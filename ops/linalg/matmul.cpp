@@ -92,7 +92,7 @@ CUSTOM_OP_IMPL(matmul, 2, 1, false, 0, -2) {
   const MatmulCall call(block);
   linalg::requireOneType(block.input(0), block.input(1));
   blas::multiply(call.left(block.input(0)), call.right(block.input(1)),
-                 call.product(block.output(0)), call.alpha, call.beta);
+                 call.product(block.output(0)), call.alpha, linalg::betaFor(block, 0, call.beta));
   return Status::OK;
 }
 
@@ -126,9 +126,9 @@ CUSTOM_OP_IMPL(matmul_bp, 3, 2, false, 0, -2) {
   const NDArray g = call.product(views::broadcast(block.input(2), call.dims));
 
   blas::multiply(g, linalg::transposed(call.right(block.input(1))), call.left(block.output(0)),
-                 call.alpha, call.beta);
+                 call.alpha, linalg::betaFor(block, 0, call.beta));
   blas::multiply(linalg::transposed(call.left(block.input(0))), g, call.right(block.output(1)),
-                 call.alpha, call.beta);
+                 call.alpha, linalg::betaFor(block, 1, call.beta));
   return Status::OK;
 }
 

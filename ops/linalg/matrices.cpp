@@ -7,6 +7,7 @@
 #include "kernels/copy.h"
 #include "kernels/dense.h"
 #include "ndops/op.h"
+#include "registry/invocation.h"
 
 namespace sd::ops::linalg {
 namespace {
@@ -69,6 +70,10 @@ NDArray times(const NDArray& a, const NDArray& b) {
   NDArray product = workspaceFor(a, {a.sizeAt(-2), b.sizeAt(-1)});
   blas::multiply(a, b, product);
   return product;
+}
+
+double betaFor(const Context& block, int output, double beta) {
+  return Invocation::isSupplied(block, output) ? beta : 0;
 }
 
 void copyBand(const NDArray& source, Band band, const NDArray& target) {

@@ -3,6 +3,7 @@
 
 #include <string_view>
 
+#include "ndops/context.h"
 #include "ndops/ndarray.h"
 
 namespace sd::ops::linalg {
@@ -24,6 +25,9 @@ NDArray diagonalOf(const NDArray& matrices);
 
 /// The matrix products, in a new workspace.
 NDArray times(const NDArray& a, const NDArray& b);
+
+/// The factor for what an output held: `beta`, or 0 if it was allocated for this call.
+double betaFor(const graph::Context& block, int output, double beta);
 
 /// How many diagonals below and above the main one a band holds. Either may be negative.
 struct Band {

@@ -88,6 +88,17 @@ TEST(svd, FindsKnownValues) {
   EXPECT_TRUE(isClose(run("svd", {.inputs = {f32({1, 1}, {-2})}, .ints = {0, 0, 16}}), f32({2})));
 }
 
+TEST(svd, FindsFloat32ValuesWithinAnEpsilonOfTheLargest) {
+  // Of rank 3, and so large that squares overflow in float32.
+  Sampler s(0, FLOAT32);
+  const NDArray x = matrixProduct(s.data({40, 3}, -1e30, 1e30), s.data({3, 30}));
+  const NDArray found = run("svd", {.inputs = {x}, .ints = {0, 0, 16}});
+  const NDArray exact = run("svd", {.inputs = {x.cast(DOUBLE)}, .ints = {0, 0, 16}});
+  for (LongType k = 0; k < 30; ++k) {
+    EXPECT_NEAR(found.e<double>(k), exact.e<double>(k), epsilonOf(FLOAT32) * exact.e<double>(0));
+  }
+}
+
 TEST(svd, DiagonalisesInEveryShape) {
   Sampler s(0, DOUBLE);
   for (const LongType isFull : {0, 1}) {

@@ -35,6 +35,14 @@ TEST(matmul, AddsToTheOutput) {
   EXPECT_TRUE(isEqual(z[0], f32({1, 2}, {11, 22})));
 }
 
+TEST(matmul, TakesANewOutputToHoldZeros) {
+  Context block;
+  load(block, {.inputs = {f32({1, 2}), f32({3, 4})}, .floats = {1, 1}});
+  execute("matmul", block);
+  execute("matmul", block);
+  EXPECT_TRUE(isEqual(block.output(0), f32.scalar(11)));
+}
+
 TEST(matmul, GivesZerosForAnEmptySum) {
   EXPECT_TRUE(isEqual(run("matmul", {.inputs = {f32.zeros({2, 0}), f32.zeros({0, 3})}}),
                       f32.zeros({2, 3})));

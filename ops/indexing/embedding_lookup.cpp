@@ -34,9 +34,9 @@ struct Lookup {
                                  Shape::vector(INT64, indices->lengthOf()));
   }
 
-  PoolVector<LongType> checkedIndices() const {
-    if (hasOneTable()) return kernels::checkedIndices(*indices, tables[0]->dims(), 0);
-    return kernels::checkedIndices(*indices, {std::ssize(tables)}, 0);
+  kernels::BorrowedIndices checkedIndices() const {
+    if (hasOneTable()) return {*indices, tables[0]->dims(), 0};
+    return {*indices, {std::ssize(tables)}, 0};
   }
 
   std::span<const NDArray* const> tables;
@@ -47,7 +47,8 @@ struct Lookup {
 
 CUSTOM_OP_IMPL(embedding_lookup, 2, 1, false, 0, 1) {
   const Lookup lookup(block, 0);
-  const PoolVector<LongType> indices = lookup.checkedIndices();
+  const kernels::BorrowedIndices checked = lookup.checkedIndices();
+  const kernels::Indices indices = checked;
   const NDArray& y = block.output(0);
 
   if (lookup.hasOneTable()) {
@@ -78,7 +79,8 @@ DESCRIBE_OP(embedding_lookup) {
 
 CUSTOM_OP_IMPL(embedding_lookup_bp, 3, -1, false, 0, 1) {
   const Lookup lookup(block, 1);
-  const PoolVector<LongType> indices = lookup.checkedIndices();
+  const kernels::BorrowedIndices checked = lookup.checkedIndices();
+  const kernels::Indices indices = checked;
   const NDArray& grad = *block.inputs().back();
 
   if (lookup.hasOneTable()) {

@@ -36,7 +36,7 @@ struct GatherArguments {
 CUSTOM_OP_IMPL(gather, 1, 1, false, 0, -2) {
   const NDArray& x = block.input(0);
   const auto [axis, indices] = GatherArguments(block, 1);
-  kernels::gather(x, {axis}, kernels::checkedIndices(indices, x.dims(), axis), block.output(0));
+  kernels::gather(x, {axis}, kernels::BorrowedIndices(indices, x.dims(), axis), block.output(0));
   return Status::OK;
 }
 
@@ -58,7 +58,7 @@ DESCRIBE_OP(gather) {
 CUSTOM_OP_IMPL(gather_bp, 2, 1, false, 0, -2) {
   const auto [axis, indices] = GatherArguments(block, 2);
   indexing::sumAtIndices(block.input(1), {axis},
-                         kernels::checkedIndices(indices, block.input(0).dims(), axis),
+                         kernels::BorrowedIndices(indices, block.input(0).dims(), axis),
                          block.output(0));
   return Status::OK;
 }

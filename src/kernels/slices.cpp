@@ -32,9 +32,10 @@ LongType sliceCount(const NDArray& array, IndexedAxes axes) {
 
 }  // namespace
 
-PoolVector<LongType> checkedIndices(const NDArray& indices, DimSpan dims, int axis) {
+BorrowedIndices::BorrowedIndices(const NDArray& indices, DimSpan dims, int axis)
+    : dense_(contiguous(indices, INT64)) {
   if (isFloat(indices.dataType())) requireNoNan(indices);
-  PoolVector<LongType> values = readIntegers(indices);
+  const Indices values = *this;
 
   // The sign bit collects the verdict without a branch, so that the loop is vectorised.
   const LongType last = dims[axis] - 1;
@@ -44,7 +45,12 @@ PoolVector<LongType> checkedIndices(const NDArray& indices, DimSpan dims, int ax
   if (verdict < 0) {
     for (const LongType index : values) requireIndex(index, dims, axis);
   }
-  return values;
+}
+
+PoolVector<LongType> checkedIndices(const NDArray& indices, DimSpan dims, int axis) {
+  const BorrowedIndices checked(indices, dims, axis);
+  const Indices values = checked;
+  return {values.begin(), values.end()};
 }
 
 PoolVector<LongType> checkedCoordinates(const NDArray& coordinates, DimSpan dims) {

@@ -20,6 +20,20 @@ struct IndexedAxes {
 using Indices = std::span<const LongType>;
 
 /// The elements of `indices` in row-major order. Throws unless all are within `axis` of `dims`.
+/// Dense int64 ones are not copied, so the array must not change while they are in use.
+class BorrowedIndices {
+ public:
+  BorrowedIndices(const NDArray& indices, DimSpan dims, int axis);
+
+  operator Indices() const {
+    return {dense_.data<LongType>(), static_cast<std::size_t>(dense_.lengthOf())};
+  }
+
+ private:
+  NDArray dense_;
+};
+
+/// The same as a copy.
 PoolVector<LongType> checkedIndices(const NDArray& indices, DimSpan dims, int axis);
 
 /// One index for each row of `coordinates`, which is [..., K], over the first K axes of `dims`.

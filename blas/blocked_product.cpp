@@ -190,6 +190,11 @@ void multiplyInBlocks(const Product<T>& product, LongType depthStep) {
 }
 
 template <class T>
+void multiplyUnpacked(const Product<T>& product) {
+  sweepTiles<T>(product, {product.b.data, product.b.rowStride, productLoops<T>().panelColumns}, {});
+}
+
+template <class T>
 void multiplyByPanels(const Product<T>& product, const T* panels) {
   const ProductLoops<T>& loops = productLoops<T>();
   const LongType width = loops.panelColumns;
@@ -209,6 +214,8 @@ template LongType depthStepFor(const Product<float>&);
 template LongType depthStepFor(const Product<double>&);
 template void multiplyInBlocks(const Product<float>&, LongType);
 template void multiplyInBlocks(const Product<double>&, LongType);
+template void multiplyUnpacked(const Product<float>&);
+template void multiplyUnpacked(const Product<double>&);
 template void packIntoPanels(Matrix<const float>, float*);
 template void packIntoPanels(Matrix<const double>, double*);
 template void multiplyByPanels(const Product<float>&, const float*);

@@ -23,6 +23,11 @@ LongType depthStepFor(const Product<T>& product);
 template <class T>
 void multiplyInBlocks(const Product<T>& product, LongType depthStep);
 
+/// For a b that is in cache, and whose dense rows can be read in whole vectors. It may have no
+/// rows.
+template <class T>
+void multiplyUnpacked(const Product<T>& product);
+
 /// Copies b into the panels that tiles read fastest: see ProductLoops::pack.
 template <class T>
 void packIntoPanels(Matrix<const T> b, T* panels);

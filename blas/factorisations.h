@@ -33,8 +33,9 @@ class LuFactors {
 
 enum class Triangle { Lower, Upper };
 
-/// Reads only the lower triangle of x. What the result holds above its diagonal is undefined.
-NDArray choleskyFactor(const NDArray& x);
+/// Works in place, on row-major matrices x of a compute type: the upper triangle becomes the u with
+/// uᵀ u = x, and what lies below it is undefined.
+void factorCholesky(const NDArray& matrices);
 
 /// t⁻¹ b, for one triangle of t. A zero on its diagonal gives infinities or NaN.
 NDArray solveTriangular(const NDArray& t, Triangle triangle, const NDArray& b);

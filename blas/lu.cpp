@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <numeric>
 
 #include "blas/factorisations.h"
 #include "blas/lapack_batch.h"
+#include "blas/substitution.h"
 
 namespace sd::blas {
 namespace {
@@ -95,12 +97,20 @@ NDArray LuFactors::solve(const NDArray& b) const {
 NDArray LuFactors::inverse() && {
   forEachMatrix(factors_, [&]<class T>(LongType index) {
     const ColumnMajor<T> lu(factors_, index);
+    const int* swaps = swaps_.data<int>() + index * lu.rows;
     requireRegular(lu, index);
 
+    if (suitsSubstitution(lu.rows)) {
+      invertFactors<T>({lu.data, lu.rows, lu.rows, 1, lu.rows});
+      for (int k = lu.rows - 1; k >= 0; --k) {
+        T* column = &lu(0, k);
+        if (swaps[k] != k + 1) std::swap_ranges(column, column + lu.rows, &lu(0, swaps[k] - 1));
+      }
+      return;
+    }
     withWorkspace<T>([&](T* work, const int* length) {
       int info = 0;
-      NDOPS_LAPACK(T, getri, &lu.rows, lu.data, &lu.rows, swaps_.data<int>() + index * lu.rows,
-                   work, length, &info);
+      NDOPS_LAPACK(T, getri, &lu.rows, lu.data, &lu.rows, swaps, work, length, &info);
     });
   });
   return std::move(factors_);

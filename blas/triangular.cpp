@@ -1,22 +1,35 @@
 // Making triangular factors, and solving with them.
 #include "blas/factorisations.h"
 #include "blas/lapack_batch.h"
+#include "blas/substitution.h"
 
 namespace sd::blas {
+namespace {
 
-NDArray choleskyFactor(const NDArray& x) {
-  NDArray factors = columnMajorCopy(x);
-  forEachMatrix(factors, [&]<class T>(LongType index) {
-    const ColumnMajor<T> l(factors, index);
-    int info = 0;
-    NDOPS_LAPACK(T, potrf, "L", &l.rows, l.data, &l.rows, &info);
+/// Returns the first pivot that is not positive, or else the order.
+template <class T>
+LongType factorLowerTriangle(const ColumnMajor<T>& l) {
+  if (suitsSubstitution(l.rows)) return factorCholeskyByRows<T>({l.data, l.rows, l.rows, l.rows});
 
-    // OpenBLAS takes NaN for a positive pivot.
-    for (int k = 0; k < l.rows && info == 0; ++k) info = l(k, k) > 0 ? 0 : k + 1;
-    require(info == 0, "matrix {} is not positive definite: pivot {} is not positive", index,
-            info - 1);
+  int info = 0;
+  NDOPS_LAPACK(T, potrf, "L", &l.rows, l.data, &l.rows, &info);
+  if (info != 0) return info - 1;
+
+  // OpenBLAS takes NaN for a positive pivot.
+  LongType k = 0;
+  while (k < l.rows && l(k, k) > 0) ++k;
+  return k;
+}
+
+}  // namespace
+
+void factorCholesky(const NDArray& matrices) {
+  forEachMatrix(matrices, [&]<class T>(LongType index) {
+    const ColumnMajor<T> l(matrices, index);
+    const LongType pivot = factorLowerTriangle(l);
+    require(pivot == l.rows, "matrix {} is not positive definite: pivot {} is not positive", index,
+            pivot);
   });
-  return factors;
 }
 
 NDArray solveTriangular(const NDArray& t, Triangle triangle, const NDArray& b) {

@@ -54,7 +54,8 @@ NDArray factorSymmetric(const NDArray& x) {
       }
     });
   });
-  return blas::choleskyFactor(linalg::transposed(columns));
+  blas::factorCholesky(columns);
+  return linalg::transposed(columns);
 }
 
 }  // namespace

@@ -23,7 +23,8 @@ class NormalEquations {
         linalg::times(linalg::transposedIf(isTall_, a), linalg::transposedIf(!isTall_, a));
     const NDArray diagonal = linalg::diagonalOf(gram);
     kernels::map(formula::add, {diagonal, NDArray::scalar(ridge)}, {diagonal});
-    factor_ = blas::choleskyFactor(gram);
+    blas::factorCholesky(gram);
+    factor_ = linalg::transposed(gram);
   }
 
   bool isTall() const { return isTall_; }

@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/settings.h"
 #include "ops/linalg/sample_matrices.h"
 
 namespace sd::test {
@@ -23,10 +24,17 @@ TEST(cholesky, RefusesWhatHasNoFactor) {
 
 TEST(cholesky, FactorsMatricesOfSeveralBlocks) {
   Sampler s(0, DOUBLE);
-  for (const LongType n : {17, 70, 131}) {
+  for (const LongType n : {16, 17, 70, 131}) {
     const NDArray x = positiveMatrices(s, 1, n);
-    const NDArray l = run("cholesky", {.inputs = {x}});
-    EXPECT_TRUE(isClose(matrixProduct(l, l, {0, 1}), x, 1e-12));
+    forEachVectorTarget([&] {
+      const NDArray l = run("cholesky", {.inputs = {x}});
+      const NDArray narrow = run("cholesky", {.inputs = {x.cast(FLOAT32)}});
+      EXPECT_TRUE(isClose(matrixProduct(l, l, {0, 1}), x, 1e-12));
+      EXPECT_TRUE(isClose(narrow, l.cast(FLOAT32)));
+    });
+
+    x.p(0, 15, 15, -1);
+    EXPECT_TRUE(refuses("cholesky", {.inputs = {x}}, "pivot 15"));
   }
 }
 

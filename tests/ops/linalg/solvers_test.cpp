@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/settings.h"
 #include "ops/linalg/sample_matrices.h"
 
 namespace sd::test {
@@ -40,10 +41,15 @@ TEST(matrix_inverse, TakesSmallDeterminantsAndRefusesSingularMatrices) {
 
 TEST(matrix_inverse, InvertsMatricesOfSeveralBlocks) {
   Sampler s(0, DOUBLE);
-  for (const LongType n : {17, 70, 131}) {
+  for (const LongType n : {16, 17, 70, 131}) {
     const NDArray x = s.data({n, n});
-    EXPECT_TRUE(isClose(matrixProduct(x, run("matrix_inverse", {.inputs = {x}})),
-                        run("diag", {.inputs = {f64.filled({n}, 1)}}), 1e-9));
+    const NDArray identity = run("diag", {.inputs = {f64.filled({n}, 1)}});
+    forEachVectorTarget([&] {
+      const NDArray narrow = run("matrix_inverse", {.inputs = {x.cast(FLOAT32)}});
+      EXPECT_TRUE(
+          isClose(matrixProduct(x, run("matrix_inverse", {.inputs = {x}})), identity, 1e-9));
+      EXPECT_TRUE(isClose(matrixProduct(x, narrow.cast(DOUBLE)), identity, 1e-2));
+    });
   }
 }
 

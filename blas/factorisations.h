@@ -7,6 +7,10 @@
 
 namespace sd::blas {
 
+/// Copies between arrays of one shape, leaving each matrix in the cache of the one thread that
+/// factorises it. Fetching a part from another thread's cache takes longer than copying it.
+void copyMatrices(const NDArray& source, const NDArray& target);
+
 /// Square matrices as P L U, by partial pivoting. Singular ones are taken too.
 class LuFactors {
  public:

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "blas/factorisations.h"
 #include "blas/vendor_call.h"
+#include "kernels/convert.h"
 #include "kernels/copy.h"
 #include "ndops/parallel.h"
 
@@ -12,7 +14,34 @@ namespace {
 // Below this many multiplications for a matrix, OpenBLAS loses by sharing it among threads.
 constexpr LongType kLeastWorkForTeam = LongType{1} << 26;
 
+// The elements of a matrix that is worth copying by itself, and that one thread's cache holds.
+constexpr LongType kLeastCopiedAlone = 1 << 10;
+constexpr LongType kMostCopiedAlone = 1 << 17;
+
+kernels::Plane matrixAt(const NDArray& matrices, LongType position) {
+  const LongType width = matrices.sizeOfT();
+  return {matrices.checkedBytes() + matrices.shape().offsetOf(position) * width,
+          matrices.dataType(), matrices.strideAt(-2) * width, matrices.strideAt(-1) * width};
+}
+
 }  // namespace
+
+void copyMatrices(const NDArray& source, const NDArray& target) {
+  if (target.isEmpty()) return;
+
+  const kernels::Extent extent = {target.sizeAt(-2), target.sizeAt(-1)};
+  const LongType elements = extent.rows * extent.columns;
+  if (elements < kLeastCopiedAlone || elements > kMostCopiedAlone) {
+    kernels::copy(source, target);
+    return;
+  }
+
+  parallel_for(target.lengthOf() / elements, grainFor(elements), [&](LongType begin, LongType end) {
+    for (LongType k = begin; k < end; ++k) {
+      kernels::convert(matrixAt(source, k * elements), matrixAt(target, k * elements), extent);
+    }
+  });
+}
 
 NDArray newMatrices(const NDArray& model, LongType rows, LongType columns) {
   constexpr LongType kMost = std::numeric_limits<int>::max();
@@ -47,7 +76,7 @@ NDArray newVectors(const NDArray& model, LongType length, DataType type) {
 
 NDArray columnMajorCopy(const NDArray& x) {
   NDArray copy = newMatrices(x, x.sizeAt(-2), x.sizeAt(-1));
-  kernels::copy(x, copy);
+  copyMatrices(x, copy);
   return copy;
 }
 

@@ -6,7 +6,6 @@
 #include "formulas/arithmetic.h"
 #include "formulas/exp_log.h"
 #include "kernels/activation.h"
-#include "kernels/copy.h"
 #include "kernels/dense.h"
 #include "kernels/map.h"
 #include "kernels/reduce.h"
@@ -41,7 +40,7 @@ NDArray factorSymmetric(const NDArray& x) {
   const double tolerance = isHalfPrecision(x.dataType()) ? 1e-2 : 1e-5;
 
   const NDArray columns = linalg::workspaceFor(x, {n, n});
-  kernels::copy(linalg::transposed(x), columns);
+  blas::copyMatrices(linalg::transposed(x), columns);
   const NDArray rows = kernels::contiguous(x, columns.dataType());
 
   dispatch<RealTypes>(columns.dataType(), [&]<class T>() {
@@ -61,7 +60,9 @@ NDArray factorSymmetric(const NDArray& x) {
 }  // namespace
 
 OP_IMPL(cholesky, 1, 1, true) {
-  linalg::copyBand(factorSymmetric(block.input(0)), linalg::kLowerTriangle, block.output(0));
+  const NDArray& l = block.output(0);
+  blas::copyMatrices(factorSymmetric(block.input(0)), l);
+  linalg::copyBand(l, linalg::kLowerTriangle, l);
   return Status::OK;
 }
 

@@ -1,7 +1,6 @@
 #include "blas/factorisations.h"
 #include "blas/product.h"
 #include "kernels/activation.h"
-#include "kernels/copy.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 
@@ -12,7 +11,7 @@ OP_IMPL(matrix_inverse, 1, 1, true) {
 
   // A row-major matrix is LAPACK's form of its transpose.
   const NDArray inverse = blas::LuFactors(linalg::transposed(block.input(0))).inverse();
-  kernels::copy(linalg::transposed(inverse), block.output(0));
+  blas::copyMatrices(linalg::transposed(inverse), block.output(0));
   return Status::OK;
 }
 

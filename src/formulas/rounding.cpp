@@ -30,4 +30,10 @@ V quantise(V x, V low, V high, V step) {
 }
 NDOPS_MAP_KERNEL(quantise, RealTypes, .inputs = 4, .cost = 2)
 
+template <class V>
+V quantiseGradient(V x, V g, V low, V high) {
+  return where(x >= low && x <= high, g, 0);
+}
+NDOPS_MAP_KERNEL(quantiseGradient, RealTypes, .inputs = 4)
+
 NDOPS_END_TARGET_CODE

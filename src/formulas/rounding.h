@@ -15,5 +15,6 @@ extern const kernels::MapKernel roundAway;  // x: halves go away from zero
 /// covers [min, max] and has a point at 0.
 extern const kernels::MapKernel quantisationGrid;  // min, max; first, last
 extern const kernels::MapKernel quantise;          // x, low, high, step
+extern const kernels::MapKernel quantiseGradient;  // x, g, low, high: as if nothing were rounded
 
 }  // namespace sd::formula

@@ -11,15 +11,29 @@ SAMPLES_FROM(round, anyValues);
 SAMPLES_FROM(round_away, anyValues);
 SAMPLES_FROM(step, anyValues);
 
+void addCoarse(Sampler& s, Call call) {
+  s.add(std::move(call)).without(Expectation::GradientMatchesDifferences, "the steps are flat");
+}
+
+/// With levels much closer than the step of a finite difference, which then sees the trend.
+void addFine(Sampler& s, const NDArray& x, DimSpan boundDims) {
+  if (s.type != DOUBLE) return;
+
+  s.add({.inputs = {x, f64.filled(boundDims, -1e-4), f64.filled(boundDims, 1e-4)}, .ints = {16}})
+      .loosenedBy(1e3);
+}
+
 SAMPLES(fake_quant_with_min_max_vars) {
-  s.add({.inputs = {s.data({3, s.n})}, .floats = {-1, 2.75}, .ints = {4}});
-  s.add({.inputs = {s.data({s.n}), s.data({}, -2, -1), s.data({}, 1, 2)}});
+  addCoarse(s, {.inputs = {s.data({3, s.n})}, .floats = {-1, 2.75}, .ints = {4}});
+  addCoarse(s, {.inputs = {s.data({s.n}), s.data({}, -2, -1), s.data({}, 1, 2)}});
+  addFine(s, s.data({s.n}, -2e-4, 2e-4), {});
 }
 
 SAMPLES(fake_quant_with_min_max_vars_per_channel) {
-  s.add({.inputs = {s.data({s.n, 3}), s.data({3}, -2, -1), s.data({3}, 1, 2)},
-         .ints = {3},
-         .bools = {true}});
+  addCoarse(s, {.inputs = {s.data({s.n, 3}), s.data({3}, -2, -1), s.data({3}, 1, 2)},
+                .ints = {3},
+                .bools = {true}});
+  addFine(s, s.data({s.n, 3}, -2e-4, 2e-4), {3});
 }
 
 TEST(Floor, RoundsDown) {

@@ -43,6 +43,16 @@ LongType evenStep(DimSpan dims, DimSpan strides, char order) {
   return step;
 }
 
+/// The length of a valid, non-empty shape with exactly the dense row-major strides; else 0.
+LongType rowMajorLength(DimSpan dims, DimSpan strides) {
+  LongType length = 1;
+  for (int axis = dims.size() - 1; axis >= 0; --axis) {
+    const bool isNested = strides[axis] == length && dims[axis] > 0;
+    if (!isNested || __builtin_mul_overflow(length, dims[axis], &length)) return 0;
+  }
+  return length <= kMaxLength ? length : 0;
+}
+
 }  // namespace
 
 Shape::Shape(DataType type, DimSpan dims, char order) {
@@ -75,8 +85,24 @@ Shape::Shape(const LongType* shapeInfo) {
   const int rank = static_cast<int>(shapeInfo[0]);
   const LongType extras = shapeInfo[2 * rank + 1];
   const char order = shapeInfo[2 * rank + 3] == 'f' ? 'f' : 'c';
-  *this = Shape(typeFromExtras(extras), {shapeInfo + 1, rank}, {shapeInfo + 1 + rank, rank}, order);
+  const DimSpan givenDims(shapeInfo + 1, rank);
+  const DimSpan givenStrides(shapeInfo + 1 + rank, rank);
+  type_ = typeFromExtras(extras);
 
+  // Every call of the C ABI reads several shapes, and most need no more than copying.
+  length_ =
+      order == 'c' && extras == extrasFor(type_) ? rowMajorLength(givenDims, givenStrides) : 0;
+  if (length_ > 0) {
+    contiguous_ = true;
+    offsetsBegin_ = 0;
+    offsetsEnd_ = length_;
+    std::copy_n(shapeInfo, 2 * rank + 2, info_);
+    info_[2 * rank + 2] = 1;
+    info_[2 * rank + 3] = 'c';
+    return;
+  }
+
+  *this = Shape(type_, givenDims, givenStrides, order);
   if ((extras & kEmptyFlag) != 0 && !isEmpty()) *this = shapeless(type_);
 }
 

@@ -1,5 +1,7 @@
 #include "formulas/power.h"
 
+#include "ndops/dims.h"
+
 #define NDOPS_KERNEL_FILE "formulas/power.cpp"
 #include "simd/each_target.h"
 #include "simd/elementary-inl.h"
@@ -82,12 +84,12 @@ Vec<T> wideExp(Wide<T> x) {
   return timesTwoToThe(linear.high + rest, k);
 }
 
+/// x^y, given wideLog(|x|).
 template <class T>
-Vec<T> power(Vec<T> x, Vec<T> y) {
+Vec<T> powerFromLog(Vec<T> x, Vec<T> y, Wide<T> logarithm) {
   const auto byLibm = [](T base, T exponent) { return std::pow(base, exponent); };
   if constexpr (kIsEmulated) return eachLane(byLibm, x, y);
 
-  const Wide<T> logarithm = wideLog(abs(x));
   const Wide<T> product = exactProduct(logarithm.high, y);
   Vec<T> result = wideExp<T>({product.high, fma(logarithm.low, y, product.low)});
 
@@ -100,6 +102,38 @@ Vec<T> power(Vec<T> x, Vec<T> y) {
   result = where(isWhole && isOdd(y), copySign(result, x), result);
   result = where(x < 0 && !isWhole, std::numeric_limits<T>::quiet_NaN(), result);
   return patched(result, !areFinite || (x != 0 && abs(x) < kLeastNormal), byLibm, x, y);
+}
+
+template <class T>
+Vec<T> power(Vec<T> x, Vec<T> y) {
+  return powerFromLog(x, y, wideLog(abs(x)));
+}
+
+/// A MapLoop in two passes over each batch. As one chain of dependent instructions, a power is too
+/// long for the processor to overlap it with the next.
+template <class T>
+HWY_FLATTEN void powerInPasses(const std::byte* const* inputs, unsigned repeated,
+                               std::byte* const* outputs, const std::byte* /*constants*/,
+                               LongType count) {
+  constexpr int kLanes = Vec<T>::kLanes;
+  constexpr int kBatch = 32;
+
+  const auto load = [&](int input, LongType i) HWY_ATTR {
+    const bool isRepeated = ((repeated >> input) & 1U) != 0;
+    return Vec<T>::load(reinterpret_cast<const T*>(inputs[input]) + (isRepeated ? 0 : i));
+  };
+
+  Wide<T> logarithms[kBatch];
+  for (LongType start = 0; start < count; start += kBatch * kLanes) {
+    const LongType vectors = std::min<LongType>(kBatch, divideRoundingUp(count - start, kLanes));
+    for (int k = 0; k < vectors; ++k) logarithms[k] = wideLog(abs(load(0, start + k * kLanes)));
+
+    for (int k = 0; k < vectors; ++k) {
+      const LongType i = start + k * kLanes;
+      powerFromLog(load(0, i), load(1, i), logarithms[k])
+          .store(reinterpret_cast<T*>(outputs[0]) + i);
+    }
+  }
 }
 
 template <std::integral T>
@@ -115,7 +149,24 @@ T power(T x, T y) {
   }
   return static_cast<T>(result);
 }
-NDOPS_MAP_KERNEL(power, ComputeTypes, .inputs = 2, .cost = 12)
+
+struct IntegerPower {
+  template <class T>
+  static HWY_INLINE T apply(T x, T y) {
+    return power(x, y);
+  }
+};
+
+consteval MapLoops powerLoops() {
+  MapLoops loops =
+      makeMapLoops<IntegerPower, MapSignature{.inputs = 2, .scalar = true}>(IntegerTypes());
+  loops.byType[FLOAT32] = &powerInPasses<float>;
+  loops.byType[DOUBLE] = &powerInPasses<double>;
+  return loops;
+}
+
+constexpr MapLoops power_loops = powerLoops();
+NDOPS_EXPORT_MAP_KERNEL(power, .inputs = 2, .cost = 12)
 
 template <class V>
 V powerSlope(V x, V y) {

@@ -14,6 +14,21 @@ constexpr LongType kTile = 1024;
 // Shorter rows are gathered several to a tile, since a call for each would cost more than a copy.
 constexpr LongType kShortRow = 96;
 
+/// The inputs that have one value all along a run, in the form that a MapLoop takes.
+struct RepeatedInputs {
+  void set(int input, const std::byte* element, DataType from, DataType to) {
+    alignas(double) std::byte converted[sizeof(double)];
+    if (from != to) convert(from, element, to, converted, 1);
+    splat(from != to ? converted : element, elementSize(to), vectors[input]);
+    bits |= 1U << input;
+  }
+
+  bool has(int input) const { return ((bits >> input) & 1U) != 0; }
+
+  alignas(simd::kVectorBytes) std::byte vectors[kMaxOperands][simd::kVectorBytes];
+  unsigned bits = 0;
+};
+
 /// Whether `array` has `type`, and fills its memory in the same order as an array of `model`.
 bool isDenseLike(const NDArray& array, const Shape& model, DataType type) {
   const Shape& own = array.shape();
@@ -32,16 +47,12 @@ bool tryMapDense(const BoundFormula& formula, Operands inputs, Operands outputs,
 
   const DataType type = formula.inputType();
   const int inputWidth = elementSize(type);
-  alignas(simd::kVectorBytes) std::byte vectors[kMaxOperands][simd::kVectorBytes];
-  unsigned repeated = 0;
+  RepeatedInputs repeated;
   for (int k = 0; k < inputs.size(); ++k) {
     if (isDenseLike(inputs[k], shape, type)) continue;
     if (inputs[k].lengthOf() != 1) return false;
 
-    alignas(double) std::byte element[sizeof(double)];
-    convert(inputs[k].dataType(), inputs[k].checkedBytes(), type, element, 1);
-    splat(element, inputWidth, vectors[k]);
-    repeated |= 1U << k;
+    repeated.set(k, inputs[k].checkedBytes(), inputs[k].dataType(), type);
   }
 
   constexpr LongType kShare = simd::kVectorBytes;
@@ -52,11 +63,10 @@ bool tryMapDense(const BoundFormula& formula, Operands inputs, Operands outputs,
     const std::byte* in[kMaxOperands];
     std::byte* out[kMaxOperands];
     for (int k = 0; k < inputs.size(); ++k) {
-      const bool isRepeated = ((repeated >> k) & 1U) != 0;
-      in[k] = isRepeated ? vectors[k] : inputs[k].checkedBytes() + start * inputWidth;
+      in[k] = repeated.has(k) ? repeated.vectors[k] : inputs[k].checkedBytes() + start * inputWidth;
     }
     for (int k = 0; k < outputs.size(); ++k) out[k] = outputs[k].bytes() + start * outputWidth;
-    formula.run(in, repeated, out, std::min(end * kShare, length) - start);
+    formula.run(in, repeated.bits, out, std::min(end * kShare, length) - start);
   };
   parallel_for(divideRoundingUp(length, kShare), divideRoundingUp(grain, kShare), mapShares);
   return true;
@@ -70,8 +80,9 @@ class BlockMapper {
 
   void run(bool isTransposing) {
     const bool byRow = block_.columns >= kShortRow && !isTransposing;
-    const LongType width =
-        byRow && rowsNeedNoTile() ? block_.columns : std::min(block_.columns, kTile);
+    if (byRow && rowsNeedNoTile()) return runRowsInPlace();
+
+    const LongType width = std::min(block_.columns, kTile);
     const LongType height = byRow ? 1 : kTile / width;
 
     for (LongType row = 0; row < block_.rows; row += height) {
@@ -91,6 +102,40 @@ class BlockMapper {
       if (!isConstant && !Staging::isDense(plane(k, 0, 0), {1, block_.columns}, type)) return false;
     }
     return true;
+  }
+
+  /// A row may take under 100 ns, so all that can be is done outside the loop over rows.
+  void runRowsInPlace() const {
+    // Reading a vector that was just written in pieces waits for every earlier store, those of the
+    // last row too. So the repeated inputs of many rows are made at once.
+    constexpr LongType kBatch = 32;
+    RepeatedInputs repeated[kBatch];
+    std::byte* data[kMaxOperands];
+    LongType steps[kMaxOperands];
+    const int outputs = formula_.outputs();
+    const int operands = operands_.size();
+
+    for (LongType first = 0; first < block_.rows; first += kBatch) {
+      const LongType rows = std::min(kBatch, block_.rows - first);
+      for (int k = 0; k < operands; ++k) {
+        steps[k] = block_.rowStrides[k];
+        data[k] = block_.data[k] + first * steps[k];
+        if (k < outputs || block_.columnStrides[k] != 0) continue;
+
+        const DataType type = operands_[k].dataType();
+        for (LongType row = 0; row < rows; ++row) {
+          repeated[row].set(k - outputs, data[k] + row * steps[k], type, formula_.inputType());
+        }
+        data[k] = repeated[0].vectors[k - outputs];
+        steps[k] = sizeof(RepeatedInputs);
+      }
+
+      for (LongType row = 1;; ++row) {
+        formula_.run(data + outputs, repeated[0].bits, data, block_.columns);
+        if (row == rows) break;
+        for (int k = 0; k < operands; ++k) data[k] += steps[k];
+      }
+    }
   }
 
   Plane plane(int operand, LongType row, LongType column) const {

@@ -37,6 +37,12 @@ void applyLaidAlong(TwoOperandFunction function, const NDArray& x, const NDArray
   require(y.lengthOf() == productOf(dims),
           "the second operand must have {} elements to fit x of shape {}, got shape {}",
           productOf(dims), x.dims(), y.dims());
+
+  // The usual row vector already broadcasts as it is.
+  const int padding = dims.size() - y.rankOf();
+  if (padding >= 0 && y.dims() == DimSpan(dims).from(padding)) {
+    return applyBroadcasting(function, x, y, z, extras);
+  }
   applyBroadcasting(function, x, views::reshape(y, dims), z, extras);
 }
 

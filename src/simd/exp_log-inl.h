@@ -20,6 +20,11 @@ struct Format<float> {
   static constexpr std::array kExpm1 = {0.5, 0.16666576305560638, 0.041666553762567636,
                                         0.008363292753030603, 0.0013926325618133463};
   static constexpr std::array kLog = {0.6666668509542907, 0.39988757716604845, 0.29580985929974424};
+
+  /// ln(1 + x) = x + x² P(x) on [0, 1].
+  static constexpr std::array kLog1p = {-0.4999999698, 0.3333284189,  -0.2498652617,
+                                        0.1985410623,  -0.1584756572, 0.1156184545,
+                                        -0.0667577251, 0.0252240543,  -0.0044662116};
 };
 
 template <>
@@ -195,14 +200,18 @@ HWY_INLINE Vec<T> sigmoid(Vec<T> x) {
   return where(x < 0, e, 1) / (1 + e);
 }
 
-/// ln(1 + e^x), without overflow.
+/// ln(1 + e^x), without overflow. Within 3 ULP.
 template <class T>
 HWY_INLINE Vec<T> softplus(Vec<T> x) {
   const Vec<T> e = exp(-abs(x));
-  const Vec<T> sum = 1 + e;
-
-  // log1p(e), whose limits cannot occur here; dividing the correction by `sum` would gain 1/2 ULP.
-  return max(Vec<T>(0), x) + logOfNormal<T>(sum, 0, e - (sum - 1));
+  if constexpr (std::is_same_v<T, float>) {
+    return max(Vec<T>(0), x) + fma(e * e, polynomial(e, Format<T>::kLog1p), e);
+  } else {
+    // log1p(e), whose limits cannot occur here; dividing the correction by `sum` would gain 1/2
+    // ULP.
+    const Vec<T> sum = 1 + e;
+    return max(Vec<T>(0), x) + logOfNormal<T>(sum, 0, e - (sum - 1));
+  }
 }
 
 NDOPS_END_TARGET_CODE

@@ -129,11 +129,13 @@ void expectClaims(std::initializer_list<Claim> claims) {
 }
 
 TEST(Accuracy, OfExponentialsAndLogarithms) {
-  expectClaims({{"exp", formula::exp, 1.5, expl},
-                {"expm1", formula::expm1, 2.5, expm1l},
-                {"tanh", formula::tanh, 3, tanhl},
-                {"log", formula::log, 1.5, logl},
-                {"log1p", formula::log1p, 2, log1pl}});
+  expectClaims(
+      {{"exp", formula::exp, 1.5, expl},
+       {"expm1", formula::expm1, 2.5, expm1l},
+       {"tanh", formula::tanh, 3, tanhl},
+       {"log", formula::log, 1.5, logl},
+       {"log1p", formula::log1p, 2, log1pl},
+       {"softplus", formula::softplus, 3, [](Exact x) { return x > 99 ? x : log1pl(expl(x)); }}});
 }
 
 TEST(Accuracy, OfCircularFunctions) {

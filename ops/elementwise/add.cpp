@@ -17,14 +17,14 @@ void gradientsOfDifference(Side x, Side y, const NDArray& grad) {
 
 }  // namespace
 
-BINARY_OP_IMPL(add, allowArithmeticTypes, mapPair<formula::add>) {
+BINARY_OP_IMPL(add, allowArithmeticTypes, kernels::add) {
   describeBinary(op, "x + y.");
   op.gradient("add_bp").onnx("Add").tensorflow("Add").tensorflow("AddV2");
 }
 
 BINARY_GRADIENT_OP_IMPL(add_bp, add, gradientsOfSum);
 
-BINARY_OP_IMPL(subtract, allowArithmeticTypes, mapPair<formula::subtract>) {
+BINARY_OP_IMPL(subtract, allowArithmeticTypes, kernels::subtract) {
   describeBinary(op, "x - y.");
   op.gradient("subtract_bp").onnx("Sub").tensorflow("Sub");
 }
@@ -34,7 +34,7 @@ DECLARE_SYN(sub, subtract);
 
 BINARY_GRADIENT_OP_IMPL(subtract_bp, subtract, gradientsOfDifference);
 
-BINARY_OP_IMPL(reversesubtract, allowArithmeticTypes, swapped<mapPair<formula::subtract>>) {
+BINARY_OP_IMPL(reversesubtract, allowArithmeticTypes, swapped<kernels::subtract>) {
   describeBinary(op, "y - x.");
   op.gradient("reversesubtract_bp");
 }

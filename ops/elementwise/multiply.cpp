@@ -3,7 +3,7 @@
 
 namespace sd::ops {
 
-BINARY_OP_IMPL(multiply, allowArithmeticTypes, mapPair<formula::multiply>) {
+BINARY_OP_IMPL(multiply, allowArithmeticTypes, kernels::multiply) {
   describeBinary(op, "x * y.");
   op.gradient("multiply_bp").onnx("Mul").tensorflow("Mul");
 }

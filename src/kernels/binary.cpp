@@ -6,6 +6,7 @@
 #include "formulas/oddments.h"
 #include "formulas/power.h"
 #include "kernels/copy.h"
+#include "kernels/matrix_arithmetic.h"
 #include "kernels/predicates.h"
 #include "ndops/views.h"
 
@@ -48,7 +49,20 @@ void requireDefinedPower(const NDArray& x, const NDArray& y, const NDArray& z) {
 
 }  // namespace
 
+void add(const NDArray& x, const NDArray& y, const NDArray& z) {
+  if (!tryMatrixArithmetic(Arithmetic::Add, x, y, z)) map(formula::add, {x, y}, {z});
+}
+
+void subtract(const NDArray& x, const NDArray& y, const NDArray& z) {
+  if (!tryMatrixArithmetic(Arithmetic::Subtract, x, y, z)) map(formula::subtract, {x, y}, {z});
+}
+
+void multiply(const NDArray& x, const NDArray& y, const NDArray& z) {
+  if (!tryMatrixArithmetic(Arithmetic::Multiply, x, y, z)) map(formula::multiply, {x, y}, {z});
+}
+
 void divide(const NDArray& x, const NDArray& y, const NDArray& z) {
+  if (tryMatrixArithmetic(Arithmetic::Divide, x, y, z)) return;
   mapQuotient(isFloat(x.dataType()) ? formula::quotient : formula::truncatedQuotient, x, y, z);
 }
 

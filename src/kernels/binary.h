@@ -36,6 +36,10 @@ void swapped(const NDArray& x, const NDArray& y, const NDArray& z) {
   Function(y, x, z);
 }
 
+void add(const NDArray& x, const NDArray& y, const NDArray& z);
+void subtract(const NDArray& x, const NDArray& y, const NDArray& z);
+void multiply(const NDArray& x, const NDArray& y, const NDArray& z);
+
 /// Integers truncate.
 void divide(const NDArray& x, const NDArray& y, const NDArray& z);
 void divideOrZero(const NDArray& x, const NDArray& y, const NDArray& z);

@@ -107,13 +107,13 @@ constexpr int kNumberLimit = 50;
 
 // clang-format off
 constexpr Row kRows[] = {
-    {S::Add, P::Add, B::Add, mapPair<formula::add>},
-    {S::Subtract, P::Subtract, B::Subtract, mapPair<formula::subtract>},
-    {S::Multiply, P::Multiply, B::Multiply, mapPair<formula::multiply>},
+    {S::Add, P::Add, B::Add, add},
+    {S::Subtract, P::Subtract, B::Subtract, subtract},
+    {S::Multiply, P::Multiply, B::Multiply, multiply},
     {S::Divide, P::Divide, B::Divide, divide},
     {S::ReverseDivide, P::ReverseDivide, B::ReverseDivide, swapped<divide>},
     {S::ReverseSubtract, P::ReverseSubtract, B::ReverseSubtract,
-     swapped<mapPair<formula::subtract>>},
+     swapped<subtract>},
     {S::CopyPws, P::CopyPws, B::CopyPws, copySecond},
     {kNone, P::Copy2, kNone, copySecond},
     {S::MaxPairwise, P::MaxPairwise, B::MaxPairwise, mapPair<formula::maximum>},

@@ -32,6 +32,16 @@ TEST(add, BroadcastsBothInputs) {
       gives("add", {f32({2, 1}, {10, 20}), f32({1, 2, 3})}, f32({2, 3}, {11, 12, 13, 21, 22, 23})));
 }
 
+TEST(subtract, LaysYAlongWhicheverAxesItSpans) {
+  const NDArray x = f32.counting({2, 3, 70});
+  for (const Dims& dims :
+       {Dims{70}, Dims{3, 70}, Dims{2, 1, 1}, Dims{2, 3, 1}, Dims{3, 1}, Dims{2, 1, 70}}) {
+    const NDArray y = f32.counting(dims);
+    const NDArray stretched = views::broadcast(y, x.dims()).dup();
+    EXPECT_TRUE(gives("subtract", {x, y}, run("subtract", {.inputs = {x, stretched}})));
+  }
+}
+
 TEST(add, TakesTheOtherShapeBesideAScalar) {
   EXPECT_TRUE(gives("add", {f32({1, 1}, {1}), f32({1, 2})}, f32({2, 3})));
 }

@@ -17,6 +17,8 @@ inline void broadcastPairs(Sampler& s) {
   s.add({.inputs = {s.data({3, s.n}), s.data({3, s.n})}});
   s.add({.inputs = {s.data({2, 1, s.n}), s.data({3, 1})}});
   s.add({.inputs = {s.data({s.n}), s.data({})}});
+  s.add({.inputs = {s.data({3, s.n}), s.data({s.n})}});
+  s.add({.inputs = {s.data({2, 3, s.n}), s.data({2, 3, 1})}});
 }
 
 inline void positivePairs(Sampler& s) {

@@ -22,7 +22,7 @@ void unpackEigenvectors(const ColumnMajor<T>& packed, const T* imaginaryValues, 
   }
 }
 
-/// Replaces a Schur form by its square root, block by block (Björck and Hammarling; Higham).
+/// Replaces a Schur form by its square root, block by block.
 template <class T>
 class SchurRoot {
  public:

@@ -80,7 +80,7 @@ OP_IMPL(cholesky_bp, 2, 1, false) {
   linalg::requireSquare("l", l);
   linalg::requireGradient(block.input(1), l.shape());
 
-  // With p the lower half of lᵀ g, the gradient is the symmetric part of l⁻ᵀ p l⁻¹ (Murray, 2016).
+  // With p the lower half of lᵀ g, the gradient is the symmetric part of l⁻ᵀ p l⁻¹.
   const NDArray upper = linalg::transposed(l);
   const NDArray p = linalg::workspaceFor(l, {l.sizeAt(-1), l.sizeAt(-1)});
   blas::multiply(upper, block.input(1), p, 0.5);

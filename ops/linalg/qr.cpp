@@ -87,7 +87,7 @@ CUSTOM_OP_IMPL(qr_bp, 5, 1, false, 0, 0) {
   const NDArray& dq = block.input(3);
   const LongType n = r.sizeAt(-1);
 
-  // dx = (dq + q s) r⁻ᵀ, where s mirrors the lower triangle of r drᵀ - dqᵀ q (Seeger et al., 2017).
+  // dx = (dq + q s) r⁻ᵀ, where s mirrors the lower triangle of r drᵀ - dqᵀ q.
   const NDArray lower = linalg::times(r, transposed(block.input(4)));
   blas::multiply(transposed(dq), q, lower, -1, 1);
   linalg::copyBand(lower, linalg::kLowerTriangle, lower);

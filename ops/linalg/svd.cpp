@@ -38,7 +38,7 @@ NDArray scaledColumns(const kernels::MapKernel& scaling, const NDArray& matrices
   return kernels::mapped(scaling, {matrices, row}, {}, computeType(matrices.dataType()));
 }
 
-/// Adds to dx what comes from the gradient du of the left singular vectors (Townsend, 2016). For
+/// Adds to dx what comes from the gradient du of the left singular vectors. For
 /// the right ones, x is transposed.
 void addVectorGradient(const NDArray& u, const NDArray& s, const NDArray& v, const NDArray& du,
                        const NDArray& dx) {

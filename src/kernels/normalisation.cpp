@@ -140,9 +140,9 @@ class Window {
 
   template <class At>
   HWY_INLINE Vec<T> sum(At at) const {
-    Vec<T> total = 0;
-    for (LongType shift = -radius_; shift <= radius_; ++shift) {
-      total = total + at(values_.slice(shift));
+    Vec<T> total = at(values_.slice());
+    for (LongType shift = 1; shift <= radius_; ++shift) {
+      total = total + (at(values_.slice(-shift)) + at(values_.slice(shift)));
     }
     return total;
   }
@@ -174,19 +174,24 @@ HWY_INLINE Vec<float> inverseRoot(Vec<float> x) {
 }
 #endif
 
-/// Nearly every network uses one of two exponents, for which roots will do.
+/// Nearly every network takes AlexNet's beta, for which roots will do.
+constexpr double kUsualBeta = 0.75;
+
+template <class T>
+HWY_INLINE Vec<T> usualInversePower(Vec<T> base) {
+  const Vec<T> root = inverseRoot(base);
+  return root * sqrt(root);
+}
+
 template <class T>
 HWY_INLINE Vec<T> inversePower(Vec<T> base, T exponent) {
-  if (exponent != 0.5 && exponent != 0.75) return anyInversePower(base, exponent);
-
-  const Vec<T> root = inverseRoot(base);
-  return exponent == 0.5 ? root : root * sqrt(root);
+  return exponent == kUsualBeta ? usualInversePower(base) : anyInversePower(base, exponent);
 }
 
 template <class T>
 HWY_FLATTEN void localResponseLoop(const SliceTile& tile) {
-  const Vec<T> bias = tile.constants[1];
-  const Vec<T> alpha = tile.constants[2];
+  const auto bias = static_cast<T>(tile.constants[1]);
+  const auto alpha = static_cast<T>(tile.constants[2]);
   const auto beta = static_cast<T>(tile.constants[3]);
   const Window<T> windows[] = {Window<T>(tile), Window<T>(tile)};
 
@@ -200,9 +205,13 @@ HWY_FLATTEN void localResponseLoop(const SliceTile& tile) {
 
     const Slice<T> x = group.operand(0);
     const Slice<T> y = group.operand(1);
-    group.each([&](auto at) HWY_ATTR {
-      at.store(y, at(x) * inversePower(fma(alpha, windows[turn].sum(at), bias), beta));
-    });
+    const Window<T>& squares = windows[turn];
+    const auto baseAt = [&](auto at) HWY_ATTR { return fma(squares.sum(at), alpha, bias); };
+    if (beta == kUsualBeta) {
+      group.each([&](auto at) HWY_ATTR { at.store(y, at(x) * usualInversePower(baseAt(at))); });
+    } else {
+      group.each([&](auto at) HWY_ATTR { at.store(y, at(x) * anyInversePower(baseAt(at), beta)); });
+    }
   }
 }
 

@@ -83,8 +83,12 @@ class TileRunner {
     LoopNest::Cursor band(plan_.bands, begin / plan_.tilesPerBand);
     LongType first = begin % plan_.tilesPerBand * plan_.slicesPerTile;
 
-    for (LongType index = begin; index < end; ++index) {
-      tile_.slices = std::min(plan_.slicesPerTile, plan_.slices.size - first);
+    const bool joinsTiles = needsNoCopies();
+    for (LongType index = begin; index < end;) {
+      const LongType tiles = joinsTiles ? end - index : 1;
+      tile_.slices = std::min(tiles * plan_.slicesPerTile, plan_.slices.size - first);
+      index += divideRoundingUp(tile_.slices, plan_.slicesPerTile);
+
       std::byte* origins[kMaxOperands];
       for (int k = 0; k < operands_.size(); ++k) {
         origins[k] = operands_[k].bytes() + band.offset(k) + first * plan_.slices.strides[k];
@@ -122,6 +126,14 @@ class TileRunner {
     for (int axis = 0; axis < elements.rank(); ++axis) {
       if (elements.axis(axis).strides[k] != denseStride) return false;
       denseStride *= elements.axis(axis).size;
+    }
+    return true;
+  }
+
+  /// Only copies limit the size of a tile.
+  bool needsNoCopies() const {
+    for (int k = 0; k < operands_.size(); ++k) {
+      if (plan_.isAcross || !isUsableInPlace(k)) return false;
     }
     return true;
   }

@@ -14,6 +14,12 @@ struct BufferHandle {
   int deviceId = 0;
 };
 
+/// An array as the C functions receive it.
+struct Passed {
+  const BufferHandle* buffer;
+  const LongType* info;
+};
+
 /// The array that a handle and a shapeInfo describe, unchecked. An empty one needs no handle.
 NDArray arrayAt(const BufferHandle* buffer, const LongType* shapeInfo);
 

@@ -10,12 +10,6 @@ namespace {
 
 using Info = const LongType*;
 
-/// An array as the C functions receive it.
-struct Passed {
-  const BufferHandle* buffer;
-  Info info;
-};
-
 void transformWith(TransformOp op, Passed x, Passed z, const void* extras) noexcept {
   guarded([&] {
     const NDArray input = validArray(x.buffer, x.info, "x");

@@ -10,12 +10,6 @@ namespace {
 
 using Info = const LongType*;
 
-/// An array as the C functions receive it.
-struct Passed {
-  const BufferHandle* buffer;
-  Info info;
-};
-
 /// No axes are passed: all of x goes into the first element of z.
 constexpr Passed kWhole = {nullptr, nullptr};
 

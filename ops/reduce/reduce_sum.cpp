@@ -27,9 +27,10 @@ CUSTOM_OP_IMPL(reduce_sum_bp, -1, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(reduce_sum_bp) {
-  const NDArray& x = block.input(0);
-  requireOnePerSlice(block.input(1), x.dims(), Reduction(block, 2, x.dims()).axes);
-  return block.outputShapes(x.shape());
+  // Unlike its kin, it takes a single gradient for several slices only under keep_dims.
+  const DimSpan dims = block.input(0).dims();
+  if (!keepsDims(block)) requireOnePerSlice(block.input(1), dims, Reduction(block, 2, dims).axes);
+  return reductionGradientShape(block);
 }
 
 DECLARE_TYPES(reduce_sum_bp) {

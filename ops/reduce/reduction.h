@@ -15,6 +15,10 @@ bool meansAllAxes(DimSpan given);
 /// No axes means all. Throws if there are more than `dims` has, or one is out of range.
 AxisSet checkedAxes(DimSpan given, DimSpan dims);
 
+inline bool keepsDims(const Context& block) {
+  return block.boolArg(0, block.floatArg(0, 0) != 0);
+}
+
 struct Reduction {
   Reduction(DimSpan given, DimSpan dims, bool keepDims);
 
@@ -22,9 +26,8 @@ struct Reduction {
   Reduction(const Context& block, int axesInput, DimSpan dims, bool keepDims)
       : Reduction(givenAxes(block, axesInput, block.intArgs()), dims, keepDims) {}
 
-  /// keep_dims is bool argument 0, or else float argument 0.
   Reduction(const Context& block, int axesInput, DimSpan dims)
-      : Reduction(block, axesInput, dims, block.boolArg(0, block.floatArg(0, 0) != 0)) {}
+      : Reduction(block, axesInput, dims, keepsDims(block)) {}
 
   explicit Reduction(const Context& block) : Reduction(block, 1, block.input(0).dims()) {}
 

@@ -60,10 +60,18 @@ class ExtremeSearch {
   }
 
   void join(Summary& summary, const Summary& later, LongType count) const {
-    for (LongType k = 0; k < count; ++k) {
-      const bool isBetter = improves(summary.best + k * width_, later.best + k * width_, 1);
-      if (isBetter || summary.positions[k] < 0) summary.positions[k] = later.positions[k];
-    }
+    alignas(simd::kVectorBytes) std::byte before[sizeof(summary.best)];
+    std::memcpy(before, summary.best, count * width_);
+    fold_.across(summary.best, later.best, 0, {1, count});
+
+    dispatchWidth(type_, [&]<class Bits>() {
+      for (LongType k = 0; k < count; ++k) {
+        const bool isBetter =
+            reinterpret_cast<Bits*>(summary.best)[k] != reinterpret_cast<Bits*>(before)[k];
+        const bool isTaken = isBetter || summary.positions[k] < 0;
+        summary.positions[k] = (isTaken ? later : summary).positions[k];
+      }
+    });
   }
 
   void finish(const SliceWalk::Bundle& bundle, Summary& summary) const {
@@ -119,6 +127,20 @@ class ExtremeSearch {
   const FindLoops& find_;
 };
 
+/// One short, dense slice needs no walk.
+bool tryLocateInOneRun(Fold fold, const NDArray& x, AxisSet axes, const NDArray& position) {
+  const DataType type = x.dataType();
+  const bool isOneRun = x.shape().isContiguous() && sliceLength(x, axes) == x.lengthOf();
+  if (!isOneRun || x.lengthOf() > SliceWalk::kTileSize || position.lengthOf() != 1) return false;
+  if (type != computeType(type)) return false;
+
+  alignas(double) std::byte best[sizeof(double)];
+  foldLoops(fold, type).eachRow(best, x.checkedBytes(), 0, {1, x.lengthOf()});
+  const LongType found = std::max(findLoops(type).along(best, x.bytes(), x.lengthOf()), 0LL);
+  convert(INT64, &found, position.dataType(), position.checkedBytes(), 1);
+  return true;
+}
+
 bool isMagnitude(Extreme extreme) {
   return extreme == Extreme::LargestMagnitude || extreme == Extreme::SmallestMagnitude;
 }
@@ -141,6 +163,10 @@ void locateExtremes(Extreme extreme, const NDArray& x, AxisSet axes, const NDArr
   if (positions.isEmpty()) return;
   require(!x.isEmpty(), "an empty slice of shape {} has no extreme", x.dims());
 
+  const bool isLargest = extreme == Extreme::Largest || extreme == Extreme::LargestMagnitude;
+  const Fold fold = isLargest ? Fold::MaxNumber : Fold::MinNumber;
+  if (!isMagnitude(extreme) && tryLocateInOneRun(fold, x, axes, positions)) return;
+
   DataType type = computeType(x.dataType());
   std::optional<BoundFormula> magnitude;
   if (isMagnitude(extreme)) {
@@ -150,9 +176,8 @@ void locateExtremes(Extreme extreme, const NDArray& x, AxisSet axes, const NDArr
     if (isInteger(type) && !isUnsigned(type)) type = static_cast<DataType>(type + (UINT8 - INT8));
   }
 
-  const bool isLargest = extreme == Extreme::Largest || extreme == Extreme::LargestMagnitude;
-  search(isLargest ? Fold::MaxNumber : Fold::MinNumber, magnitude ? &*magnitude : nullptr, type,
-         ExtremeSearch::Report::Extreme, x, axes, positions);
+  search(fold, magnitude ? &*magnitude : nullptr, type, ExtremeSearch::Report::Extreme, x, axes,
+         positions);
 }
 
 void locateMatches(Occurrence occurrence, const NDArray& matches, AxisSet axes,

@@ -1,7 +1,5 @@
 #include "kernels/fold.h"
 
-#include "kernels/prefetch.h"
-
 #define NDOPS_KERNEL_FILE "kernels/fold.cpp"
 #include "simd/each_target.h"
 
@@ -85,7 +83,6 @@ HWY_NOINLINE void along(std::byte* totalBytes, const std::byte* values, LongType
     for (; i + kTotals * kLanes <= count; i += kTotals * kLanes) {
       HWY_UNROLL(16)
       for (int k = 0; k < kTotals; ++k) {
-        if (k * kLanes * sizeof(T) % kCacheLine == 0) prefetchAhead(x + i + k * kLanes);
         totals[k] = absorb<kFold>(totals[k], Vec<T>::load(x + i + k * kLanes));
       }
     }

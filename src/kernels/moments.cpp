@@ -4,7 +4,6 @@
 
 #include <optional>
 
-#include "kernels/prefetch.h"
 #include "kernels/slice_walk.h"
 #include "kernels/terms.h"
 
@@ -60,7 +59,6 @@ void momentsAlong(double* means, double* squares, double seen, Terms::Rows rows,
     Wide squared[2] = {0, 0};
     LongType i = 0;
     for (; i + 2 * kLanes <= count; i += 2 * kLanes) {
-      prefetchAhead(x + i);
       HWY_UNROLL(2)
       for (int k = 0; k < 2; ++k) {
         const Wide deviation = loadWide(x + i + k * kLanes) - pivot;

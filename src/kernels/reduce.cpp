@@ -256,13 +256,20 @@ bool tryReduceSmall(Fold fold, const BoundFormula* term, Operands inputs, AxisSe
   if (type != out.dataType() && out.dataType() != BOOL) return false;
 
   // The elements before, in and after the reduced axes.
-  LongType sizes[3] = {1, 1, 1};
+  LongType before = 1;
+  LongType reduced = 1;
+  LongType after = 1;
   for (int axis = 0; axis < x.rankOf(); ++axis) {
     const LongType size = x.dims()[axis];
-    if (axes.contains(axis) && size > 1 && sizes[2] > 1) return false;
-    sizes[axes.contains(axis) ? 1 : (sizes[1] > 1 ? 2 : 0)] *= size;
+    if (axes.contains(axis)) {
+      if (size > 1 && after > 1) return false;
+      reduced *= size;
+    } else if (reduced > 1) {
+      after *= size;
+    } else {
+      before *= size;
+    }
   }
-  const auto [before, reduced, after] = sizes;
   const bool isAlong = after == 1 && (reduced >= kShortRun || before < kShortRun);
   const bool isAcross = before == 1 && reduced <= kAcrossPiece.rows;
   if ((!isAlong && !isAcross) || before * after != out.lengthOf()) return false;
@@ -281,10 +288,16 @@ bool tryReduceSmall(Fold fold, const BoundFormula* term, Operands inputs, AxisSe
   }
 
   const FoldLoops& loops = foldLoops(fold, type);
-  Terms terms(term, type, kPiece);
-  const Terms::Rows rows = terms.rows(planes, extent);
+  const auto foldRows = isAlong ? loops.eachRow : loops.across;
   if (!isAlong) loops.start(out.bytes(), after);
-  (isAlong ? loops.eachRow : loops.across)(out.bytes(), rows.data, rows.stride, extent);
+
+  if (term == nullptr && x.dataType() == type) {
+    foldRows(out.bytes(), x.bytes(), planes[0].rowStride, extent);
+  } else {
+    Terms terms(term, type, kPiece);
+    const Terms::Rows rows = terms.rows(planes, extent);
+    foldRows(out.bytes(), rows.data, rows.stride, extent);
+  }
   return true;
 }
 

@@ -1,6 +1,5 @@
 #include "kernels/scan.h"
 
-#include "kernels/prefetch.h"
 #include "kernels/slice_walk.h"
 #include "kernels/terms.h"
 
@@ -42,9 +41,6 @@ HWY_INLINE LongType sumVectors(double& total, const T* x, T* y, LongType count, 
   Wide carry = total;
   LongType i = 0;
   for (; i + Wide::kLanes <= count; i += Wide::kLanes) {
-    prefetchAhead(x + i);
-    prefetchAhead(y + i);
-
     Wide sums = loadWide(x + i);
     if constexpr (Wide::kLanes > 1) sums = sums + shiftedUp<1>(sums, 0);
     if constexpr (Wide::kLanes > 2) sums = sums + shiftedUp<2>(sums, 0);

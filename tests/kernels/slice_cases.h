@@ -29,7 +29,8 @@ inline NDArray onePerSlice(const NDArray& x, AxisSet axes, DataType type) {
 
 /// The values are small integers, so sums are exact and ties are many.
 inline void forEachSliceCase(const std::function<void(const NDArray&, AxisSet)>& check) {
-  const std::vector<Dims> shapes = {{1}, {37}, {3, 5}, {2, 9001}, {131, 70}, {4, 33, 17}, {70001}};
+  const std::vector<Dims> shapes = {{1},       {37},        {3, 5},  {2, 9001},
+                                    {131, 70}, {4, 33, 17}, {70001}, {1700, 41}};
   for (const DataType type : {FLOAT32, DOUBLE, HALF, INT16}) {
     for (const Dims& dims : shapes) {
       if (type != FLOAT32 && productOf(dims) > 10000) continue;

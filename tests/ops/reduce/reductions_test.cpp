@@ -111,6 +111,13 @@ TEST(reduce_sum, RefusesBadAxes) {
   EXPECT_TRUE(refuses("reduce_sum", {.inputs = {f32({1, 2})}, .ints = {0, 0}}, "too many"));
 }
 
+TEST(reduce_sum_bp, TakesASingleGradientOnlyUnderKeepDims) {
+  Call call = {.inputs = {f32.zeros({2, 3}), f32({5})}, .ints = {1}};
+  EXPECT_TRUE(refuses("reduce_sum_bp", call, "grad must have the shape [2]"));
+  call.bools = {true};
+  EXPECT_TRUE(isEqual(run("reduce_sum_bp", call), f32.filled({2, 3}, 5)));
+}
+
 TEST(reduce_mean, Averages) {
   EXPECT_TRUE(isEqual(run("reduce_mean", {.inputs = {f32({2, 2}, {3, -4, 0, 2})}, .ints = {1}}),
                       f32({-0.5, 1})));

@@ -51,14 +51,16 @@ NDOPS_MAP_KERNEL(shiftRight, IntegerTypes, .inputs = 2)
 
 template <class T>
 T rotateLeft(T x, T count) {
-  return std::rotl(static_cast<Bits<T>>(x), static_cast<int>(count & (kWidth<T> - 1)));
+  // Not std::rotl, whose test of the count's sign keeps the loop from being vectorised.
+  const auto bits = static_cast<Bits<T>>(x);
+  return (bits << (count & (kWidth<T> - 1))) | (bits >> (-count & (kWidth<T> - 1)));
 }
-NDOPS_MAP_KERNEL(rotateLeft, IntegerTypes, .inputs = 2, .cost = 4, .scalar = true)
+NDOPS_MAP_KERNEL(rotateLeft, IntegerTypes, .inputs = 2)
 
 template <class T>
 T rotateRight(T x, T count) {
   return rotateLeft<T>(x, -count);
 }
-NDOPS_MAP_KERNEL(rotateRight, IntegerTypes, .inputs = 2, .cost = 4, .scalar = true)
+NDOPS_MAP_KERNEL(rotateRight, IntegerTypes, .inputs = 2)
 
 NDOPS_END_TARGET_CODE

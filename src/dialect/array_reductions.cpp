@@ -1,13 +1,12 @@
 // The dialect's members of NDArray that run numbered reductions.
+#include "dialect/axis_list.h"
 #include "ndops/numbered_ops.h"
 
 namespace sd {
 namespace {
 
 AxisSet axesOf(const NDArray& array, const NDArray::Axes& axes) {
-  Dims list;
-  for (const int axis : axes) list.push_back(axis);
-  return AxisSet::ofOrAll(list, array.rankOf());
+  return AxisSet::ofOrAll(widened(axes), array.rankOf());
 }
 
 NDArray resultOf(const NDArray& array, AxisSet axes, DataType type, bool keepDims = false) {

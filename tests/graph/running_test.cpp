@@ -84,7 +84,7 @@ TEST_F(GraphRuns, FollowTheBranchThatASwitchTakes) {
 }
 
 TEST_F(GraphRuns, PassListsBetweenNodes) {
-  add({{"rows", "unstack_list", {"x"}}, {"row", "read_list", {"rows"}, {}, {1}}});
+  add({{"rows", "unstack_list", {"x"}, {}, {0}}, {"row", "read_list", {"rows"}, {}, {1}}});
   set("x", f32({2, 2}, {1, 2, 3, 4}));
 
   EXPECT_TRUE(isEqual(evaluate("row"), f32({3, 4})));

@@ -7,7 +7,7 @@ PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev
             libdnnl-dev libopenblas-openmp-dev liblapacke-dev \
             libgtest-dev libgmock-dev libbenchmark-dev
 
-.PHONY: library demo test test-large benchmarks configure clean
+.PHONY: library demo test test-large benchmarks compare configure clean
 
 library: configure
 	cmake --build $(BUILD) --target ndops
@@ -27,6 +27,13 @@ test-large: configure
 benchmarks: configure
 	cmake --build $(BUILD) --target benchmarks/all
 	set -e; for program in $(BUILD)/bin/benchmark_*; do $$program; done
+
+compare: library
+	@cmake/install-packages python3-venv maven
+	cmake --build $(BUILD) --target machine_limits
+	python3 -m venv $(BUILD)/compare-env
+	$(BUILD)/compare-env/bin/pip install --quiet numpy torch matplotlib
+	$(BUILD)/compare-env/bin/python benchmarks/compare/compare.py $(BUILD) --chart $(BUILD)/performance.svg
 
 configure:
 	@cmake/install-packages $(PACKAGES)

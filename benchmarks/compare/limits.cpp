@@ -1,0 +1,44 @@
+// What this machine can do at best, for compare.py. Unlike the library, it is compiled for the
+// very processor that it runs on.
+#include <omp.h>
+
+#include <cstddef>
+#include <cstring>
+
+#include "ndops/export.h"
+
+extern "C" NDOPS_API void copyOnAllThreads(char* target, const char* source, std::size_t bytes) {
+#pragma omp parallel
+  {
+    const std::size_t share = bytes / omp_get_num_threads();
+    const std::size_t start = share * omp_get_thread_num();
+    std::memcpy(target + start, source + start, share);
+  }
+}
+
+/// Runs nothing but float32 multiply-adds, and returns how many operations that was.
+extern "C" NDOPS_API double multiplyAddOnAllThreads(long rounds) {
+  using Vector = float __attribute__((vector_size(__BIGGEST_ALIGNMENT__)));
+  constexpr int kLanes = sizeof(Vector) / sizeof(float);
+  constexpr int kChains = 12;
+  double operations = 0;
+
+#pragma omp parallel reduction(+ : operations)
+  {
+    volatile float unknown = 0.5F;
+    const float factor = unknown;
+    Vector chains[kChains] = {};
+    for (Vector& chain : chains) chain += unknown;
+
+    for (long round = 0; round < rounds; ++round) {
+#pragma GCC unroll kChains
+      for (Vector& chain : chains) chain = chain * factor + factor;
+    }
+
+    for (const Vector& chain : chains) {
+      for (int lane = 0; lane < kLanes; ++lane) unknown = chain[lane];
+    }
+    operations += 2.0 * kLanes * kChains * static_cast<double>(rounds);
+  }
+  return operations;
+}

@@ -16,16 +16,18 @@ set_source_files_properties(${harness_sources} PROPERTIES COMPILE_OPTIONS -O1)
 
 file(GLOB generic_sources CONFIGURE_DEPENDS every_op/*.cpp)
 add_executable(op_tests ${generic_sources})
-target_link_libraries(op_tests PRIVATE ndops_harness ndops)
+target_link_libraries(op_tests PRIVATE ndops_harness ndops ndops_op_test_objects)
 add_test(NAME ops COMMAND op_tests --gtest_brief=1)
 
+# The families' tests and samples. The fuzzer and the sweep benchmark use the samples too.
+add_library(ndops_op_test_objects INTERFACE)
 set(header_owner "")
 foreach(family IN LISTS ndops_families)
   file(GLOB sources CONFIGURE_DEPENDS ops/${family}/*.cpp)
   if(sources)
     add_library(${family}_tests OBJECT ${sources})
     target_link_libraries(${family}_tests PRIVATE ndops_harness)
-    target_link_libraries(op_tests PRIVATE ${family}_tests)
+    target_sources(ndops_op_test_objects INTERFACE "$<TARGET_OBJECTS:${family}_tests>")
     ndops_share_headers(${family}_tests harness/op_test.h header_owner)
   endif()
 endforeach()
@@ -63,6 +65,12 @@ add_test(NAME reload COMMAND reload_test --gtest_brief=1)
 file(GLOB large_sources CONFIGURE_DEPENDS large/*.cpp)
 add_executable(large_tests EXCLUDE_FROM_ALL ${large_sources})
 target_link_libraries(large_tests PRIVATE ndops_harness ndops GTest::gtest_main)
+
+add_test(NAME exports COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-exports" "$<TARGET_FILE:ndops>")
+
+if(NDOPS_SANITIZERS MATCHES fuzzer)
+  add_subdirectory(fuzz)
+endif()
 
 if(NDOPS_EXAMPLES)
   add_test(NAME demo COMMAND demo "$<TARGET_FILE:ndops>")

@@ -8,22 +8,58 @@
 namespace {
 
 std::atomic<std::size_t> count = 0;
+std::atomic<std::ptrdiff_t> liveCount = 0;
 
-void* allocate(std::size_t bytes, std::size_t alignment) {
+/// Negative when no failure is to come.
+thread_local int allocationsBeforeFailure = -1;
+
+void* tryAllocate(std::size_t bytes, std::size_t alignment) {
   count.fetch_add(1, std::memory_order_relaxed);
+  if (allocationsBeforeFailure >= 0 && allocationsBeforeFailure-- == 0) return nullptr;
 
   void* block = nullptr;
-  if (posix_memalign(&block, alignment, std::max<std::size_t>(bytes, 1)) != 0) {
-    throw std::bad_alloc();
-  }
+  if (posix_memalign(&block, alignment, std::max<std::size_t>(bytes, 1)) != 0) return nullptr;
+
+  liveCount.fetch_add(1, std::memory_order_relaxed);
   return block;
+}
+
+void* allocate(std::size_t bytes, std::size_t alignment) {
+  void* block = tryAllocate(bytes, alignment);
+  if (block == nullptr) throw std::bad_alloc();
+  return block;
+}
+
+void release(void* block) {
+  if (block != nullptr) liveCount.fetch_sub(1, std::memory_order_relaxed);
+  std::free(block);
 }
 
 }  // namespace
 
-std::size_t sd::test::allocationCount() {
+namespace sd::test {
+
+std::size_t allocationCount() {
   return count.load();
 }
+
+std::ptrdiff_t liveAllocationCount() {
+  return liveCount.load();
+}
+
+AllocationFailure::AllocationFailure(int allocation) {
+  allocationsBeforeFailure = allocation;
+}
+
+AllocationFailure::~AllocationFailure() {
+  allocationsBeforeFailure = -1;
+}
+
+bool AllocationFailure::hasHappened() const {
+  return allocationsBeforeFailure < 0;
+}
+
+}  // namespace sd::test
 
 void* operator new(std::size_t bytes) {
   return allocate(bytes, alignof(std::max_align_t));
@@ -35,22 +71,21 @@ void* operator new(std::size_t bytes, std::align_val_t alignment) {
 
 // Sanitizers bring their own version of this one, whose blocks must not reach free().
 void* operator new(std::size_t bytes, const std::nothrow_t&) noexcept {
-  count.fetch_add(1, std::memory_order_relaxed);
-  return std::malloc(std::max<std::size_t>(bytes, 1));
+  return tryAllocate(bytes, alignof(std::max_align_t));
 }
 
 void operator delete(void* block) noexcept {
-  std::free(block);
+  release(block);
 }
 
 void operator delete(void* block, std::size_t) noexcept {
-  std::free(block);
+  release(block);
 }
 
 void operator delete(void* block, std::align_val_t) noexcept {
-  std::free(block);
+  release(block);
 }
 
 void operator delete(void* block, std::size_t, std::align_val_t) noexcept {
-  std::free(block);
+  release(block);
 }

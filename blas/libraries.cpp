@@ -4,6 +4,7 @@
 
 #include <string_view>
 
+#include "c_api/boundary.h"
 #include "errors/message.h"
 
 #ifdef NDOPS_ONEDNN
@@ -43,3 +44,10 @@ const std::string& librariesInUse() {
 }
 
 }  // namespace sd::blas
+
+// Here and not in src/c_api/, since the runtime does not depend on blas/.
+const char* ndops_blas_info(void) {
+  const char* text = "";
+  ndops_error_free(sd::c_api::guarded([&] { text = sd::blas::librariesInUse().c_str(); }));
+  return text;
+}

@@ -53,6 +53,7 @@ set(chosen_ops ${NDOPS_OPS})
 list(TRANSFORM chosen_ops REPLACE ".+" "OP_\\0=1")
 
 set(op_names "")
+set(family_rows "")
 set(header_owner "")
 foreach(family IN LISTS ndops_families)
   file(GLOB sources CONFIGURE_DEPENDS ops/${family}/*.cpp)
@@ -75,8 +76,15 @@ foreach(family IN LISTS ndops_families)
     string(REGEX MATCHALL "OP_IMPL\\([A-Za-z0-9_]+" names "${definitions}")
     list(TRANSFORM names REPLACE "OP_IMPL\\(" "")
     list(APPEND op_names ${names})
+    list(TRANSFORM names REPLACE ".+" "{\"\\0\", \"${family}\"},\n")
+    string(APPEND family_rows ${names})
   endforeach()
 endforeach()
+
+# An op's family is the folder that holds its source.
+file(CONFIGURE OUTPUT generated/op_families.inc CONTENT "${family_rows}" @ONLY)
+set_property(SOURCE src/c_api/op_facts.cpp
+             PROPERTY INCLUDE_DIRECTORIES "${PROJECT_BINARY_DIR}/generated")
 
 foreach(name IN LISTS NDOPS_OPS)
   if(NOT name IN_LIST op_names)

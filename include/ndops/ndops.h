@@ -24,6 +24,9 @@ extern "C" {
 /* The version of the library that is loaded, such as "0.1.0". */
 NDOPS_API const char* ndops_version(void);
 
+/* The linear algebra libraries in use, as one line for people to read. */
+NDOPS_API const char* ndops_blas_info(void);
+
 /* ---- Errors ---- */
 
 typedef struct ndops_error ndops_error;
@@ -59,6 +62,12 @@ enum {
   NDOPS_BFLOAT16 = 17,
   NDOPS_UTF8 = 50
 };
+
+/* Such as "float32". NULL if `dtype` is none of the above. */
+NDOPS_API const char* ndops_dtype_name(ndops_dtype dtype);
+
+/* The bytes of one element. 0 for strings and for what is no dtype. */
+NDOPS_API size_t ndops_dtype_size(ndops_dtype dtype);
 
 #define NDOPS_MAX_RANK 32
 
@@ -213,6 +222,8 @@ typedef struct ndops_parameter {
   ndops_arity arity;
   bool has_default;
   double default_value;
+  const ndops_dtype* dtypes; /* what an input may be, ending with 0; NULL for the other kinds */
+  bool is_changed;           /* an input that the op writes to, so it must not be read-only */
 } ndops_parameter;
 
 /* Lists end with NULL. Parameters of each kind come in their order. Later versions may add fields
@@ -225,6 +236,7 @@ typedef struct ndops_op_info {
   const char* const* onnx_names;
   const char* const* tensorflow_names;
   const ndops_parameter* const* parameters;
+  const char* family; /* such as "activations"; "plugins" for an op that is not built in */
 } ndops_op_info;
 
 /* The names of all ops, without synonyms, sorted and ending with NULL. */

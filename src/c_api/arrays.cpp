@@ -30,6 +30,15 @@ Shape sd::c_api::shapeFrom(DataType type, int rank, const std::int64_t* dims,
   return !rowMajor.isContiguous() && columnMajor.elementWiseStride() == 1 ? columnMajor : rowMajor;
 }
 
+const char* ndops_dtype_name(ndops_dtype dtype) {
+  const bool isKnown = dtype == NDOPS_UTF8 || ndops_dtype_size(dtype) > 0;
+  return isKnown ? nameOf(static_cast<DataType>(dtype)) : nullptr;
+}
+
+size_t ndops_dtype_size(ndops_dtype dtype) {
+  return elementSize(static_cast<DataType>(dtype));
+}
+
 ndops_error* ndops_array_new(ndops_dtype dtype, int rank, const int64_t* shape,
                              ndops_array** array) {
   return produce(array, "array", [&] {

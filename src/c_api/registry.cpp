@@ -1,9 +1,11 @@
 #include <algorithm>
+#include <deque>
 #include <memory>
 #include <string_view>
 #include <vector>
 
 #include "c_api/boundary.h"
+#include "c_api/op_facts.h"
 #include "ndops/op_registrator.h"
 
 using namespace sd;
@@ -22,7 +24,7 @@ std::vector<const char*> terminated(std::vector<const char*> names) {
 
 /// An ndops_op_info with the lists that it points to.
 struct OpInfo : ndops_op_info {
-  explicit OpInfo(const ops::DeclarableOp& op) : ndops_op_info{} {
+  explicit OpInfo(ops::DeclarableOp& op) : ndops_op_info{} {
     const ops::OpDescription description = op.describe();
 
     synonymList = registry().getAllNames();
@@ -33,11 +35,7 @@ struct OpInfo : ndops_op_info {
     onnxList = terminated(description.onnxNames());
     tensorflowList = terminated(description.tensorflowNames());
 
-    for (const ops::OpParameter& each : description.parameters()) {
-      parameterList.push_back({each.name, static_cast<ndops_parameter_kind>(each.kind),
-                               static_cast<ndops_arity>(each.arity), each.defaultValue.has_value(),
-                               each.defaultValue.value_or(0)});
-    }
+    for (const ops::OpParameter& each : description.parameters()) add(op, each);
     for (const ndops_parameter& each : parameterList) parameterPointers.push_back(&each);
     parameterPointers.push_back(nullptr);
 
@@ -48,11 +46,27 @@ struct OpInfo : ndops_op_info {
     onnx_names = onnxList.data();
     tensorflow_names = tensorflowList.data();
     parameters = parameterPointers.data();
+    family = familyOf(op);
+  }
+
+  void add(ops::DeclarableOp& op, const ops::OpParameter& described) {
+    ndops_parameter& parameter = parameterList.emplace_back();
+    parameter.name = described.name;
+    parameter.kind = static_cast<ndops_parameter_kind>(described.kind);
+    parameter.arity = static_cast<ndops_arity>(described.arity);
+    parameter.has_default = described.defaultValue.has_value();
+    parameter.default_value = described.defaultValue.value_or(0);
+    if (parameter.kind != NDOPS_INPUT) return;
+
+    const int index = static_cast<int>(inputDtypes.size());
+    parameter.dtypes = inputDtypes.emplace_back(dtypesOfInput(op, index)).data();
+    parameter.is_changed = changesInput(op, index);
   }
 
   std::vector<const char*> synonymList;
   std::vector<const char*> onnxList;
   std::vector<const char*> tensorflowList;
+  std::deque<std::vector<ndops_dtype>> inputDtypes;
   std::vector<ndops_parameter> parameterList;
   std::vector<const ndops_parameter*> parameterPointers;
 };

@@ -131,7 +131,19 @@ TEST(CApi, DescribesOpsAndFindsThemByForeignName) {
   EXPECT_STREQ(info->gradient, "selu_bp");
   EXPECT_STREQ(info->onnx_names[0], "Selu");
   EXPECT_STREQ(info->parameters[0]->name, "x");
+  EXPECT_STREQ(info->family, "activations");
+  EXPECT_THAT(std::vector(info->parameters[0]->dtypes, info->parameters[0]->dtypes + 5),
+              ElementsAre(NDOPS_FLOAT16, NDOPS_BFLOAT16, NDOPS_FLOAT32, NDOPS_FLOAT64, 0));
+  EXPECT_FALSE(info->parameters[0]->is_changed);
   ndops_op_info_free(info);
+}
+
+TEST(CApi, NamesDtypesAndLibraries) {
+  EXPECT_STREQ(ndops_dtype_name(NDOPS_BFLOAT16), "bfloat16");
+  EXPECT_EQ(ndops_dtype_size(NDOPS_BFLOAT16), 2);
+  EXPECT_EQ(ndops_dtype_name(2), nullptr);
+  EXPECT_EQ(ndops_dtype_size(NDOPS_UTF8), 0);
+  EXPECT_THAT(ndops_blas_info(), HasSubstr("OpenBLAS"));
 }
 
 TEST(CApi, TracesCallsOnlyWhenAsked) {

@@ -1,0 +1,46 @@
+#include "c_api/op_facts.h"
+
+#include <string_view>
+
+namespace sd::c_api {
+namespace {
+
+struct Membership {
+  const char* op;
+  const char* family;
+};
+
+constexpr Membership kFamilies[] = {
+#include "op_families.inc"
+};
+
+}  // namespace
+
+const char* familyOf(const ops::DeclarableOp& op) {
+  for (const Membership& each : kFamilies) {
+    if (*op.getOpName() == each.op) return each.family;
+  }
+  return "plugins";
+}
+
+std::vector<ndops_dtype> dtypesOfInput(ops::DeclarableOp& op, int index) {
+  const ops::TypeSet rule = op.getOpDescriptor()->inputTypes(index);
+
+  std::vector<ndops_dtype> dtypes;
+  for (const DataType type : {BOOL, INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32, UINT64, HALF,
+                              BFLOAT16, FLOAT32, DOUBLE}) {
+    if (rule.admits(type)) dtypes.push_back(type);
+  }
+  if (rule.contains(UTF8)) dtypes.push_back(UTF8);
+  dtypes.push_back(0);
+  return dtypes;
+}
+
+bool changesInput(const ops::DeclarableOp& op, int index) {
+  // Oddities that ND4J relies on. Every other op leaves its inputs alone.
+  const std::string_view name = *op.getOpName();
+  return index == 0 &&
+         (name == "scatter_update" || name == "encode_bitmap" || name == "encode_threshold");
+}
+
+}  // namespace sd::c_api

@@ -7,7 +7,7 @@ PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev
             libdnnl-dev libopenblas-openmp-dev liblapacke-dev \
             libgtest-dev libgmock-dev libbenchmark-dev
 
-.PHONY: library demo test test-large benchmarks compare configure clean
+.PHONY: library demo test test-large benchmarks compare jvm configure clean
 
 library: configure
 	cmake --build $(BUILD) --target ndops
@@ -34,6 +34,10 @@ compare: library
 	python3 -m venv $(BUILD)/compare-env
 	$(BUILD)/compare-env/bin/pip install --quiet numpy torch matplotlib
 	$(BUILD)/compare-env/bin/python benchmarks/compare/compare.py $(BUILD) --chart $(BUILD)/performance.svg
+
+jvm: library
+	@cmake/install-packages maven patchelf $(if $(shell command -v javac),,default-jdk-headless)
+	mvn --batch-mode --quiet --file bindings/jvm -Dndops.build=$(abspath $(BUILD)) -DskipTests install
 
 configure:
 	@cmake/install-packages $(PACKAGES)

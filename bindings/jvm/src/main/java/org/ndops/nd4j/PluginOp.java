@@ -1,0 +1,95 @@
+package org.ndops.nd4j;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.nd4j.autodiff.samediff.SDVariable;
+import org.nd4j.autodiff.samediff.SameDiff;
+import org.nd4j.imports.converters.ImportClassMapping;
+import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ops.DynamicCustomOp;
+
+/**
+ * A plugin's op as a node of a SameDiff graph, which can be trained, saved and loaded.
+ *
+ * <p>It follows libnd4j's conventions. The outputs have the first input's dtype. The gradient is
+ * the op NAME_bp, which takes the same arguments, the inputs and then the outputs' gradients, and
+ * gives one gradient for each input.
+ */
+public final class PluginOp extends DynamicCustomOp {
+  private static final String NAME_PROPERTY = "pluginOpName";
+
+  private String name = "plugin_op";
+  private int outputCount = 1;
+
+  /** For SameDiff, as it loads or copies a graph. */
+  public PluginOp() {}
+
+  /** Adds a node to the graph. Give it its arguments, and then ask for its output variables. */
+  public PluginOp(SameDiff graph, String opName, SDVariable... inputs) {
+    super(requireRegistered(opName), graph, inputs);
+    setName(opName);
+  }
+
+  private static String requireRegistered(String opName) {
+    if (!Registry.ops().containsKey(opName)) {
+      throw new IllegalArgumentException("there is no op '" + opName + "': is its plugin loaded?");
+    }
+    return opName;
+  }
+
+  /** Tells SameDiff that a saved node of this op is a PluginOp. */
+  static void makeKnown(String opName) {
+    PluginOp prototype = new PluginOp();
+    prototype.setName(opName);
+    ImportClassMapping.getOpNameMapping().putIfAbsent(opName, prototype);
+  }
+
+  private void setName(String opName) {
+    name = requireRegistered(opName);
+    outputCount = Math.max(1, Registry.ops().get(opName).getNumOutputs());
+  }
+
+  @Override
+  public String opName() {
+    // The superclass's constructor asks before the field is set.
+    return name != null ? name : super.opName();
+  }
+
+  @Override
+  public int getNumOutputs() {
+    return outputCount;
+  }
+
+  @Override
+  public List<DataType> calculateOutputDataTypes(List<DataType> inputTypes) {
+    return Collections.nCopies(outputCount, inputTypes.get(0));
+  }
+
+  @Override
+  public List<SDVariable> doDiff(List<SDVariable> outputGradients) {
+    List<SDVariable> inputs = new ArrayList<>(List.of(args()));
+    inputs.addAll(outputGradients);
+
+    PluginOp gradient = new PluginOp(sameDiff, name + "_bp", inputs.toArray(SDVariable[]::new));
+    gradient.outputCount = args().length;
+    gradient.addTArgument(tArgs());
+    gradient.addIArgument(iArgs());
+    gradient.addBArgument(bArgs());
+    gradient.addDArgument(dArgs());
+    return List.of(gradient.outputVariables());
+  }
+
+  @Override
+  public Map<String, Object> propertiesForFunction() {
+    return Map.of(NAME_PROPERTY, name);
+  }
+
+  @Override
+  public void setPropertiesForFunction(Map<String, Object> properties) {
+    if (properties.get(NAME_PROPERTY) instanceof String saved) {
+      setName(saved);
+    }
+  }
+}

@@ -224,6 +224,7 @@ typedef struct ndops_parameter {
   double default_value;
   const ndops_dtype* dtypes; /* what an input may be, ending with 0; NULL for the other kinds */
   bool is_changed;           /* an input that the op writes to, so it must not be read-only */
+  bool must_be_listed;       /* an argument that a call must hold, even at its default */
 } ndops_parameter;
 
 /* Lists end with NULL. Parameters of each kind come in their order. Later versions may add fields

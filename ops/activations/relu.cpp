@@ -15,7 +15,7 @@ DECLARE_TYPES(relu) {
 
 DESCRIBE_OP(relu) {
   op.summary("max(x, cutoff); NaN passes through.");
-  op.input("x").output("y").floatArg("cutoff");
+  op.input("x").output("y").floatArg("cutoff", 0);
   op.gradient("relu_bp").onnx("Relu").tensorflow("Relu");
 }
 

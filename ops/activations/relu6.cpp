@@ -15,7 +15,7 @@ DECLARE_TYPES(relu6) {
 
 DESCRIBE_OP(relu6) {
   op.summary("x limited to [cutoff, 6]; NaN passes through.");
-  op.input("x").output("y").floatArg("cutoff");
+  op.input("x").output("y").floatArg("cutoff", 0);
   op.gradient("relu6_bp").tensorflow("Relu6");
 }
 

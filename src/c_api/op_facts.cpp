@@ -2,6 +2,8 @@
 
 #include <string_view>
 
+#include "registry/call_checks.h"
+
 namespace sd::c_api {
 namespace {
 
@@ -34,6 +36,12 @@ std::vector<ndops_dtype> dtypesOfInput(ops::DeclarableOp& op, int index) {
   if (rule.contains(UTF8)) dtypes.push_back(UTF8);
   dtypes.push_back(0);
   return dtypes;
+}
+
+int leastArgumentsOf(const ops::DeclarableOp& op, ndops_parameter_kind kind) {
+  if (kind == NDOPS_FLOAT_ARGUMENT) return ops::leastArguments(op.signature().getNumberOfTArgs());
+  if (kind == NDOPS_INT_ARGUMENT) return ops::leastArguments(op.signature().getNumberOfIArgs());
+  return 0;
 }
 
 bool changesInput(const ops::DeclarableOp& op, int index) {

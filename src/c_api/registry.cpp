@@ -56,9 +56,12 @@ struct OpInfo : ndops_op_info {
     parameter.arity = static_cast<ndops_arity>(described.arity);
     parameter.has_default = described.defaultValue.has_value();
     parameter.default_value = described.defaultValue.value_or(0);
+
+    const auto index = static_cast<int>(
+        std::ranges::count(parameterList, parameter.kind, &ndops_parameter::kind) - 1);
+    parameter.must_be_listed = index < leastArgumentsOf(op, parameter.kind);
     if (parameter.kind != NDOPS_INPUT) return;
 
-    const int index = static_cast<int>(inputDtypes.size());
     parameter.dtypes = inputDtypes.emplace_back(dtypesOfInput(op, index)).data();
     parameter.is_changed = changesInput(op, index);
   }

@@ -68,6 +68,10 @@ target_link_libraries(large_tests PRIVATE ndops_harness ndops GTest::gtest_main)
 
 add_test(NAME exports COMMAND "${CMAKE_CURRENT_SOURCE_DIR}/check-exports" "$<TARGET_FILE:ndops>")
 
+if(NDOPS_TOOLS)
+  add_test(NAME reference COMMAND op_reference --check "${PROJECT_SOURCE_DIR}/docs/ops")
+endif()
+
 if(NDOPS_SANITIZERS MATCHES fuzzer)
   add_subdirectory(fuzz)
 endif()

@@ -1,0 +1,125 @@
+#include "tools/npy/header.h"
+
+#include <algorithm>
+#include <charconv>
+#include <set>
+#include <stdexcept>
+
+namespace ndops::npy {
+namespace {
+
+[[noreturn]] void refuse(const std::string& reason) {
+  throw std::runtime_error("its header is damaged: " + reason);
+}
+
+/// Reads the few Python literals that a header can hold.
+class Scanner {
+ public:
+  explicit Scanner(std::string_view text) : rest_(text) {}
+
+  bool atEnd() {
+    rest_.remove_prefix(std::min(rest_.find_first_not_of(" \t\r\n"), rest_.size()));
+    return rest_.empty();
+  }
+
+  bool accept(std::string_view token) {
+    if (atEnd() || !rest_.starts_with(token)) return false;
+    rest_.remove_prefix(token.size());
+    return true;
+  }
+
+  void expect(const std::string& token) {
+    if (!accept(token)) refuse("'" + token + "' is missing");
+  }
+
+  /// Items that are separated by commas, up to `closer`.
+  template <class ReadItem>
+  void items(const std::string& closer, const ReadItem& readItem) {
+    while (!accept(closer)) {
+      readItem();
+      if (!accept(",")) return expect(closer);
+    }
+  }
+
+  std::string quoted() {
+    const std::string quote = accept("'") ? "'" : accept("\"") ? "\"" : "";
+    const std::size_t length = rest_.find(quote);
+    if (quote.empty() || length == std::string_view::npos) refuse("a quoted name is missing");
+
+    std::string text(rest_.substr(0, length));
+    rest_.remove_prefix(length + 1);
+
+    // Messages quote these, and must not pass control characters to a terminal.
+    const auto isPrintable = [](char letter) { return letter >= ' ' && letter <= '~'; };
+    if (text.size() > 32 || !std::ranges::all_of(text, isPrintable)) refuse("a name is garbled");
+    return text;
+  }
+
+  bool truth() {
+    if (accept("True")) return true;
+    if (accept("False")) return false;
+    refuse("fortran_order is neither True nor False");
+  }
+
+  std::int64_t extent() {
+    std::int64_t value = -1;
+    if (!atEnd()) {
+      const char* end = std::from_chars(rest_.data(), rest_.data() + rest_.size(), value).ptr;
+      rest_.remove_prefix(end - rest_.data());
+    }
+    if (value < 0) refuse("the shape holds something other than a size");
+
+    accept("L");  // as Python 2 wrote it
+    return value;
+  }
+
+ private:
+  std::string_view rest_;
+};
+
+void readValue(Scanner& scanner, const std::string& key, Header& header) {
+  if (key == "descr") {
+    if (scanner.accept("[")) {
+      throw std::runtime_error("it holds records with named fields: save each field by itself");
+    }
+    header.descr = scanner.quoted();
+  } else if (key == "fortran_order") {
+    header.fortranOrder = scanner.truth();
+  } else if (key == "shape") {
+    scanner.expect("(");
+    scanner.items(")", [&] { header.shape.push_back(scanner.extent()); });
+  } else {
+    refuse("the key '" + key + "' is unknown");
+  }
+}
+
+}  // namespace
+
+Header parseHeader(std::string_view text) {
+  Scanner scanner(text);
+  Header header;
+  std::set<std::string> keys;
+
+  scanner.expect("{");
+  scanner.items("}", [&] {
+    const std::string key = scanner.quoted();
+    if (!keys.insert(key).second) refuse("the key '" + key + "' is there twice");
+    scanner.expect(":");
+    readValue(scanner, key, header);
+  });
+
+  if (keys.size() != 3) refuse("it needs the keys descr, fortran_order and shape");
+  if (!scanner.atEnd()) refuse("something follows the dictionary");
+  return header;
+}
+
+std::string textOf(const Header& header) {
+  std::string shape;
+  for (const std::int64_t extent : header.shape) shape += std::to_string(extent) + ", ";
+
+  return "{'descr': '" + header.descr +
+         "', 'fortran_order': " + (header.fortranOrder ? "True" : "False") + ", 'shape': (" +
+         shape + "), }";
+}
+
+}  // namespace ndops::npy

@@ -1,0 +1,45 @@
+// How the commands' results are printed: for people, or as JSON.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bindings/common/op.h"
+
+namespace ndops::cli {
+
+struct Output {
+  std::string name;
+  Array array;
+
+  /// Empty if it was not saved, and its values are to be printed.
+  std::string file;
+};
+
+struct Timing {
+  std::string op;
+  std::vector<std::string> inputs;
+  std::int64_t calls;
+  double medianSeconds;
+  double leastSeconds;
+
+  /// Of the inputs and outputs of one call.
+  std::int64_t bytes;
+};
+
+class Report {
+ public:
+  virtual ~Report() = default;
+
+  virtual void list(const std::vector<Op>& ops) const = 0;
+  virtual void describe(const Op& op) const = 0;
+  virtual void outputs(const std::vector<Output>& outputs) const = 0;
+  virtual void timing(const Timing& timing) const = 0;
+  virtual void info() const = 0;
+};
+
+std::unique_ptr<Report> textReport();
+std::unique_ptr<Report> jsonReport();
+
+}  // namespace ndops::cli

@@ -1,0 +1,112 @@
+#include <iomanip>
+#include <iostream>
+
+#include "tools/arrays.h"
+#include "tools/op_text.h"
+#include "tools/report.h"
+
+namespace ndops::cli {
+namespace {
+
+using std::cout;
+
+constexpr std::int64_t kMostPrinted = 1000;
+
+std::string padded(std::string text, std::size_t width) {
+  text.resize(std::max(width, text.size() + 1), ' ');
+  return text;
+}
+
+std::string durationOf(double seconds) {
+  constexpr const char* kUnits[] = {" s", " ms", " us", " ns"};
+  std::size_t unit = 0;
+  for (; seconds < 0.9995 && unit + 1 < std::size(kUnits); ++unit) seconds *= 1000;
+
+  std::ostringstream text;
+  text << std::setprecision(3) << seconds << kUnits[unit];
+  return text.str();
+}
+
+void printParameters(const char* title, const Op::Parameters& parameters) {
+  if (!parameters.empty()) cout << '\n' << title << ":\n";
+
+  for (const ndops_parameter* each : parameters) {
+    std::vector<std::string> facts = {isArgument(*each) ? kindOf(*each) : dtypesOf(*each),
+                                      useOf(*each)};
+    std::erase(facts, "");
+    const std::string name = (isArgument(*each) ? "  --" : "  ") + std::string(each->name);
+    cout << (facts.empty() ? name : padded(name, 24) + joined(facts, "; ")) << '\n';
+  }
+}
+
+/// A line for each run along the last axis.
+void printValues(const Array& array) {
+  const std::vector<std::int64_t> shape = extentsOf(array);
+  const std::vector<Element> elements = elementsOf(array, kMostPrinted);
+  const std::int64_t rowLength = shape.empty() ? 1 : shape.back();
+
+  cout << std::boolalpha
+       << std::setprecision(ndops_array_dtype(array.get()) == NDOPS_FLOAT64 ? 15 : 7);
+  for (std::int64_t k = 1; k <= std::ssize(elements); ++k) {
+    std::visit([](const auto& value) { cout << value; }, elements[k - 1]);
+    cout << (k % rowLength == 0 ? '\n' : ' ');
+  }
+
+  const std::int64_t hidden = ndops_array_size(array.get()) - std::ssize(elements);
+  if (hidden > 0) cout << "... and " << hidden << " more: -o or --json gives all\n";
+}
+
+class TextReport final : public Report {
+  void list(const std::vector<Op>& ops) const override {
+    for (const Op& op : ops) {
+      cout << padded(op.name(), 32) << padded(op->family, 13) << op->summary << '\n';
+    }
+  }
+
+  void describe(const Op& op) const override {
+    cout << op.name() << " (" << op->family << ")\n" << op->summary << '\n';
+    printParameters("Inputs", op.inputs());
+    printParameters("Arguments", op.arguments());
+    printParameters("Outputs", op.outputs());
+
+    const auto otherNames = otherNamesOf(op);
+    if (!otherNames.empty()) cout << '\n';
+    for (const auto& [label, names] : otherNames) cout << label << ": " << names << '\n';
+  }
+
+  void outputs(const std::vector<Output>& outputs) const override {
+    for (const Output& output : outputs) {
+      if (!output.file.empty()) continue;
+
+      cout << output.name << ": " << ndops_dtype_name(ndops_array_dtype(output.array.get())) << " ["
+           << joined(extentsOf(output.array)) << "]\n";
+      printValues(output.array);
+    }
+  }
+
+  void timing(const Timing& timing) const override {
+    cout << timing.op << '(' << joined(timing.inputs) << ")\n"
+         << "median   " << durationOf(timing.medianSeconds) << '\n'
+         << "fastest  " << durationOf(timing.leastSeconds) << '\n'
+         << "traffic  " << std::setprecision(3) << timing.bytes / timing.medianSeconds / 1e9
+         << " GB/s\n"
+         << "calls    " << timing.calls << '\n'
+         << "threads  " << ndops_thread_count() << '\n';
+  }
+
+  void info() const override {
+    cout << "version        " << ndops_version() << '\n'
+         << "ops            " << opNames().size() << '\n'
+         << "vector target  " << ndops_vector_target() << '\n'
+         << "threads        " << ndops_thread_count() << '\n'
+         << "BLAS           " << ndops_blas_info() << '\n';
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Report> textReport() {
+  return std::make_unique<TextReport>();
+}
+
+}  // namespace ndops::cli

@@ -1,0 +1,96 @@
+#include <nanobind/stl/optional.h>
+#include <nanobind/stl/string.h>
+
+#include <random>
+
+#include "bindings/python/native/arrays.h"
+#include "bindings/python/native/keywords.h"
+#include "bindings/python/native/parts.h"
+
+namespace ndops::python {
+namespace {
+
+std::optional<std::uint64_t> comingSeed;
+std::mt19937_64 laterSeeds;
+
+/// Whether `run` can have the call as it is, which spares Python's slower preparation.
+bool takesDirectly(const Op& op, const nb::tuple& inputs, const nb::dict& keywords) {
+  const std::size_t count = inputs.size();
+  for (std::size_t k = 0; k < count; ++k) {
+    if (!isShareable(PyTuple_GET_ITEM(inputs.ptr(), k))) return false;
+  }
+  if (count < op.inputs().size() && op.inputs()[count]->arity == NDOPS_REQUIRED) return false;
+
+  const auto isNamed = [&](const ndops_parameter* input) { return keywords.contains(input->name); };
+  return op.hasRoomFor(count) &&
+         (keywords.size() == 0 || std::ranges::none_of(op.inputs(), isNamed));
+}
+
+std::vector<Array> inputsOf(const Op& op, const nb::tuple& objects) {
+  std::vector<Array> inputs;
+  inputs.reserve(objects.size());
+  for (const nb::handle object : objects) {
+    const auto* described =
+        inputs.size() < op.inputs().size() ? op.inputs()[inputs.size()] : nullptr;
+    const bool isChanged = described != nullptr && described->is_changed;
+    inputs.push_back(arrayOver(object, isChanged, isChanged ? described->name : "an input"));
+  }
+  return inputs;
+}
+
+/// An array for an op that gives one, and else a tuple.
+nb::object resultOf(const Op& op, const Call& call) {
+  const std::size_t count = ndops_call_output_count(call.get());
+  const auto output = [&](std::size_t k) {
+    return numpyArrayOf(make<Array>(ndops_call_output, call.get(), k));
+  };
+  if (count == 1 && !Op::hasVariadic(op.outputs())) return output(0);
+
+  nb::list outputs;
+  for (std::size_t k = 0; k < count; ++k) outputs.append(output(k));
+  return nb::tuple(outputs);
+}
+
+nb::object run(const Op& op, const nb::tuple& inputObjects, const nb::dict& keywords,
+               const nb::tuple& outputObjects) {
+  const Arguments arguments = argumentsFrom(op, keywords);
+  const std::vector<Array> inputs = inputsOf(op, inputObjects);
+  std::vector<Array> outputs;
+  for (const nb::handle object : outputObjects) {
+    outputs.push_back(object.is_none() ? nullptr : arrayOver(object, true, "out"));
+  }
+
+  const auto call = make<Call>(ndops_call_new, op->name);
+  if (const auto seed = nextSeed()) check(ndops_call_seed(call.get(), *seed));
+  {
+    const nb::gil_scoped_release released;
+    const ndops_arguments all = arguments.with(inputs, outputs);
+    check(ndops_call_run(call.get(), &all));
+  }
+  return resultOf(op, call);
+}
+
+}  // namespace
+
+std::optional<std::uint64_t> nextSeed() {
+  return comingSeed ? std::exchange(comingSeed, laterSeeds()) : std::nullopt;
+}
+
+void defineCalls(nb::module_& module) {
+  nb::class_<Op>(module, "Op")
+      .def(nb::init<const std::string&>())
+      .def("takes_directly", takesDirectly)
+      .def("run", run);
+
+  module.def("is_shareable", isShareable);
+  module.def("from_dlpack", numpyArrayFromDlpack);
+  module.def(
+      "seed",
+      [](std::optional<std::uint64_t> seed) {
+        comingSeed = seed;
+        laterSeeds.seed(seed.value_or(0));
+      },
+      nb::arg("seed").none(), "Makes the random ops from here on repeatable. None undoes that.");
+}
+
+}  // namespace ndops::python

@@ -1,0 +1,78 @@
+"""Ops as Python functions."""
+
+from collections.abc import Callable
+from typing import Any
+
+from . import _arrays, _core, _inputs
+from ._descriptions import Description, describe, help_text
+from ._signatures import signature_of
+
+_functions: dict[str, Callable[..., Any]] = {}
+
+
+def call(op: str, /, *inputs: Any, **keywords: Any) -> Any:
+    """Runs the op with this name or synonym: `call("selu", x)` is `selu(x)`."""
+    return function_for(op)(*inputs, **keywords)
+
+
+def function_for(name: str) -> Callable[..., Any]:
+    if name not in _functions:
+        _functions[name] = _new_function(name)
+    return _functions[name]
+
+
+def forget_functions() -> list[str]:
+    """For when ops have been replaced. Gives the names that had a function."""
+    names = list(_functions)
+    _functions.clear()
+    return names
+
+
+def _new_function(name: str) -> Callable[..., Any]:
+    op = _core.Op(name)
+    description = describe(name)
+    takes_directly, run = op.takes_directly, op.run
+    has_one_output = [each.arity for each in description.outputs] == ["required"]
+
+    def function(*inputs: Any, out: Any = None, **keywords: Any) -> Any:
+        if takes_directly(inputs, keywords):
+            if out is None:
+                return run(inputs, keywords, ())
+            if has_one_output and _core.is_shareable(out):
+                run(inputs, keywords, (out,))
+                return out
+        elif out is None and takes_directly(views := _arrays.views_of_tensors(inputs), keywords):
+            return _arrays.as_tensors(run(views, keywords, ()))
+        return _convert_and_run(op, description, inputs, keywords, out)
+
+    # With these, pickle finds the function again in another process.
+    function.__module__ = "ndops"
+    function.__name__ = function.__qualname__ = name
+    function.__doc__ = help_text(description)
+    function.__dict__["__signature__"] = signature_of(description)
+    return function
+
+
+def _convert_and_run(
+    op: _core.Op,
+    description: Description,
+    positional: tuple[Any, ...],
+    keywords: dict[str, Any],
+    out: Any,
+) -> Any:
+    values = _inputs.gather(description, list(positional), keywords)
+    supplied = () if out is None else tuple(out) if isinstance(out, list | tuple) else (out,)
+    if not all(each is None or _arrays.is_array(each) for each in supplied):
+        raise TypeError(f"{description.name}: out must be an array, or a tuple of arrays and None")
+
+    outputs = tuple(None if each is None else _arrays.view_of(each) for each in supplied)
+    result = op.run(_inputs.arrays_for(description, values), keywords, outputs)
+
+    if any(map(_arrays.is_torch, values)):
+        result = _arrays.as_tensors(result)
+
+    results = list(result) if isinstance(result, tuple) else [result]
+    for index, each in enumerate(supplied):
+        if each is not None:
+            results[index] = each
+    return tuple(results) if isinstance(result, tuple) else results[0]

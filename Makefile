@@ -5,12 +5,13 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 
 PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev libdlpack-dev \
             libdnnl-dev libopenblas-openmp-dev liblapacke-dev \
-            libgtest-dev libgmock-dev libbenchmark-dev
+            libgtest-dev libgmock-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev
 
-.PHONY: library demo test test-large benchmarks compare jvm configure clean
+.PHONY: library demo test test-large benchmarks compare jvm reference packages dependencies \
+        configure clean
 
 library: configure
-	cmake --build $(BUILD) --target ndops
+	cmake --build $(BUILD) --target ndops ndops_command
 
 demo: configure
 	cmake --build $(BUILD) --target demo
@@ -39,8 +40,21 @@ jvm: library
 	@cmake/install-packages maven patchelf $(if $(shell command -v javac),,default-jdk-headless)
 	mvn --batch-mode --quiet --file bindings/jvm -Dndops.build=$(abspath $(BUILD)) -DskipTests install
 
-configure:
+reference: configure
+	cmake --build $(BUILD) --target op_reference
+	$(BUILD)/bin/op_reference docs/ops
+
+packages: configure
+	@cmake/install-packages dpkg-dev file patchelf python3-dev python3-venv
+	cmake --build $(BUILD) --target ndops_command
+	rm -rf $(BUILD)/packages
+	cpack --config $(BUILD)/CPackConfig.cmake
+	cmake/build-wheel $(BUILD)
+
+dependencies:
 	@cmake/install-packages $(PACKAGES)
+
+configure: dependencies
 	cmake --preset $(PRESET) $(CMAKE_FLAGS)
 
 clean:

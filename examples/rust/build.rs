@@ -1,0 +1,3 @@
+fn main() {
+    pkg_config::probe_library("ndops-c").expect("pkg-config must find an installed ndops");
+}

@@ -6,14 +6,16 @@
 
 namespace sd {
 
+/// The address of the element at `offset`, as a number.
+inline LongType addressAt(const NDArray& array, LongType offset) {
+  return reinterpret_cast<LongType>(array.bytes()) +
+         offset * std::max(elementSize(array.dataType()), 1);
+}
+
 /// Whether the address ranges of two arrays meet. Interleaved views count as overlapping.
 inline bool mayOverlap(const NDArray& a, const NDArray& b) {
-  const auto address = [](const NDArray& array, LongType offset) {
-    return reinterpret_cast<LongType>(array.bytes()) +
-           offset * std::max(elementSize(array.dataType()), 1);
-  };
-  return address(a, a.shape().offsetsBegin()) < address(b, b.shape().offsetsEnd()) &&
-         address(b, b.shape().offsetsBegin()) < address(a, a.shape().offsetsEnd()) &&
+  return addressAt(a, a.shape().offsetsBegin()) < addressAt(b, b.shape().offsetsEnd()) &&
+         addressAt(b, b.shape().offsetsBegin()) < addressAt(a, a.shape().offsetsEnd()) &&
          !a.isEmpty() && !b.isEmpty();
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "arrays/overlap.h"
+#include "arrays/overlap_index.h"
 #include "context/list_stand_in.h"
 #include "errors/message.h"
 #include "ndops/variable_space.h"
@@ -247,19 +247,33 @@ void Invocation::allocateOutput(int index, const Shape& shape) {
 
 void Invocation::isolateInputs() {
   const int outputs = block_.outputCount();
-  for (int k = 0; k < outputs; ++k) {
-    const NDArray* output = block_.outputs_[k];
-    if (output == nullptr || !isSupplied(k)) continue;
-
-    for (int j = 0; j < std::ssize(block_.inputs_); ++j) {
-      const NDArray& input = *block_.inputs_[j];
-      if (!mayOverlap(input, *output)) continue;
-
-      const bool isHarmless =
-          descriptor_.isAliasSafe() && (outputs == 1 || j == k) && isSameMemory(input, *output);
-      if (!isHarmless) substitute(block_.inputs_, j, input.dup());
+  const auto spoils = [&](int output, int input) {
+    return !descriptor_.isAliasSafe() || (outputs > 1 && input != output) ||
+           !isSameMemory(*block_.inputs_[input], *block_.outputs_[output]);
+  };
+  const auto isolateIf = [&](const auto& isSpoilt) {
+    for (int k = 0; k < std::ssize(block_.inputs_); ++k) {
+      if (isSpoilt(*block_.inputs_[k], k)) substitute(block_.inputs_, k, block_.inputs_[k]->dup());
     }
+  };
+
+  if (outputs == 1) {
+    if (!isSupplied(0)) return;
+    isolateIf([&](const NDArray& input, int k) {
+      return mayOverlap(input, *block_.outputs_[0]) && spoils(0, k);
+    });
+    return;
   }
+
+  // An op may have thousands of inputs and of outputs.
+  OverlapIndex supplied(outputs);
+  for (int k = 0; k < outputs; ++k) {
+    if (isSupplied(k)) supplied.add(k, *block_.outputs_[k]);
+  }
+  supplied.sort();
+  isolateIf([&](const NDArray& input, int k) {
+    return supplied.anyOverlapping(input, [&](int output) { return spoils(output, k); });
+  });
 }
 
 Status Invocation::runBody() {

@@ -1,5 +1,7 @@
 #include <bit>
+#include <random>
 
+#include "arrays/overlap_index.h"
 #include "harness/op_test.h"
 
 namespace sd::test {
@@ -91,6 +93,25 @@ TEST(Views, ReshapeCopiesOnlyWhenItMust) {
   EXPECT_EQ(views::reshape(x, {3, 2}).bytes(), x.bytes());
   EXPECT_FALSE(views::tryReshape(views::transpose(x), {6}).has_value());
   EXPECT_TRUE(isEqual(views::reshape(views::transpose(x), {6}), i32({0, 3, 1, 4, 2, 5})));
+}
+
+TEST(OverlapIndex, FindsWhatTryingEachArrayFinds) {
+  const NDArray memory = f32.zeros({100});
+  std::mt19937 random(3);
+  const auto anyPart = [&] { return views::slice(memory, 0, random() % 60, random() % 40); };
+
+  Arrays parts;
+  OverlapIndex index(0);
+  for (int id = 0; id < 12; ++id) index.add(id, parts.emplace_back(anyPart()));
+  index.sort();
+
+  for (int round = 0; round < 100; ++round) {
+    const NDArray part = anyPart();
+    for (int id = 0; id < std::ssize(parts); ++id) {
+      ASSERT_EQ(index.anyOverlapping(part, [&](int found) { return found == id; }),
+                mayOverlap(part, parts[id]));
+    }
+  }
 }
 
 template <class Half>

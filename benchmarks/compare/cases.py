@@ -47,7 +47,9 @@ class Case:
 def product(rows: int, depth: int, columns: int) -> Case:
     inputs = ((rows, depth), (depth, columns))
     operations = 2.0 * rows * depth * columns if rows > 1 else 0
-    return Case("matmul", f"{rows}×{depth}×{columns}", inputs, lambda _, a, b: a @ b, operations=operations)
+    return Case(
+        "matmul", f"{rows}×{depth}×{columns}", inputs, lambda _, a, b: a @ b, operations=operations
+    )
 
 
 def convolution(size: int) -> Case:
@@ -66,14 +68,34 @@ def convolution(size: int) -> Case:
 CASES = [
     Case("selu", "2048×512", (TOKENS,), lambda torch, x: torch.selu(x)),
     Case("tanh", "2048×512", (TOKENS,), lambda torch, x: torch.tanh(x)),
-    Case("clipbyvalue", "2048×512", (TOKENS,), lambda torch, x: torch.clamp(x, 0, 0.5), floats=(0, 0.5)),
+    Case(
+        "clipbyvalue",
+        "2048×512",
+        (TOKENS,),
+        lambda torch, x: torch.clamp(x, 0, 0.5),
+        floats=(0, 0.5),
+    ),
     Case("multiply", "2048×512 by a row", (TOKENS, (512,)), lambda torch, x, y: torch.mul(x, y)),
     Case("reduce_sum", "rows of 2048×512", (TOKENS,), lambda torch, x: torch.sum(x, 1), ints=(1,)),
-    Case("reduce_max", "columns of 2048×512", (TOKENS,), lambda torch, x: torch.amax(x, 0), ints=(0,)),
+    Case(
+        "reduce_max", "columns of 2048×512", (TOKENS,), lambda torch, x: torch.amax(x, 0), ints=(0,)
+    ),
     Case("argmax", "rows of 2048×512", (TOKENS,), lambda torch, x: torch.argmax(x, 1), ints=(1,)),
-    Case("top_k", "5 of 32×32000", ((32, 32000),), lambda torch, x: torch.topk(x, 5).values, ints=(5,)),
+    Case(
+        "top_k",
+        "5 of 32×32000",
+        ((32, 32000),),
+        lambda torch, x: torch.topk(x, 5).values,
+        ints=(5,),
+    ),
     Case("transpose", "2048×512", (TOKENS,), lambda _, x: x.t().contiguous()),
-    Case("concat", "two 2048×512", (TOKENS, TOKENS), lambda torch, *parts: torch.cat(parts, 1), ints=(1,)),
+    Case(
+        "concat",
+        "two 2048×512",
+        (TOKENS, TOKENS),
+        lambda torch, *parts: torch.cat(parts, 1),
+        ints=(1,),
+    ),
     Case(
         "gather",
         "2048 rows of 2048×512",

@@ -36,7 +36,13 @@ def fetch_libnd4j(folder: Path) -> Path:
             "org.bytedeco:openblas:0.3.19-1.5.7:jar:linux-x86_64",
             f"org.nd4j:nd4j-native:1.0.0-M2.1:jar:linux-x86_64-onednn-{vectors}",
         ):
-            command = ["mvn", "-q", "dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={folder}"]
+            command = [
+                "mvn",
+                "-q",
+                "dependency:copy",
+                f"-Dartifact={artifact}",
+                f"-DoutputDirectory={folder}",
+            ]
             subprocess.run(command, check=True)
         for jar in map(zipfile.ZipFile, folder.glob("*.jar")):
             for member in jar.namelist():
@@ -55,7 +61,10 @@ def measure(ndops: Path, libnd4j: Path) -> dict[str, list[Timing]]:
     }
     rounds = [{name: run() for name, run in engines.items()} for _ in range(ROUNDS)]
     return {
-        name: [min(timings, key=lambda timing: timing.seconds) for timings in zip(*(each[name] for each in rounds), strict=True)]
+        name: [
+            min(timings, key=lambda timing: timing.seconds)
+            for timings in zip(*(each[name] for each in rounds), strict=True)
+        ]
         for name in engines
     }
 
@@ -79,14 +88,18 @@ def draw(ratios: dict[str, list[float]], path: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("build", type=Path, help="the build folder")
-    parser.add_argument("--libnd4j", type=Path, help="a libnd4jcpu.so; by default Maven fetches one")
+    parser.add_argument(
+        "--libnd4j", type=Path, help="a libnd4jcpu.so; by default Maven fetches one"
+    )
     parser.add_argument("--chart", type=Path, help="where to draw the ratios")
     options = parser.parse_args()
     build = options.build.resolve()
 
     # PyTorch allocates each result. Keeping freed memory spares it the page faults.
     os.environ.update(MALLOC_MMAP_MAX_="0", MALLOC_TRIM_THRESHOLD_=str(1 << 34))
-    timings = measure(build / "lib/libndops.so", options.libnd4j or fetch_libnd4j(build / "libnd4j"))
+    timings = measure(
+        build / "lib/libndops.so", options.libnd4j or fetch_libnd4j(build / "libnd4j")
+    )
     ours = timings.pop("ndops")
     for case, own, reference in zip(CASES, ours, timings["PyTorch"], strict=True):
         tolerance = 1e-4 * np.abs(reference.result).max()
@@ -102,7 +115,8 @@ def main() -> None:
     print("| Op | ndops, µs | × PyTorch | × libnd4j | Share of the limit |\n|---|--:|--:|--:|--:|")
     for case, own, limit, *peers in zip(CASES, ours, limits, *ratios.values(), strict=True):
         share = f"{limit / own.seconds:.0%} of {'peak' if case.operations else 'memcpy'}"
-        print(f"| {case.label} | {own.seconds * 1e6:.0f} | {peers[0]:.2f} | {peers[1]:.1f} | {share} |")
+        cells = [case.label, f"{own.seconds * 1e6:.0f}", *(f"{peer:.2f}" for peer in peers), share]
+        print(f"| {' | '.join(cells)} |")
     means = " | ".join(f"{geometric_mean(values):.1f}" for values in ratios.values())
     print(f"| Geometric mean | | {means} | |\n\nThe peak is {peak / 1e9:.0f} GFLOP/s.")
 

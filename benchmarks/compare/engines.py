@@ -68,12 +68,16 @@ class AbiEngine:
         listing = b";" + self.library.getAllCustomOps()
         return c_int64(int(listing.split(f";{op}:".encode())[1].split(b":")[0]))
 
-    def outputs_for(self, case: Case, inputs: list[NDArray[Any]], arguments: list[Any]) -> list[NDArray[Any]]:
+    def outputs_for(
+        self, case: Case, inputs: list[NDArray[Any]], arguments: list[Any]
+    ) -> list[NDArray[Any]]:
         infos = [shape_info(array) for array in inputs]
         lists = [(c_void_p * len(inputs))(*map(address, arrays)) for arrays in (inputs, infos)]
         counted = [part for values in arguments for part in (values, len(values))]
         shapes = c_void_p(
-            self.library.calculateOutputShapes2(None, self.hash_of(case.op), *lists, len(inputs), *counted, None, 0)
+            self.library.calculateOutputShapes2(
+                None, self.hash_of(case.op), *lists, len(inputs), *counted, None, 0
+            )
         )
 
         outputs = []
@@ -130,9 +134,12 @@ def least_times(path: Path, output_bytes: list[int]) -> tuple[list[float], float
     def time_to_move(size: int) -> float:
         # A copy moves each byte twice: once in, once out.
         source, target = (cache_aligned(np.ones(size // 2, np.uint8)) for _ in range(2))
-        return quickest(partial(limits.copyOnAllThreads, address(target), address(source), c_size_t(size // 2)))
+        return quickest(
+            partial(limits.copyOnAllThreads, address(target), address(source), c_size_t(size // 2))
+        )
 
     return [
-        case.operations / peak or time_to_move(written + sum(array.nbytes for array in case.arrays()))
+        case.operations / peak
+        or time_to_move(written + sum(array.nbytes for array in case.arrays()))
         for case, written in zip(CASES, output_bytes, strict=True)
     ], peak

@@ -21,7 +21,7 @@ ArrayHandle outputOf(const CallHandle& call) {
   return ArrayHandle(output);
 }
 
-std::string run(const CallHandle& call, ndops_array* input, ndops_array* output = nullptr) {
+std::string runOn(const CallHandle& call, ndops_array* input, ndops_array* output = nullptr) {
   ndops_arguments arguments = {};
   arguments.inputs = &input;
   arguments.input_count = 1;
@@ -35,10 +35,10 @@ TEST(CApi, AllocatedOutputsOutliveLaterRunsAndTheCall) {
   const ArrayHandle x = wrap(values);
   CallHandle call = callOf("cube");
 
-  ASSERT_EQ(run(call, x.get()), "");
+  ASSERT_EQ(runOn(call, x.get()), "");
   const ArrayHandle first = outputOf(call);
   values[0] = 3;
-  ASSERT_EQ(run(call, x.get()), "");
+  ASSERT_EQ(runOn(call, x.get()), "");
   const ArrayHandle second = outputOf(call);
   call.reset();
 
@@ -50,10 +50,10 @@ TEST(CApi, WritesIntoTheCallersMemoryWithoutAllocating) {
   std::vector<float> values = {2, -1};
   const ArrayHandle x = wrap(values);
   const CallHandle call = callOf("cube");
-  ASSERT_EQ(run(call, x.get(), x.get()), "");
+  ASSERT_EQ(runOn(call, x.get(), x.get()), "");
 
   const std::size_t before = allocationCount();
-  run(call, x.get(), x.get());
+  runOn(call, x.get(), x.get());
   EXPECT_EQ(allocationCount(), before);
   EXPECT_THAT(values, ElementsAre(512, -1));
 }
@@ -68,7 +68,7 @@ TEST(CApi, TakesNegativeStrides) {
   const ArrayHandle owner(reversed);
 
   const CallHandle call = callOf("cube");
-  ASSERT_EQ(run(call, reversed), "");
+  ASSERT_EQ(runOn(call, reversed), "");
   EXPECT_THAT(floatsOf(outputOf(call)), ElementsAre(27, 8, 1));
 }
 
@@ -81,11 +81,11 @@ TEST(CApi, ReturnsErrorsAndGoesOn) {
   std::vector<float> two = {1, 2};
   std::vector<float> three = {7, 7, 7};
   const CallHandle call = callOf("cube");
-  EXPECT_THAT(run(call, nullptr), HasSubstr("input 0 is null"));
-  EXPECT_THAT(run(call, wrap(two).get(), wrap(three).get()), HasSubstr("must have shape [2]"));
+  EXPECT_THAT(runOn(call, nullptr), HasSubstr("input 0 is null"));
+  EXPECT_THAT(runOn(call, wrap(two).get(), wrap(three).get()), HasSubstr("must have shape [2]"));
   EXPECT_EQ(ndops_call_output_count(call.get()), 0);
   EXPECT_THAT(three, ElementsAre(7, 7, 7));
-  EXPECT_EQ(run(call, wrap(two).get()), "");
+  EXPECT_EQ(runOn(call, wrap(two).get()), "");
 }
 
 TEST(CApi, RefusesArraysThatCannotExist) {
@@ -150,7 +150,7 @@ TEST(CApi, TracesCallsOnlyWhenAsked) {
   std::vector<float> values = {1};
   const auto logOfACall = [&] {
     testing::internal::CaptureStderr();
-    run(callOf("cube"), wrap(values).get());
+    runOn(callOf("cube"), wrap(values).get());
     return testing::internal::GetCapturedStderr();
   };
 

@@ -27,9 +27,6 @@ void execBroadcastBool(void*, int, ARRAY, ARRAY, ARRAY, void*, ARRAY);
 
 #undef ARRAY
 
-/// The three parameters for an NDArray.
-#define PASS(ARRAY) ::sd::test::AbiArray(ARRAY).buffer, (ARRAY).shapeInfo(), nullptr
-
 namespace sd::test {
 
 /// Extra parameters in the dtype of `x`. None have a null address.

@@ -35,3 +35,6 @@ inline std::string takeError() {
 }
 
 }  // namespace sd::test
+
+/// The three parameters for an NDArray.
+#define PASS(ARRAY) ::sd::test::AbiArray(ARRAY).buffer, (ARRAY).shapeInfo(), nullptr

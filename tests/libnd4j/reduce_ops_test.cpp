@@ -24,8 +24,6 @@ WholeSummary execSummaryStats, execSummaryStatsScalar;
 void execSummaryStatsTad(void*, int, ARRAY, const void*, ARRAY, ARRAY, bool, TADS);
 }
 
-#define PASS(array) AbiArray(array).buffer, (array).shapeInfo(), nullptr
-
 namespace sd::test {
 namespace {
 

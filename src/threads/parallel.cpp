@@ -10,6 +10,7 @@
 
 #include "ndops/error.h"
 #include "threads/cpu_quota.h"
+#include "threads/crowding.h"
 #include "threads/team.h"
 
 namespace sd {
@@ -54,7 +55,7 @@ void setThreadCount(int count) {
 Team::Team() : isCounted_(omp_in_parallel() == 0) {
   if (!isCounted_) return;
 
-  const int limit = threadCount();
+  const int limit = crowding::isCrowded() ? threadCount() / 2 : threadCount();
   size_ = std::max(1, limit / (activeTeams.fetch_add(1, std::memory_order_relaxed) + 1));
 }
 
@@ -73,6 +74,7 @@ void detail::runOnThreads(LongType count, LongType grain,
   const LongType mostRanges = count / std::max<LongType>(grain, 1);
   std::atomic<bool> hasFailed = false;
   std::exception_ptr failure;
+  crowding::Region region;
 
   // The whole team starts even for fewer ranges: libgomp ends the threads that a region leaves out.
 #pragma omp parallel num_threads(team.size())
@@ -84,12 +86,13 @@ void detail::runOnThreads(LongType count, LongType grain,
     };
 
     try {
-      if (own < ranges) body(boundary(own), boundary(own + 1));
+      if (own < ranges) region.share([&] { body(boundary(own), boundary(own + 1)); });
     } catch (...) {
       if (!hasFailed.exchange(true)) failure = std::current_exception();
     }
   }
 
+  region.end();
   if (failure) std::rethrow_exception(failure);
 }
 

@@ -90,6 +90,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <version>3.5.6</version>
         <configuration>
+          <argLine>-Xms512m -Xmx512m -XX:+AlwaysPreTouch</argLine>
           <systemPropertyVariables>
             <ndops.build>${ndops.build}</ndops.build>
             <ndops.version>${project.version}</ndops.version>
@@ -118,6 +119,14 @@
         <version>3.4.2</version>
         <configuration>
           <outputDirectory>${project.build.directory}/lib</outputDirectory>
+        </configuration>
+      </plugin>
+      <plugin>
+        <artifactId>maven-checkstyle-plugin</artifactId>
+        <version>3.6.0</version>
+        <configuration>
+          <configLocation>checkstyle.xml</configLocation>
+          <sourceDirectories>src,../../examples/jvm/src</sourceDirectories>
         </configuration>
       </plugin>
     </plugins>

@@ -129,13 +129,13 @@ public final class GenerateGlue {
     boolean isVoid = result == void.class;
     return """
 
-        %s %s(%s);
-        JNIEXPORT %s JNICALL Java_org_ndops_nd4j_Abi_%2$s(JNIEnv* env, jclass owner%s) {
-          %s%2$s(%s);
-          throwIfFailed(env);
-          return%s;
-        }
-        """
+    %s %s(%s);
+    JNIEXPORT %s JNICALL Java_org_ndops_nd4j_Abi_%2$s(JNIEnv* env, jclass owner%s) {
+      %s%2$s(%s);
+      throwIfFailed(env);
+      return%s;
+    }
+    """
         .formatted(
             cType(result),
             name,
@@ -203,6 +203,8 @@ public final class GenerateGlue {
     }
     String pointer = "Addresses.pointerTo(result, 0)";
     return "result == 0 ? null : "
-        + (result == Pointer.class ? pointer : "new " + result.getSimpleName() + "(" + pointer + ")");
+        + (result == Pointer.class
+            ? pointer
+            : "new " + result.getSimpleName() + "(" + pointer + ")");
   }
 }

@@ -17,7 +17,6 @@ public final class Nd4jCpu {
       return INSTANCE;
     }
 
-    @SuppressWarnings("checkstyle:AbbreviationAsWordInName")
     public boolean isUseMKLDNN() {
       return true;
     }

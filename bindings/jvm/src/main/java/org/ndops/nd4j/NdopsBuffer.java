@@ -243,7 +243,10 @@ final class NdopsBuffer extends BaseCpuDataBuffer {
   @Override
   protected void readContent(DataInputStream input, DataType stored, DataType wanted) {
     requireOpen();
-    if (stored != type || wanted != type || !BigEndian.suits(type) || length * elementSize > reach) {
+    if (stored != type
+        || wanted != type
+        || !BigEndian.suits(type)
+        || length * elementSize > reach) {
       super.readContent(input, stored, wanted);
       return;
     }

@@ -21,8 +21,8 @@ import org.nd4j.linalg.exception.ND4JIllegalStateException;
 import org.nd4j.linalg.factory.Nd4j;
 
 /**
- * NumPy's .npy format. An image is a whole file in memory. The library parses its header, and
- * this class, which knows where the image ends, checks that nothing is missing.
+ * NumPy's .npy format. An image is a whole file in memory. The library parses its header, and this
+ * class, which knows where the image ends, checks that nothing is missing.
  */
 final class Npy {
   private static final byte[] MAGIC = "\u0093NUMPY".getBytes(ISO_8859_1);
@@ -51,7 +51,8 @@ final class Npy {
   static INDArray read(Pointer image) {
     LongShapeDescriptor shape = shapeOf(image);
     long start = headerSize(image);
-    long bytes = Arrays.stream(shape.getShape()).reduce(shape.dataType().width(), Math::multiplyExact);
+    long bytes =
+        Arrays.stream(shape.getShape()).reduce(shape.dataType().width(), Math::multiplyExact);
     requireBytes(image, start + bytes);
 
     INDArray array = Nd4j.create(shape, false);

@@ -8,6 +8,7 @@ import org.nd4j.autodiff.samediff.SDVariable;
 import org.nd4j.autodiff.samediff.SameDiff;
 import org.nd4j.imports.converters.ImportClassMapping;
 import org.nd4j.linalg.api.buffer.DataType;
+import org.nd4j.linalg.api.ops.CustomOpDescriptor;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
 
 /**
@@ -28,15 +29,12 @@ public final class PluginOp extends DynamicCustomOp {
 
   /** Adds a node to the graph. Give it its arguments, and then ask for its output variables. */
   public PluginOp(SameDiff graph, String opName, SDVariable... inputs) {
-    super(requireRegistered(opName), graph, inputs);
+    // The superclass's constructors would join the graph before this op knew its name.
     setName(opName);
-  }
-
-  private static String requireRegistered(String opName) {
-    if (!Registry.ops().containsKey(opName)) {
-      throw new IllegalArgumentException("there is no op '" + opName + "': is its plugin loaded?");
-    }
-    return opName;
+    sameDiff = graph;
+    setOwnName(null);
+    setInstanceId();
+    graph.addArgsFor(inputs, this);
   }
 
   /** Tells SameDiff that a saved node of this op is a PluginOp. */
@@ -47,14 +45,17 @@ public final class PluginOp extends DynamicCustomOp {
   }
 
   private void setName(String opName) {
-    name = requireRegistered(opName);
-    outputCount = Math.max(1, Registry.ops().get(opName).getNumOutputs());
+    CustomOpDescriptor descriptor = Registry.ops().get(opName);
+    if (descriptor == null) {
+      throw new IllegalArgumentException("there is no op '" + opName + "': is its plugin loaded?");
+    }
+    name = opName;
+    outputCount = Math.max(1, descriptor.getNumOutputs());
   }
 
   @Override
   public String opName() {
-    // The superclass's constructor asks before the field is set.
-    return name != null ? name : super.opName();
+    return name;
   }
 
   @Override

@@ -4,8 +4,6 @@ import java.util.Random;
 import org.deeplearning4j.nn.conf.MultiLayerConfiguration;
 import org.deeplearning4j.nn.conf.NeuralNetConfiguration;
 import org.deeplearning4j.nn.conf.inputs.InputType;
-import org.deeplearning4j.nn.conf.layers.ActivationLayer;
-import org.deeplearning4j.nn.conf.layers.BatchNormalization;
 import org.deeplearning4j.nn.conf.layers.ConvolutionLayer;
 import org.deeplearning4j.nn.conf.layers.OutputLayer;
 import org.deeplearning4j.nn.conf.layers.SubsamplingLayer;
@@ -44,11 +42,9 @@ final class Stripes {
   static MultiLayerConfiguration classifier() {
     return new NeuralNetConfiguration.Builder()
         .seed(1)
-        .updater(new Adam(0.003))
+        .updater(new Adam(0.01))
         .list()
-        .layer(new ConvolutionLayer.Builder(3, 3).nOut(8).activation(Activation.IDENTITY).build())
-        .layer(new BatchNormalization.Builder().build())
-        .layer(new ActivationLayer(Activation.RELU))
+        .layer(new ConvolutionLayer.Builder(3, 3).nOut(8).activation(Activation.RELU).build())
         .layer(new SubsamplingLayer.Builder().kernelSize(2, 2).stride(2, 2).build())
         .layer(new OutputLayer.Builder().nOut(KINDS).activation(Activation.SOFTMAX).build())
         .setInputType(InputType.convolutional(SIDE, SIDE, 1))
@@ -59,7 +55,7 @@ final class Stripes {
     MultiLayerNetwork network = new MultiLayerNetwork(classifier());
     network.init();
     DataSet examples = images(512, 1);
-    for (int epoch = 0; epoch < 8; epoch++) {
+    for (int epoch = 0; epoch < 4; epoch++) {
       examples.shuffle(epoch);
       examples.batchBy(32).forEach(network::fit);
     }

@@ -40,7 +40,7 @@ public final class TrainOnSpark {
 
       List<DataSet> batches = Stripes.images(1024, 1).batchBy(BATCH);
       JavaRDD<DataSet> data = spark.parallelize(batches, EXECUTORS);
-      for (int epoch = 0; epoch < 6; epoch++) {
+      for (int epoch = 0; epoch < 4; epoch++) {
         trainer.fit(data);
       }
 

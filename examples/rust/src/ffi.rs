@@ -1,6 +1,6 @@
 //! The part of ndops.h that the example uses. bindgen can write the whole.
 
-use std::ffi::{c_char, c_int, c_void};
+use std::os::raw::{c_char, c_int, c_void};
 
 pub const FLOAT32: i32 = 5;
 

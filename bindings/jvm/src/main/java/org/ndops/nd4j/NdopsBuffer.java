@@ -96,7 +96,7 @@ final class NdopsBuffer extends BaseCpuDataBuffer {
     long bytes = Math.multiplyExact(count, elementSize);
     long address;
     if (workspace != null) {
-      address = workspace.alloc(bytes, type, zeroed).address();
+      address = workspace.alloc(Math.max(bytes, 1), type, zeroed).address();
       workspaceGenerationId = workspace.getGenerationId();
       block = null;
     } else if (bytes <= Slab.LARGEST_PIECE) {

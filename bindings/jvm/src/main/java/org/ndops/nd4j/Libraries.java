@@ -37,6 +37,8 @@ final class Libraries {
       for (String name : List.of("spare/libgcc_s.so.1", "spare/libstdc++.so.6", GLUE)) {
         System.load(folder.resolve(name).toString());
       }
+      // JavaCPP's own library has failed quietly for the same reason.
+      Loader.load(Loader.class);
     }
     isLoaded = true;
   }

@@ -6,7 +6,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 
 /**
  * The native memory of arrays.
@@ -21,7 +20,9 @@ final class MemoryPool {
   private static final long LARGEST_REQUEST = 1L << 46;
   private static final long IDLE_SECONDS = 5;
   private static final int ATTEMPTS = 4;
-  private static final long CLEANING_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+
+  /** The longest wait for the cleaner, which hears nothing if System.gc() is disabled. */
+  private static final long CLEANING_MILLIS = 200;
 
   /** The allowance doubles, up to the heap's size, while collecting takes more of the time. */
   private static final double COLLECTING_SHARE = 0.1;
@@ -77,8 +78,7 @@ final class MemoryPool {
             "ndops cannot allocate %d bytes beside the %d in use"
                 .formatted(bytesOf(sizeClass), bytesInUse()));
       }
-      System.gc();
-      LockSupport.parkNanos(CLEANING_NANOS);
+      collectAndWait();
       freeShelvedBlocks();
       address = tryToTake(sizeClass);
     }
@@ -140,7 +140,7 @@ final class MemoryPool {
 
   private void collect() {
     long start = System.nanoTime();
-    System.gc();
+    collectAndWait();
     long end = System.nanoTime();
     synchronized (this) {
       if (end - start > COLLECTING_SHARE * (end - lastCollection) && allowance < heapBytes) {
@@ -148,6 +148,14 @@ final class MemoryPool {
       }
       lastCollection = end;
     }
+  }
+
+  /** Blocks come back on the cleaner's thread, which a busy allocator would otherwise outrun. */
+  private static void collectAndWait() {
+    CompletableFuture<Void> cleaned = new CompletableFuture<>();
+    Block.CLEANER.register(new Object(), () -> cleaned.complete(null));
+    System.gc();
+    cleaned.completeOnTimeout(null, CLEANING_MILLIS, TimeUnit.MILLISECONDS).join();
   }
 
   private void scheduleSweep() {

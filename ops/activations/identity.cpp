@@ -21,7 +21,10 @@ DESCRIBE_OP(identity) {
 }
 
 OP_IMPL(identity_bp, 2, 1, true) {
-  block.output(0).assign(block.input(1));
+  const NDArray& x = block.input(0);
+  const NDArray& g = block.input(1);
+  const NDArray converted = g.dataType() == x.dataType() ? g.view() : g.cast(x.dataType());
+  block.output(0).assign(kernels::gradientFor(x, converted));
   return Status::OK;
 }
 

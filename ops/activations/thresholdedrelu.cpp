@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "formulas/activations.h"
 #include "kernels/activation.h"
 #include "ndops/op.h"
@@ -20,7 +22,12 @@ DESCRIBE_OP(thresholdedrelu) {
 }
 
 CONFIGURABLE_OP_IMPL(thresholdedrelu_bp, 2, 1, true, 0, 0) {
-  const double theta = roundedTo(block.input(0).dataType(), block.floatArg(0, 0));
+  const DataType type = block.input(0).dataType();
+  const double given = block.floatArg(0, 0);
+  double theta = roundedTo(type, given);
+  // libnd4j compares float32 data with the unrounded theta, which is as if it were rounded down.
+  if (type == FLOAT32 && theta > given)
+    theta = std::nextafter(static_cast<float>(theta), -HUGE_VALF);
   return kernels::mapGradient(block, formula::thresholdGradient, {theta});
 }
 

@@ -25,7 +25,8 @@ Status applyBinaryGradient(Context& block, GradientFunction function) {
     block.output(0).nullify();
     block.output(1).nullify();
   } else {
-    function({block.input(0), block.output(0)}, {block.input(1), block.output(1)}, grad);
+    function({block.input(0), block.output(0)}, {block.input(1), block.output(1)},
+             isFloat(grad.dataType()) ? grad.view() : grad.cast(DOUBLE));
   }
   return Status::OK;
 }

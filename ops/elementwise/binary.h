@@ -24,6 +24,7 @@
   }                                                               \
   DECLARE_TYPES(NAME) {                                           \
     allowFloats(getOpDescriptor());                               \
+    getOpDescriptor()->setAllowedInputTypes(2, {ALL_NUMBERS});    \
   }                                                               \
   DESCRIBE_OP(NAME) {                                             \
     describeBinaryGradient(op, "The gradients of " #FORWARD "."); \

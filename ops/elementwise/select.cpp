@@ -18,13 +18,17 @@ NDArray selectionMask(const NDArray& condition, const NDArray& x) {
   return views::reshape(mask, dims);
 }
 
+void requireAlikeAlternatives(const NDArray& x, const NDArray& y) {
+  require(x.isSameShape(y), "x and y must have one shape, got {} and {}", x.dims(), y.dims());
+}
+
 ShapeList* selectionShape(Context& block) {
   const NDArray& condition = block.input(0);
   const NDArray& x = block.input(1);
   const NDArray& y = block.input(2);
   if (x.isEmpty()) return block.outputShapes(x.shape());
 
-  require(x.isSameShape(y), "x and y must have one shape, got {} and {}", x.dims(), y.dims());
+  requireAlikeAlternatives(x, y);
   require(condition.isSameShape(x) || condition.lengthOf() == 1 ||
               (x.rankOf() > 0 && condition.lengthOf() == x.sizeAt(0)),
           "the condition must be a scalar, have the shape {} of x, or have an element for each "
@@ -72,6 +76,8 @@ CUSTOM_OP_IMPL(select, 3, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(select) {
+  // Unlike Where, it checks y beside an empty x too.
+  requireAlikeAlternatives(block.input(1), block.input(2));
   return selectionShape(block);
 }
 

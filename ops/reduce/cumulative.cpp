@@ -1,4 +1,6 @@
 // Running sums and products. Several axes make one scan, in row-major order.
+#include <algorithm>
+
 #include "kernels/copy.h"
 #include "kernels/scan.h"
 #include "ops/reduce/reduction.h"
@@ -11,8 +13,11 @@ struct ScanArguments {
   ScanArguments(const Context& block, int dataInputs)
       : mode{block.intArg(0) == 1, block.intArg(1) == 1} {
     const int axesInput = block.width() > dataInputs ? 1 : block.width();
-    axes = AxisSet::ofOrAll(givenAxes(block, axesInput, block.intArgs().from(2)),
-                            block.input(0).rankOf());
+    const int rank = block.input(0).rankOf();
+    // A scalar may be scanned as a vector, though it has no axis to walk.
+    const AxisSet given =
+        AxisSet::ofOrAll(givenAxes(block, axesInput, block.intArgs().from(2)), std::max(rank, 1));
+    axes = rank > 0 ? given : AxisSet();
   }
 
   kernels::ScanMode mode;

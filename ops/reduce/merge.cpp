@@ -1,4 +1,5 @@
 // Combining any number of arrays of one shape, element by element.
+#include "formulas/division.h"
 #include "kernels/copy.h"
 #include "kernels/extremes.h"
 #include "ops/reduce/reduction.h"
@@ -117,8 +118,12 @@ DESCRIBE_OP(mergeavg) {
 
 CUSTOM_OP_IMPL(mergeavg_bp, 2, 1, false, 0, 0) {
   const int count = block.width() - 1;
+  const NDArray& grad = block.input(count);
   const NDArray share =
-      kernels::mapped(formula::meanOfTotal, {block.input(count)}, {static_cast<double>(count)});
+      isFloat(grad.dataType())
+          ? kernels::mapped(formula::meanOfTotal, {grad}, {static_cast<double>(count)})
+          : kernels::mapped(formula::truncatedQuotient, {grad, NDArray::scalar(count)}, {},
+                            grad.dataType() == UINT64 ? UINT64 : INT64);
   return copyToOutputs(block, share);
 }
 
@@ -127,7 +132,7 @@ DECLARE_SHAPE_FN(mergeavg_bp) {
 }
 
 DECLARE_TYPES(mergeavg_bp) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_FLOATS})->setAllowedOutputTypes({ALL_FLOATS});
+  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setAllowedOutputTypes({ALL_NUMBERS});
 }
 
 DESCRIBE_OP(mergeavg_bp) {

@@ -182,6 +182,13 @@ void describeSegments(OpDescription& op, SegmentIds kind, const char* summary) {
 }
 
 Status segmentsGradient(const Context& block, SegmentIds kind, SegmentTotal total) {
+  // Of the gradients, libnd4j holds only this one to num_segments.
+  const bool hasCount = block.width() > 3 || block.numI() > 0;
+  if (kind == SegmentIds::Unsorted && total == SegmentTotal::Product && hasCount) {
+    checkedSegmentIds(block.input(1),
+                      block.width() > 3 ? block.input(3).e<LongType>(0) : block.intArg(0));
+  }
+
   if (!block.output(0).isEmpty()) {
     const SegmentsGradient gradient(block);
     if (isAverage(total)) {

@@ -54,7 +54,11 @@ LongType stepsAcross(double start, double limit, double delta) {
   const double steps = std::ceil((limit - start) / delta);
   require(std::isfinite(steps), "the range from {} to {} in steps of {} is not finite", start,
           limit, delta);
-  return std::max<LongType>(convertElement<LongType>(steps), 1);
+
+  // The quotient may have been rounded up past a whole number, as for (0, 2.1, 0.3).
+  const double last = start + (steps - 1) * delta;
+  const bool reachesLimit = delta > 0 ? last >= limit : last <= limit;
+  return std::max<LongType>(convertElement<LongType>(reachesLimit ? steps - 1 : steps), 1);
 }
 
 /// The type of the numbers that the call gives, which is also that of its result by default.

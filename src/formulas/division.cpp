@@ -20,7 +20,8 @@ NDOPS_MAP_KERNEL(quotientOverflows, IntegerTypes, .inputs = 2)
 template <class V>
 V truncatedQuotient(V x, V y) {
   if constexpr (kIsIntegral<V>) {
-    return y == 0 || quotientOverflows(x, y) ? 0 : x / y;
+    if (y == 0) return 0;
+    return quotientOverflows(x, y) ? x : x / y;
   } else {
     return trunc(x / y);
   }

@@ -23,7 +23,8 @@ void requireNonzeroDivisor(const NDArray& y, const NDArray& z) {
 }
 
 void requireQuotientInRange(const NDArray& x, const NDArray& y, const NDArray& z) {
-  if (!hasIntegerWork(x, z) || isUnsigned(computeType(x.dataType()))) return;
+  // Narrower quotients wrap, as in libnd4j.
+  if (z.isEmpty() || (x.dataType() != INT32 && x.dataType() != INT64)) return;
 
   require(!anyOf(formula::quotientOverflows, {views::broadcast(x, z.dims()), y}),
           "dividing the smallest {} by -1 overflows", x.dataType());

@@ -16,6 +16,10 @@ TEST(identity_bp, ConvertsTheGradientToTheTypeOfX) {
   EXPECT_TRUE(isEqual(run("identity_bp", {.inputs = {f32({1, 2}), f64({3, 4})}}), f32({3, 4})));
 }
 
+TEST(identity_bp, GivesAScalarTheFirstGradient) {
+  EXPECT_TRUE(isEqual(run("identity_bp", {.inputs = {f32({1}), f64({3, 4})}}), f32({3})));
+}
+
 SAMPLES(identity_n) {
   s.add({.inputs = {s.data({3, s.n}), s.data({s.n}), s.data({3, s.n})}});
 }

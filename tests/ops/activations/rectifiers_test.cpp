@@ -60,6 +60,11 @@ TEST(thresholdedrelu, ZeroesValuesUpToTheta) {
   EXPECT_TRUE(isEqual(run("thresholdedrelu", call), f32({0, 0, 2, 0})));
 }
 
+TEST(thresholdedrelu_bp, ComparesFloat32WithTheUnroundedTheta) {
+  const Call call = {.inputs = {f32({0.09, 0.1}), f32({2, 3})}, .floats = {0.1}};
+  EXPECT_TRUE(isEqual(run("thresholdedrelu_bp", call), f32({0, 3})));
+}
+
 TEST(elu, ApproachesMinusAlpha) {
   const Call call = {.inputs = {f64({-kInf, -1, 0, 2})}, .floats = {2}};
   EXPECT_TRUE(isClose(run("elu", call), f64({-2, -1.2642411176571153, 0, 2})));

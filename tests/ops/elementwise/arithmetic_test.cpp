@@ -59,6 +59,10 @@ TEST(add_bp, GivesZerosBesideAnEmptyInput) {
   EXPECT_TRUE(gives("add_bp", {f32({1}), f32.zeros({0}), f32.zeros({0})}, f32({0})));
 }
 
+TEST(add_bp, ConvertsAnIntegerGradient) {
+  EXPECT_TRUE(gives("add_bp", {f32({1}), f32({1, 2}), i32({3, 4})}, f32({7})));
+}
+
 TEST(add_bp, RefusesAGradientOfAnotherShape) {
   EXPECT_TRUE(refuses("add_bp", {.inputs = {f32({1, 2}), f32({1, 2}), f32({1})}},
                       "grad must have the shape [2]"));

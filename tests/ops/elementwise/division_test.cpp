@@ -35,8 +35,16 @@ TEST(divide, RefusesUndefinedIntegerQuotients) {
   EXPECT_TRUE(refuses("divide", {.inputs = {i32({1}), f32({0.5})}}, "division by zero"));
   EXPECT_TRUE(
       refuses("divide", {.inputs = {i32({-2147483648}), i32({-1})}}, "smallest int32 by -1"));
-  EXPECT_TRUE(
-      refuses("divide", {.inputs = {i8({-1, -128}), i8.scalar(-1)}}, "smallest int8 by -1"));
+}
+
+TEST(divide, WrapsTheQuotientsOfNarrowIntegers) {
+  for (const char* op : {"divide", "divide_no_nan", "floordiv", "truncatediv"}) {
+    EXPECT_TRUE(gives(op, {i8({-1, -128}), i8.scalar(-1)}, i8({1, -128}))) << op;
+    EXPECT_TRUE(
+        gives(op, {i16.filled({99}, -32768), i16.filled({99}, -1)}, i16.filled({99}, -32768)))
+        << op;
+  }
+  EXPECT_TRUE(gives("mod", {i8({-128}), i8({-1})}, i8({0})));
 }
 
 TEST(divide, WritesNothingWhenItRefuses) {

@@ -51,6 +51,10 @@ TEST(select, ChoosesElementsSlicesOrTheWhole) {
       "the condition must"));
 }
 
+TEST(select, ChecksYBesideAnEmptyX) {
+  EXPECT_TRUE(refuses("select", {.inputs = {boolean({1}), f32.zeros({0}), f32({1})}}, "one shape"));
+}
+
 TEST(Where, ListsCoordinatesWhateverTheLayout) {
   const NDArray condition = f32({2, 3}, {0, 0.5, kNan, 1, 0, 0});
   const NDArray expected = i64({3, 2}, {0, 1, 0, 2, 1, 0});

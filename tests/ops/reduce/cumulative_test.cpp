@@ -25,6 +25,12 @@ TEST(cumsum, HasEveryMode) {
                       i64({1LL << 60, (1LL << 60) + 1})));
 }
 
+TEST(cumsum, TakesAxisZeroOfAScalar) {
+  EXPECT_TRUE(
+      isEqual(run("cumsum", {.inputs = {f32.scalar(2)}, .ints = {0, 0, 0}}), f32.scalar(2)));
+  EXPECT_TRUE(refuses("cumsum", {.inputs = {f32.scalar(2)}, .ints = {0, 0, 1}}, "out of range"));
+}
+
 TEST(cumsum, DoesNotDrift) {
   const NDArray sums = run("cumsum", {.inputs = {f32.filled({1000000}, 0.1)}, .ints = {0, 0}});
   EXPECT_FLOAT_EQ(sums.e<float>(999999), 100000);

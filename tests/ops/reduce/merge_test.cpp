@@ -24,6 +24,11 @@ TEST(mergeavg, HasFullPrecision) {
   EXPECT_TRUE(isEqual(run("mergeavg", {.inputs = {f64({1}), f64({2}), f64({6})}}), f64({3})));
 }
 
+TEST(mergeavg_bp, TruncatesTheSharesOfIntegers) {
+  const Call call = {.inputs = {i32({1, 1}), i32({1, 1}), i32({7, -7})}};
+  EXPECT_TRUE(isEqual(run("mergeavg_bp", call), i32({3, -3})));
+}
+
 TEST(mergemax, GivesTheTrueMaximum) {
   EXPECT_TRUE(isEqual(
       run("mergemax", {.inputs = {f32({kNan, -kInf, 1, kNan}), f32({2, -kInf, kNan, kNan})}}),

@@ -95,6 +95,11 @@ TEST(unsorted_segment_prod, FoldsEachSegment) {
   EXPECT_TRUE(isEqual(ofUnsorted("unsorted_segment_prod"), f32({-24, 1, 5})));
 }
 
+TEST(unsorted_segment_prod_bp, ChecksIdsAgainstNumSegments) {
+  const Call call = {.inputs = {f32({1, 2}), i32({0, 1}), f32({1, 1})}, .ints = {1}};
+  EXPECT_TRUE(refuses("unsorted_segment_prod_bp", call, "out of range for 1 segments"));
+}
+
 TEST(segment_sum, ChecksItsIds) {
   EXPECT_TRUE(
       refuses("segment_sum", {.inputs = {f32({1, 2}), i32({-1, 0})}}, "id -1 is out of range"));

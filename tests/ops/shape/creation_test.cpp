@@ -89,6 +89,12 @@ TEST(range, KeepsTheLastPartialStep) {
   EXPECT_TRUE(isEqual(run("range", {.floats = {0, 1.1, 0.5}}), f32({0, 0.5, 1})));
 }
 
+TEST(range, StaysShortOfTheLimit) {
+  EXPECT_TRUE(isClose(run("range", {.floats = {1, 1.3, 0.1}}), f32({1, 1.1, 1.2})));
+  EXPECT_EQ(run("range", {.floats = {0, -2.1, -0.3}}).lengthOf(), 7);
+  EXPECT_EQ(run("range", {.floats = {0, 0.9, 0.3}}).lengthOf(), 3);
+}
+
 TEST(range, KeepsLargeIntegersExact) {
   EXPECT_TRUE(isEqual(run("range", {.ints = {INT64_MAX - 2, INT64_MAX}, .dtypes = {INT64}}),
                       i64({INT64_MAX - 2, INT64_MAX - 1})));

@@ -32,7 +32,7 @@ final class Stripes {
       for (int y = 0; y < SIDE; y++) {
         for (int x = 0; x < SIDE; x++) {
           int across = kind == 0 ? y : kind == 1 ? x : x + y;
-          pixels[k][0][y][x] = (float) (Math.sin(across + phase) + random.nextGaussian());
+          pixels[k][0][y][x] = (float) (Math.sin(across + phase) + random.nextGaussian() / 2);
         }
       }
     }

@@ -103,7 +103,7 @@ template <class T>
 concept Element = std::is_arithmetic_v<T> || kIsHalfPrecision<T>;
 
 template <Element T>
-consteval DataType dataTypeOf() {
+constexpr DataType dataTypeOf() {
   if constexpr (std::is_same_v<T, bool>) {
     return BOOL;
   } else if constexpr (std::is_integral_v<T>) {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <map>
-#include <ranges>
 #include <set>
 #include <utility>
 
@@ -28,10 +27,10 @@ class ReversePass {
     for (const int index : order) leadsToWanted_[index] = passesGradientOn(graph[index]);
 
     for (const Objective& objective : objectives) seed(objective);
-    for (const int index : std::views::reverse(order)) {
+    for (auto index = order.rbegin(); index != order.rend(); ++index) {
       // A copy, since adding vertices moves them.
-      const Vertex forward = graph[index];
-      if (leadsToWanted_[index]) inNode(forward, [&] { differentiate(forward); });
+      const Vertex forward = graph[*index];
+      if (leadsToWanted_[*index]) inNode(forward, [&] { differentiate(forward); });
     }
     for (const Gradient& gradient : gradients) conclude(gradient);
   }

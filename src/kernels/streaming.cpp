@@ -1,9 +1,10 @@
 #include "kernels/streaming.h"
 
-#include <hwy/cache_control.h>
-
 #define NDOPS_KERNEL_FILE "kernels/streaming.cpp"
 #include "simd/each_target.h"
+
+// Only now, since each_target.h configures Highway.
+#include <hwy/cache_control.h>
 
 NDOPS_BEGIN_TARGET_CODE
 

@@ -17,14 +17,15 @@ struct Format<float> {
   static constexpr double kExpIsZero = -104;
   static constexpr double kExpIsInfinite = 89;
   static constexpr double kExpm1IsMinusOne = -18;
-  static constexpr std::array kExpm1 = {0.5, 0.16666576305560638, 0.041666553762567636,
-                                        0.008363292753030603, 0.0013926325618133463};
-  static constexpr std::array kLog = {0.6666668509542907, 0.39988757716604845, 0.29580985929974424};
+  [[maybe_unused]] static constexpr std::array kExpm1 = {
+      0.5, 0.16666576305560638, 0.041666553762567636, 0.008363292753030603, 0.0013926325618133463};
+  [[maybe_unused]] static constexpr std::array kLog = {0.6666668509542907, 0.39988757716604845,
+                                                       0.29580985929974424};
 
   /// ln(1 + x) = x + x² P(x) on [0, 1].
-  static constexpr std::array kLog1p = {-0.4999999698, 0.3333284189,  -0.2498652617,
-                                        0.1985410623,  -0.1584756572, 0.1156184545,
-                                        -0.0667577251, 0.0252240543,  -0.0044662116};
+  [[maybe_unused]] static constexpr std::array kLog1p = {
+      -0.4999999698, 0.3333284189,  -0.2498652617, 0.1985410623, -0.1584756572,
+      0.1156184545,  -0.0667577251, 0.0252240543,  -0.0044662116};
 };
 
 template <>
@@ -36,13 +37,13 @@ struct Format<double> {
   static constexpr double kExpIsZero = -746;
   static constexpr double kExpIsInfinite = 710;
   static constexpr double kExpm1IsMinusOne = -38;
-  static constexpr std::array kExpm1 = {
+  [[maybe_unused]] static constexpr std::array kExpm1 = {
       0.5000000000000001,    0.16666666666666669,    0.04166666666662348,    0.008333333333330011,
       0.0013888888917538296, 0.00019841269863303223, 2.4801520792572694e-05, 2.75572680728901e-06,
       2.762032742826824e-07, 2.5100569275813683e-08};
-  static constexpr std::array kLog = {0.666666666666667,   0.3999999999989889, 0.28571428626253836,
-                                      0.22222211089379496, 0.1818289243253687, 0.15331611722055008,
-                                      0.14617807153417325};
+  [[maybe_unused]] static constexpr std::array kLog = {
+      0.666666666666667,  0.3999999999989889,  0.28571428626253836, 0.22222211089379496,
+      0.1818289243253687, 0.15331611722055008, 0.14617807153417325};
 };
 
 template <class T>

@@ -40,18 +40,21 @@ set(header_owner "")
 ndops_share_headers(runtime_tests harness/op_test.h header_owner)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
 
+if("activations" IN_LIST ndops_families AND NOT NDOPS_OPS)
+  add_subdirectory(plugins)
+endif()
+
 # What follows calls ops of many families.
 if(NDOPS_FAMILIES OR NDOPS_OPS)
   return()
 endif()
 
-# The library as its callers, hosts and plugins see it.
+# The library as its callers and hosts see it.
 file(GLOB api_sources CONFIGURE_DEPENDS c_api/*.cpp dialect/*.cpp graph/*.cpp host/*.cpp)
 add_executable(api_tests ${api_sources})
 target_link_libraries(api_tests PRIVATE ndops_harness ndops GTest::gmock_main ${CMAKE_DL_LIBS})
 set(header_owner "")
 ndops_share_headers(api_tests graph/graph_test.h header_owner)
-add_subdirectory(host)
 add_test(NAME api COMMAND api_tests --gtest_brief=1)
 
 add_executable(reload_test reload/reload_test.cpp)

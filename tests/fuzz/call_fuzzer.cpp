@@ -3,6 +3,8 @@
 #include <fuzzer/FuzzedDataProvider.h>
 
 #include <array>
+#include <cstdlib>
+#include <iostream>
 #include <limits>
 
 #include "c_api/handles.h"
@@ -174,11 +176,14 @@ void fuzz(Spoiler& spoiler) {
   Call& call = spoiler.oneOf(samples).call;
   for (int changes = spoiler.upTo(4); changes > 0; --changes) spoiler.spoil(call);
 
+  if (std::getenv("NDOPS_PRINT_CALL") != nullptr) std::cerr << op << ": " << textOf(call) << '\n';
+
   // Some callers bring their outputs, which may be wrong too, or be an input.
   Arrays outputs = spoiler.upTo(3) == 3 ? tryRun(op, call).value_or(Arrays()) : Arrays();
   if (!outputs.empty() && outputs[0].lengthOf() < 10'000) {
-    if (spoiler.upTo(3) == 3 && !call.inputs.empty())
+    if (spoiler.upTo(3) == 3 && !call.inputs.empty()) {
       outputs[0] = spoiler.oneOf(call.inputs).view();
+    }
     if (spoiler.upTo(1) == 1) spoiler.spoil(spoiler.oneOf(outputs));
   }
   runThroughTheCApi(op, call, outputs);

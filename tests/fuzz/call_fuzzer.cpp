@@ -192,9 +192,9 @@ void fuzz(Spoiler& spoiler) {
 }  // namespace
 }  // namespace sd::test
 
-/// A huge result is a failed allocation, which the library must report.
+/// A huge result is a failed allocation, which the library must report. libFuzzer needs 21 MB.
 extern "C" const char* __asan_default_options() {
-  return "allocator_may_return_null=1:max_allocation_size_mb=16";
+  return "allocator_may_return_null=1:max_allocation_size_mb=32";
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

@@ -197,6 +197,11 @@ extern "C" const char* __asan_default_options() {
   return "allocator_may_return_null=1:max_allocation_size_mb=32";
 }
 
+/// The memory pool links its freed blocks through poisoned memory.
+extern "C" const char* __lsan_default_options() {
+  return "use_poisoned=1";
+}
+
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   sd::test::Spoiler spoiler(data, size);
   try {

@@ -19,7 +19,7 @@ NDOPS_MAP_KERNEL(isNonZero, ComputeTypes)
 
 template <class V>
 V saturatedMagnitude(V x) {
-  if constexpr (std::is_signed_v<V>) x = max<V>(x, -std::numeric_limits<V>::max());
+  if constexpr (std::is_signed_v<V>) x = max(x, -std::numeric_limits<V>::max());
   return abs(x);
 }
 NDOPS_MAP_KERNEL(saturatedMagnitude, ComputeTypes)

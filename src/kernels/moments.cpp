@@ -22,7 +22,13 @@ HWY_INLINE void joinPart(V& mean, V& squares, double seen, V partMean, V partSqu
   squares = squares + partSquares + gap * (seen * share) * gap;
 }
 
-/// The same for a part that is known by its sums of deviations from `pivot`.
+/// For common code, into which a target's function cannot be forced inline.
+[[maybe_unused]] void joinNumbers(double& mean, double& squares, double seen, double partMean,
+                                  double partSquares, double size) {
+  joinPart(mean, squares, seen, partMean, partSquares, size);
+}
+
+/// joinPart for a part that is known by its sums of deviations from `pivot`.
 template <class V>
 HWY_INLINE void joinSums(V& mean, V& squares, double seen, V pivot, V sum, V sumOfSquares,
                          double size) {
@@ -81,7 +87,7 @@ void momentsAlong(double* means, double* squares, double seen, Terms::Rows rows,
 template <class T>
 void momentsAcross(double* means, double* squares, double seen, Terms::Rows rows, Extent extent) {
   for (LongType i = 0; i < extent.columns; i += Wide::kLanes) {
-    const LongType lanes = min<LongType>(Wide::kLanes, extent.columns - i);
+    const LongType lanes = std::min<LongType>(Wide::kLanes, extent.columns - i);
     const Wide pivot = finiteOrZero(loadWide(reinterpret_cast<const T*>(rows.data) + i, lanes));
 
     Wide sum = 0;
@@ -142,8 +148,8 @@ class MomentsJob {
 
   static void join(Summary& summary, const Summary& later, LongType width) {
     for (LongType k = 0; k < width; ++k) {
-      HWY_NAMESPACE::joinPart(summary.means[k], summary.squares[k], summary.count, later.means[k],
-                              later.squares[k], later.count);
+      HWY_NAMESPACE::joinNumbers(summary.means[k], summary.squares[k], summary.count,
+                                 later.means[k], later.squares[k], later.count);
     }
     summary.count += later.count;
   }

@@ -61,7 +61,7 @@ struct Standardizer {
   Vec<T> scale;
 
   /// Not for a slice that is constant or not finite.
-  Mask<T> isDefined;
+  Mask<T> isDefined = {hn::FirstN(typename Vec<T>::Tag(), 0)};
 };
 
 /// The operands are x and y, or x, gain, bias and y.

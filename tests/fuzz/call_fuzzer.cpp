@@ -36,6 +36,7 @@ class Spoiler {
       case 3:
         return change(call.dtypes, upTo(7) > 0 ? oneOf(kTypes) : static_cast<DataType>(upTo(60)));
       case 4: return change(call.inputs, Sampler(0, oneOf(kTypes)).data(anyDims()));
+      case 5: return resize(call.inputs, 1 + upTo(5), size());
       default:
         if (!call.inputs.empty()) spoil(oneOf(call.inputs));
     }
@@ -64,6 +65,17 @@ class Spoiler {
   }
 
  private:
+  /// Changes one size wherever it occurs, so that the inputs still fit each other.
+  static void resize(Arrays& inputs, LongType from, LongType to) {
+    for (NDArray& input : inputs) {
+      if (input.isS() || std::ranges::count(input.dims(), from) == 0) continue;
+
+      Dims dims = input.dims();
+      std::ranges::replace(dims, from, to);
+      if (productOf(dims) < 100'000) input = Sampler(0, input.dataType()).data(dims);
+    }
+  }
+
   /// Appends the value, overwrites an entry with it, or drops the last entry instead.
   template <class List, class Value>
   void change(List& list, Value value) {
@@ -84,6 +96,9 @@ class Spoiler {
         1000};
     return upTo(3) > 0 ? upTo(15) - 5 : oneOf(kExtremes);
   }
+
+  /// Only an empty array can take the huge one.
+  LongType size() { return oneOf(std::array<LongType, 7>{0, 1, 2, 7, 33, 65, 1LL << 40}); }
 
   double real() {
     static constexpr double kExtremes[] = {kNan, kInf, -kInf, 1e300, -1e38, 1e-40, -0.0, 1e10};

@@ -75,13 +75,13 @@ HWY_NOINLINE void along(std::byte* totalBytes, const std::byte* values, LongType
   } else {
     // Independent totals hide the latency, and keep each of them short and so accurate.
     constexpr int kLanes = Vec<T>::kLanes;
-    constexpr int kTotals = kLanes > 1 ? 4 : 16;
+    constexpr int kTotals = std::max<int>(4, 128 / sizeof(Vec<T>));
     Vec<T> totals[kTotals];
     for (Vec<T>& each : totals) each = kIdentity;
 
     LongType i = 0;
     for (; i + kTotals * kLanes <= count; i += kTotals * kLanes) {
-      HWY_UNROLL(16)
+      HWY_UNROLL(32)
       for (int k = 0; k < kTotals; ++k) {
         totals[k] = absorb<kFold>(totals[k], Vec<T>::load(x + i + k * kLanes));
       }
@@ -90,9 +90,9 @@ HWY_NOINLINE void along(std::byte* totalBytes, const std::byte* values, LongType
       totals[0] = absorb<kFold>(totals[0], Vec<T>::load(x + i));
     if (i < count) totals[1] = absorb<kFold>(totals[1], Vec<T>::load(x + i, count - i, kIdentity));
 
-    HWY_UNROLL(4)
+    HWY_UNROLL(5)
     for (int half = kTotals / 2; half > 0; half /= 2) {
-      HWY_UNROLL(8)
+      HWY_UNROLL(16)
       for (int k = 0; k < half; ++k) totals[k] = merge<kFold>(totals[k], totals[k + half]);
     }
     total = merge<kFold>(total, mergeLanes<kFold>(totals[0]));

@@ -53,7 +53,18 @@ DECLARE_SAME_TYPE(identity_n)
 DESCRIBE_OP(identity_n) {
   op.summary("A copy of each input.");
   op.inputs("x").outputs("y");
-  op.tensorflow("IdentityN");
+  op.gradient("identity_n_bp").tensorflow("IdentityN");
+}
+
+OP_IMPL(identity_n_bp, -1, -1, true) {
+  for (int k = 0; k < block.width(); ++k) kernels::copy(block.input(k), block.output(k));
+  return Status::OK;
+}
+
+DECLARE_SAME_TYPE(identity_n_bp)
+
+DESCRIBE_OP(identity_n_bp) {
+  op.summary("The gradients of identity_n.").inputs("grad_y").outputs("grad_x");
 }
 
 }  // namespace sd::ops

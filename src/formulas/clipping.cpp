@@ -12,6 +12,24 @@ V clip(V x, V low, V high) {
 NDOPS_MAP_KERNEL(clip, ComputeTypes, .inputs = 3)
 
 template <class V>
+V clipGradient(V x, V g, V low, V high) {
+  return where(x < low || x > high, 0, g);
+}
+NDOPS_MAP_KERNEL(clipGradient, RealTypes, .inputs = 4)
+
+template <class V>
+V gradientWhereLess(V g, V a, V b) {
+  return where(a < b, g, 0);
+}
+NDOPS_MAP_KERNEL(gradientWhereLess, RealTypes, .inputs = 3)
+
+template <class V>
+V weightedPair(V x, V g, V weightOfX, V weightOfG) {
+  return x * weightOfX + g * weightOfG;
+}
+NDOPS_MAP_KERNEL(weightedPair, RealTypes, .inputs = 2, .constants = 2)
+
+template <class V>
 V clipFactor(V sumOfSquares, V limit, V divisor) {
   const V norm = sqrt(sumOfSquares) / divisor;
   return where(norm > limit, limit / norm, 1);

@@ -6,8 +6,11 @@
 
 namespace sd::formula {
 
-extern const kernels::MapKernel clip;        // x, low, high
-extern const kernels::MapKernel clipFactor;  // sumOfSquares; limit, divisor
+extern const kernels::MapKernel clip;               // x, low, high
+extern const kernels::MapKernel clipGradient;       // x, g, low, high
+extern const kernels::MapKernel gradientWhereLess;  // g, a, b
+extern const kernels::MapKernel weightedPair;       // x, g; weightOfX, weightOfG
+extern const kernels::MapKernel clipFactor;         // sumOfSquares; limit, divisor
 extern const kernels::MapKernel
     clipByNormGradient;  // x, g, sumOfSquares, sumOfProducts; limit, divisor
 

@@ -31,5 +31,10 @@ TEST(identity_n, KeepsEachShapeAndType) {
   EXPECT_TRUE(isEqual(outputs[1], boolean.scalar(1)));
 }
 
+TEST(identity_n_bp, PassesEachGradientOn) {
+  EXPECT_TRUE(
+      isEqual(runAll("identity_n_bp", {.inputs = {f32({1}), f64({2, 3})}}).at(1), f64({2, 3})));
+}
+
 }  // namespace
 }  // namespace sd::test

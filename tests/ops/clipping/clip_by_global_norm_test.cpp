@@ -30,5 +30,11 @@ TEST(clip_by_global_norm, RefusesMixedTypes) {
   EXPECT_TRUE(refuses("clip_by_global_norm", call, "float32 and float64"));
 }
 
+TEST(clip_by_global_norm_bp, DropsThePartAlongXWhenItClips) {
+  const Call call = {.inputs = {f64({3, 4}), f64({1, 0}), f64.scalar(5), f64.scalar(0)},
+                     .floats = {1}};
+  EXPECT_TRUE(isClose(run("clip_by_global_norm_bp", call), f64({0.128, -0.096})));
+}
+
 }  // namespace
 }  // namespace sd::test

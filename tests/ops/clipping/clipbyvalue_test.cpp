@@ -24,5 +24,14 @@ TEST(clipbyvalue, RefusesMissingOrCrossedBounds) {
   EXPECT_TRUE(refuses("clipbyvalue", {.inputs = {f32({1}), f32({2}), f32({1})}}, "got 2 and 1"));
 }
 
+TEST(clipbyvalue_bp, SendsEachGradientToXOrToTheBoundThatItHit) {
+  const Arrays gradients = runAll(
+      "clipbyvalue_bp",
+      {.inputs = {f32({-5, -4, 0, 1, 3}), f32.scalar(-1), f32.scalar(1), f32({1, 2, 4, 8, 16})}});
+  EXPECT_TRUE(isEqual(gradients[0], f32({0, 0, 4, 8, 0})));
+  EXPECT_TRUE(isEqual(gradients[1], f32.scalar(3)));
+  EXPECT_TRUE(isEqual(gradients[2], f32.scalar(16)));
+}
+
 }  // namespace
 }  // namespace sd::test

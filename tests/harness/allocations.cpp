@@ -15,7 +15,9 @@ thread_local int allocationsBeforeFailure = -1;
 
 void* tryAllocate(std::size_t bytes, std::size_t alignment) {
   count.fetch_add(1, std::memory_order_relaxed);
-  if (allocationsBeforeFailure >= 0 && allocationsBeforeFailure-- == 0) return nullptr;
+  if (allocationsBeforeFailure >= 0) {
+    if (allocationsBeforeFailure-- == 0) return nullptr;
+  }
 
   void* block = nullptr;
   if (posix_memalign(&block, alignment, std::max<std::size_t>(bytes, 1)) != 0) return nullptr;

@@ -63,7 +63,7 @@ SAMPLES(evaluate_reduction_shape) {
 }
 
 TEST(evaluate_reduction_shape, DropsKeepsOrPads) {
-  const auto reduced = [](std::vector<bool> flags) {
+  const auto reduced = [](const std::vector<bool>& flags) {
     return run("evaluate_reduction_shape", {.inputs = {i64({2, 3}), i32({0})}, .bools = flags});
   };
   EXPECT_TRUE(isEqual(reduced({}), i64({3})));

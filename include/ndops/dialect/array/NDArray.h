@@ -33,25 +33,24 @@ using BroadcastBoolOpsTuple = BroadcastOpsTuple;
 using BroadcastIntOpsTuple = BroadcastOpsTuple;
 
 // A number takes the array's dtype first, so `2.5 * integers` doubles them.
-#define NDOPS_ARRAY_OPERATOR(SIGN, NAME)                                       \
-  inline NDArray operator SIGN(const NDArray& x, const NDArray& y) {           \
-    return x.applyTrueBroadcast(BroadcastOpsTuple::NAME(), y);                 \
-  }                                                                            \
-  template <Element T>                                                         \
-  NDArray operator SIGN(const NDArray& x, T y) {                               \
-    return x SIGN NDArray::scalar(y, x.dataType());                            \
-  }                                                                            \
-  template <Element T>                                                         \
-  NDArray operator SIGN(T x, const NDArray& y) {                               \
-    return NDArray::scalar(x, y.dataType()) SIGN y;                            \
-  }                                                                            \
-  inline const NDArray& operator SIGN##=(const NDArray& x, const NDArray& y) { \
-    x.applyTrueBroadcast(BroadcastOpsTuple::NAME(), y, x);                     \
-    return x;                                                                  \
-  }                                                                            \
-  template <Element T>                                                         \
-  const NDArray& operator SIGN##=(const NDArray& x, T y) {                     \
-    return x SIGN## = NDArray::scalar(y, x.dataType());                        \
+#define NDOPS_ARRAY_OPERATOR(SIGN, NAME)                             \
+  inline NDArray operator SIGN(const NDArray& x, const NDArray& y) { \
+    return x.applyTrueBroadcast(BroadcastOpsTuple::NAME(), y);       \
+  }                                                                  \
+  template <Element T>                                               \
+  NDArray operator SIGN(const NDArray& x, T y) {                     \
+    return x SIGN NDArray::scalar(y, x.dataType());                  \
+  }                                                                  \
+  template <Element T>                                               \
+  NDArray operator SIGN(T x, const NDArray& y) {                     \
+    return NDArray::scalar(x, y.dataType()) SIGN y;                  \
+  }                                                                  \
+  inline void operator SIGN##=(const NDArray& x, const NDArray& y) { \
+    x.applyTrueBroadcast(BroadcastOpsTuple::NAME(), y, x);           \
+  }                                                                  \
+  template <Element T>                                               \
+  void operator SIGN##=(const NDArray& x, T y) {                     \
+    x SIGN## = NDArray::scalar(y, x.dataType());                     \
   }
 
 NDOPS_ARRAY_OPERATOR(+, Add)

@@ -20,6 +20,7 @@ add_library(ndops_runtime OBJECT ${runtime_sources})
 target_link_libraries(ndops_runtime
   PUBLIC ndops_private
   PRIVATE OpenMP::OpenMP_CXX fmt::fmt spdlog::spdlog ${CMAKE_DL_LIBS})
+target_precompile_headers(ndops_runtime PRIVATE cmake/runtime_headers.h)
 set_property(SOURCE src/c_api/settings.cpp
              PROPERTY COMPILE_DEFINITIONS NDOPS_VERSION_TEXT="${PROJECT_VERSION}")
 

@@ -31,7 +31,8 @@ class OverlapIndex {
 
     const Entry given = entryOf(0, array);
     auto entry = std::ranges::lower_bound(entries_, given.end, {}, &Entry::begin);
-    while (entry != entries_.begin() && (--entry)->reach > given.begin) {
+    while (entry != entries_.begin() && std::prev(entry)->reach > given.begin) {
+      --entry;
       if (entry->end > given.begin && test(entry->id)) return true;
     }
     return false;

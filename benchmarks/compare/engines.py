@@ -89,8 +89,11 @@ class AbiEngine:
         return outputs
 
     def time(self, case: Case) -> Timing:
-        kinds = ((c_double, case.floats), (c_int64, case.ints), (c_bool, case.bools))
-        arguments = [(kind * len(values))(*values) for kind, values in kinds]
+        arguments: list[Any] = [
+            (c_double * len(case.floats))(*case.floats),
+            (c_int64 * len(case.ints))(*case.ints),
+            (c_bool * len(case.bools))(*case.bools),
+        ]
         inputs = [cache_aligned(array) for array in case.arrays()]
         outputs = self.outputs_for(case, inputs, arguments)
 

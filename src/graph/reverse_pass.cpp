@@ -28,7 +28,7 @@ class ReversePass {
 
     for (const Objective& objective : objectives) seed(objective);
     for (auto index = order.rbegin(); index != order.rend(); ++index) {
-      // A copy, since adding vertices moves them.
+      // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): adding vertices moves them
       const Vertex forward = graph[*index];
       if (leadsToWanted_[*index]) inNode(forward, [&] { differentiate(forward); });
     }

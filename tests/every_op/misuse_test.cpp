@@ -96,7 +96,7 @@ GENERIC_TEST(SurvivesMisuse, hasSamples) {
       if (hasSmallOutputs(op, block)) execute(op, block);
     } catch (const Error& error) {
       EXPECT_TRUE(std::string_view(error.what()).starts_with(op + ": ")) << error.what();
-    } catch (const std::bad_alloc&) {
+    } catch (const std::bad_alloc&) {  // NOLINT(bugprone-empty-catch)
       // An honest answer to a huge size.
     } catch (const std::exception& error) {
       ADD_FAILURE() << error.what() << " from " << textOf(call);

@@ -16,8 +16,4 @@
 #include <string>
 #include <vector>
 
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
 #include "ndops/op.h"

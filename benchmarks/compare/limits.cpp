@@ -21,6 +21,7 @@ extern "C" NDOPS_API double multiplyAddOnAllThreads(long rounds) {
   using Vector = float __attribute__((vector_size(__BIGGEST_ALIGNMENT__)));
   constexpr int kLanes = sizeof(Vector) / sizeof(float);
   constexpr int kChains = 12;
+  [[maybe_unused]] static thread_local volatile float sink[kLanes];
   double operations = 0;
 
 #pragma omp parallel reduction(+ : operations)
@@ -28,16 +29,24 @@ extern "C" NDOPS_API double multiplyAddOnAllThreads(long rounds) {
     volatile float unknown = 0.5F;
     const float factor = unknown;
     Vector chains[kChains] = {};
-    for (Vector& chain : chains) chain += unknown;
+
+    // NOLINTBEGIN(modernize-loop-convert)
+    // Every loop over the chains is unrolled, so that they stay in registers.
+#pragma GCC unroll kChains
+    for (int k = 0; k < kChains; ++k) chains[k] += unknown;
 
     for (long round = 0; round < rounds; ++round) {
 #pragma GCC unroll kChains
-      for (Vector& chain : chains) chain = chain * factor + factor;
+      for (int k = 0; k < kChains; ++k) chains[k] = chains[k] * factor + factor;
     }
 
-    for (const Vector& chain : chains) {
-      for (int lane = 0; lane < kLanes; ++lane) unknown = chain[lane];
-    }
+    Vector total = {};
+#pragma GCC unroll kChains
+    for (int k = 0; k < kChains; ++k) total += chains[k];
+    // NOLINTEND(modernize-loop-convert)
+
+    // The result is used, so the work cannot be left out.
+    for (int lane = 0; lane < kLanes; ++lane) sink[lane] = total[lane];
     operations += 2.0 * kLanes * kChains * static_cast<double>(rounds);
   }
   return operations;

@@ -13,6 +13,7 @@ namespace {
 bool runWithFailure(const std::string& op, const Call& call, int allocation) {
   bool hasFailed = false;
   std::thread([&] {
+    watchThisThread();
     const AllocationFailure failure(allocation);
     try {
       runAll(op, call);
@@ -32,6 +33,7 @@ GENERIC_TEST(SurvivesFailedAllocations, hasSamples) {
   // The first run fills the caches that are meant to stay.
   const Call& call = samples.front().call;
   const Arrays expected = runAll(op, call);
+  watchThisThread();
   const std::ptrdiff_t live = liveAllocationCount();
 
   int allocation = 0;

@@ -13,6 +13,9 @@ std::atomic<std::ptrdiff_t> liveCount = 0;
 /// Negative when no failure is to come.
 thread_local int allocationsBeforeFailure = -1;
 
+/// Other threads, such as OpenMP's, may end at any time and free what they hold.
+thread_local bool isWatched = false;
+
 void* tryAllocate(std::size_t bytes, std::size_t alignment) {
   count.fetch_add(1, std::memory_order_relaxed);
   if (allocationsBeforeFailure >= 0) {
@@ -22,7 +25,7 @@ void* tryAllocate(std::size_t bytes, std::size_t alignment) {
   void* block = nullptr;
   if (posix_memalign(&block, alignment, std::max<std::size_t>(bytes, 1)) != 0) return nullptr;
 
-  liveCount.fetch_add(1, std::memory_order_relaxed);
+  if (isWatched) liveCount.fetch_add(1, std::memory_order_relaxed);
   return block;
 }
 
@@ -33,7 +36,7 @@ void* allocate(std::size_t bytes, std::size_t alignment) {
 }
 
 void release(void* block) {
-  if (block != nullptr) liveCount.fetch_sub(1, std::memory_order_relaxed);
+  if (block != nullptr && isWatched) liveCount.fetch_sub(1, std::memory_order_relaxed);
   std::free(block);
 }
 
@@ -43,6 +46,10 @@ namespace sd::test {
 
 std::size_t allocationCount() {
   return count.load();
+}
+
+void watchThisThread() {
+  isWatched = true;
 }
 
 std::ptrdiff_t liveAllocationCount() {

@@ -7,7 +7,10 @@ namespace sd::test {
 /// How often this process has called operator new, which linking allocations.cpp replaces.
 std::size_t allocationCount();
 
-/// How many of those blocks have not been deleted.
+/// Has liveAllocationCount() follow this thread from now until its last destructor has run.
+void watchThisThread();
+
+/// How many more blocks the watched threads have allocated than they have deleted.
 std::ptrdiff_t liveAllocationCount();
 
 /// Makes one of this thread's next allocations throw; 0 is the very next.

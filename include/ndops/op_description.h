@@ -22,6 +22,9 @@ struct OpParameter {
 
   /// What leaving out an optional argument amounts to, where a value can say it.
   std::optional<double> defaultValue;
+
+  /// Whether the op writes to this input.
+  bool isChanged = false;
 };
 
 /// What an op says of itself in DESCRIBE_OP. Parameters of each kind are listed in their order.
@@ -33,6 +36,9 @@ class NDOPS_API OpDescription {
   OpDescription& input(const char* name);
   OpDescription& optionalInput(const char* name);
   OpDescription& inputs(const char* name);
+
+  /// An input that the op writes to, so that callers must not pass read-only memory.
+  OpDescription& changedInput(const char* name);
 
   OpDescription& output(const char* name);
   OpDescription& optionalOutput(const char* name);

@@ -102,7 +102,8 @@ DESCRIBE_OP(encode_bitmap) {
   op.summary(
       "Encodes each element of updates in two bits, as t, -t, -t/2 or 0 for the threshold t, takes "
       "that off it, and counts those that are not 0. It changes updates in place.");
-  op.input("updates").output("residual").output("encoded").output("count").floatArg("threshold");
+  op.changedInput("updates").output("residual").output("encoded").output("count");
+  op.floatArg("threshold");
 }
 
 CUSTOM_OP_IMPL(decode_bitmap, 2, 1, true, 0, 0) {

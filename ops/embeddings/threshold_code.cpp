@@ -110,7 +110,7 @@ DESCRIBE_OP(encode_threshold) {
   op.summary(
       "Lists the first elements of updates whose size reaches the threshold, if there are two or "
       "more, and takes the threshold off them. It changes updates in place.");
-  op.input("updates").output("residual").output("encoded");
+  op.changedInput("updates").output("residual").output("encoded");
   op.floatArg("threshold").intArg("boundary", std::numeric_limits<Word>::max());
 }
 

@@ -69,7 +69,7 @@ DESCRIBE_OP(scatter_update) {
       "Combines slices a of x, which it changes in place, with the slices u of updates. By op: "
       "0 a + u, 1 a - u, 2 a * u, 3 a / u, 4 u - a, 5 u / a, 6 u. After num_axes come the axes "
       "that a slice spans, a count that is ignored, and the indices.");
-  op.input("x").input("updates").output("y");
+  op.changedInput("x").input("updates").output("y");
   op.intArg("op").intArg("num_axes").intArgs("axes_count_and_indices");
 }
 

@@ -1,7 +1,5 @@
 #include "c_api/op_facts.h"
 
-#include <string_view>
-
 #include "registry/call_checks.h"
 
 namespace sd::c_api {
@@ -42,13 +40,6 @@ int leastArgumentsOf(const ops::DeclarableOp& op, ndops_parameter_kind kind) {
   if (kind == NDOPS_FLOAT_ARGUMENT) return ops::leastArguments(op.signature().getNumberOfTArgs());
   if (kind == NDOPS_INT_ARGUMENT) return ops::leastArguments(op.signature().getNumberOfIArgs());
   return 0;
-}
-
-bool changesInput(const ops::DeclarableOp& op, int index) {
-  // Oddities that ND4J relies on. Every other op leaves its inputs alone.
-  const std::string_view name = *op.getOpName();
-  return index == 0 &&
-         (name == "scatter_update" || name == "encode_bitmap" || name == "encode_threshold");
 }
 
 }  // namespace sd::c_api

@@ -17,6 +17,4 @@ std::vector<ndops_dtype> dtypesOfInput(ops::DeclarableOp& op, int index);
 /// How many of this kind the op's macro insists on.
 int leastArgumentsOf(const ops::DeclarableOp& op, ndops_parameter_kind kind);
 
-bool changesInput(const ops::DeclarableOp& op, int index);
-
 }  // namespace sd::c_api

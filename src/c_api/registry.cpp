@@ -63,7 +63,7 @@ struct OpInfo : ndops_op_info {
     if (parameter.kind != NDOPS_INPUT) return;
 
     parameter.dtypes = inputDtypes.emplace_back(dtypesOfInput(op, index)).data();
-    parameter.is_changed = changesInput(op, index);
+    parameter.is_changed = described.isChanged;
   }
 
   std::vector<const char*> synonymList;

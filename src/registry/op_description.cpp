@@ -22,6 +22,11 @@ OpDescription& OpDescription::inputs(const char* name) {
   return add(name, Kind::Input, Arity::Variadic);
 }
 
+OpDescription& OpDescription::changedInput(const char* name) {
+  input(name).parameters_.back().isChanged = true;
+  return *this;
+}
+
 OpDescription& OpDescription::output(const char* name) {
   return add(name, Kind::Output, Arity::Required);
 }

@@ -47,8 +47,7 @@ void NDArray::applyPairwiseTransform(PairwiseOp op, const NDArray& other, const 
 
 void NDArray::applyBroadcast(BroadcastOp op, const Axes& axes, const NDArray& other,
                              const NDArray& target, ExtraArguments* extras) const {
-  numbered::applyAlongAxes(op, *this, other, target, AxisSet::ofOrAll(widened(axes), rankOf()),
-                           extras);
+  numbered::applyAlongAxes(op, *this, other, target, axesOf(*this, axes), extras);
 }
 
 NDArray NDArray::applyTrueBroadcast(const BroadcastOpsTuple& op, const NDArray& other) const {

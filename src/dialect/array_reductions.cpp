@@ -1,25 +1,19 @@
 // The dialect's members of NDArray that run numbered reductions.
+#include "array/DataTypeUtils.h"
 #include "dialect/axis_list.h"
 #include "ndops/numbered_ops.h"
 
 namespace sd {
 namespace {
 
-AxisSet axesOf(const NDArray& array, const NDArray::Axes& axes) {
-  return AxisSet::ofOrAll(widened(axes), array.rankOf());
-}
-
 NDArray resultOf(const NDArray& array, AxisSet axes, DataType type, bool keepDims = false) {
   return NDArray::uninitialized(Shape(type, reducedDims(array.dims(), axes, keepDims)));
 }
 
-DataType floatTypeFor(const NDArray& array) {
-  return array.isR() ? array.dataType() : FLOAT32;
-}
-
 DataType resultTypeOf(ReduceOp op, const NDArray& array) {
   if (std::holds_alternative<reduce::SameOps>(op)) return array.dataType();
-  if (std::holds_alternative<reduce::FloatOps>(op)) return floatTypeFor(array);
+  if (std::holds_alternative<reduce::FloatOps>(op))
+    return DataTypeUtils::pickFloatingType(array.dataType());
   return std::holds_alternative<reduce::BoolOps>(op) ? BOOL : INT64;
 }
 
@@ -54,7 +48,7 @@ NDArray NDArray::applyReduce3(reduce3::Ops op, const NDArray& other, const Axes&
                               ExtraArguments* extras) const {
   const NDArray& longer = other.lengthOf() > lengthOf() ? other : *this;
   const AxisSet reduced = axesOf(longer, axes);
-  NDArray result = resultOf(longer, reduced, floatTypeFor(*this));
+  NDArray result = resultOf(longer, reduced, DataTypeUtils::pickFloatingType(dataType()));
 
   // libnd4j's whole-array calls pass two unused values before epsilon.
   const bool isPadded = axes.empty() && extras != nullptr && extras->values().size() > 2;
@@ -66,7 +60,7 @@ NDArray NDArray::applyReduce3(reduce3::Ops op, const NDArray& other, const Axes&
 NDArray NDArray::varianceAlongDimension(variance::Ops op, bool biasCorrected,
                                         const Axes& axes) const {
   const AxisSet reduced = axesOf(*this, axes);
-  NDArray result = resultOf(*this, reduced, floatTypeFor(*this));
+  NDArray result = resultOf(*this, reduced, DataTypeUtils::pickFloatingType(dataType()));
   numbered::applyVariance(op, *this, result, reduced, biasCorrected);
   return result;
 }

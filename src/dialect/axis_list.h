@@ -2,7 +2,8 @@
 
 #include <vector>
 
-#include "ndops/dims.h"
+#include "ndops/axes.h"
+#include "ndops/ndarray.h"
 
 namespace sd {
 
@@ -11,6 +12,11 @@ inline Dims widened(const std::vector<int>& axes) {
   Dims wide;
   for (const int axis : axes) wide.push_back(axis);
   return wide;
+}
+
+/// None stands for all.
+inline AxisSet axesOf(const NDArray& array, const NDArray::Axes& axes) {
+  return AxisSet::ofOrAll(widened(axes), array.rankOf());
 }
 
 }  // namespace sd

@@ -1,4 +1,5 @@
 #include "formulas/activations.h"
+#include "formulas/clipping.h"
 #include "kernels/activation.h"
 #include "kernels/clip.h"
 #include "ops/declarable/helpers/legacy_helpers.h"
@@ -14,7 +15,9 @@ void seluDerivative(LaunchContext* /*context*/, const NDArray* input, const NDAr
 
 void clipByValue(LaunchContext* /*context*/, const NDArray& input, double low, double high,
                  const NDArray& output) {
-  kernels::clipByValue(input, low, high, output);
+  const DataType type = input.dataType();
+  kernels::map(formula::clip, {input, NDArray::scalar(low, type), NDArray::scalar(high, type)},
+               {output});
 }
 
 void clipByGlobalNorm(LaunchContext* /*context*/, const std::vector<NDArray*>& inputs, double limit,

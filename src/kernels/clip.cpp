@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "formulas/arithmetic.h"
-#include "formulas/clipping.h"
 #include "kernels/copy.h"
 #include "kernels/map.h"
 #include "kernels/reduce.h"
@@ -35,11 +34,6 @@ double normOf(const NDArray& x) {
 }
 
 }  // namespace
-
-void clipByValue(const NDArray& x, double low, double high, const NDArray& y) {
-  const DataType type = x.dataType();
-  map(formula::clip, {x, NDArray::scalar(low, type), NDArray::scalar(high, type)}, {y});
-}
 
 double clipByGlobalNorm(std::span<const NDArray* const> inputs, double limit,
                         std::span<NDArray* const> outputs) {

@@ -5,7 +5,7 @@
 
 #include "blas/product_loops.h"
 #include "blas/scratch.h"
-#include "kernels/convert.h"
+#include "kernels/moving/convert.h"
 
 namespace sd::blas {
 namespace {

@@ -3,7 +3,7 @@
 
 #include "blas/patch_products.h"
 #include "blas/winograd.h"
-#include "kernels/copy.h"
+#include "kernels/moving/copy.h"
 #include "ndops/views.h"
 
 #ifdef NDOPS_ONEDNN

@@ -6,7 +6,7 @@
 // The sums are taken in the compute type of the inputs. A bias is a vector, or null.
 #pragma once
 
-#include "kernels/window.h"
+#include "kernels/windows/window.h"
 #include "ndops/ndarray.h"
 
 namespace sd::blas {

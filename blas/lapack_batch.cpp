@@ -4,8 +4,8 @@
 
 #include "blas/factorisations.h"
 #include "blas/vendor_call.h"
-#include "kernels/convert.h"
-#include "kernels/copy.h"
+#include "kernels/moving/convert.h"
+#include "kernels/moving/copy.h"
 #include "ndops/parallel.h"
 
 namespace sd::blas {

@@ -6,9 +6,9 @@
 
 #include "blas/product.h"
 #include "blas/shared_sum.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/patches.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
+#include "kernels/windows/patches.h"
 #include "ndops/parallel.h"
 #include "ndops/views.h"
 

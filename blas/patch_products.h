@@ -3,7 +3,7 @@
 // may be empty.
 #pragma once
 
-#include "kernels/window.h"
+#include "kernels/windows/window.h"
 #include "ndops/ndarray.h"
 
 namespace sd::blas::patch_products {

@@ -4,7 +4,7 @@
 #include <algorithm>
 
 #include "blas/product_loops.h"
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/dispatch.h"
 #include "ndops/loop_nest.h"
 #include "ndops/parallel.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <bit>
 
-#include "kernels/dense.h"
-#include "kernels/reduce.h"
+#include "kernels/moving/dense.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/parallel.h"
 #include "ndops/views.h"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "kernels/window.h"
+#include "kernels/windows/window.h"
 #include "ndops/ndarray.h"
 
 namespace sd::blas {

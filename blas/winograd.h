@@ -1,11 +1,12 @@
-// 3x3 convolutions of stride 1 with 2.25 times fewer products: see kernels/winograd_transforms.h.
+// 3x3 convolutions of stride 1 with 2.25 times fewer products: see
+// kernels/windows/winograd_transforms.h.
 //
 // The functions are those of blas/convolution.h, for arrays that are not empty. They return false
 // if the call does not suit the method. That includes a result that is not finite, since the
 // transforms would turn an infinity into NaN; the output then holds anything.
 #pragma once
 
-#include "kernels/window.h"
+#include "kernels/windows/window.h"
 #include "ndops/ndarray.h"
 
 namespace sd::blas::winograd {

@@ -5,9 +5,9 @@
 
 #include "blas/product.h"
 #include "blas/scratch.h"
-#include "kernels/copy.h"
-#include "kernels/window.h"
-#include "kernels/winograd_transforms.h"
+#include "kernels/moving/copy.h"
+#include "kernels/windows/window.h"
+#include "kernels/windows/winograd_transforms.h"
 #include "ndops/views.h"
 
 namespace sd::blas::winograd {

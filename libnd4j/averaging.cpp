@@ -3,8 +3,8 @@
 
 #include "abi.h"
 #include "formulas/arithmetic.h"
-#include "kernels/copy.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/moving/copy.h"
 #include "tads.h"
 
 namespace sd::libnd4j {

@@ -7,8 +7,8 @@
 #include <span>
 
 #include "abi.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "tads.h"
 
 namespace sd::libnd4j {

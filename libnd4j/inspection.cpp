@@ -2,9 +2,9 @@
 #include <span>
 
 #include "abi.h"
-#include "kernels/dense.h"
-#include "kernels/moments.h"
-#include "kernels/reduce.h"
+#include "kernels/moving/dense.h"
+#include "kernels/reducing/moments.h"
+#include "kernels/reducing/reduce.h"
 #include "tads.h"
 
 namespace sd::libnd4j {

@@ -3,9 +3,9 @@
 #include <numeric>
 
 #include "abi.h"
-#include "kernels/copy.h"
-#include "kernels/gather.h"
-#include "kernels/sort.h"
+#include "kernels/indexing/gather.h"
+#include "kernels/moving/copy.h"
+#include "kernels/sorting/sort.h"
 #include "ndops/memory_pool.h"
 #include "ndops/views.h"
 #include "tads.h"

@@ -7,8 +7,8 @@
 #include "blas/onednn/primitive_cache.h"
 #include "blas/vendor_call.h"
 #include "formulas/arithmetic.h"
-#include "kernels/dense.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/moving/dense.h"
 #include "ndops/views.h"
 
 namespace sd::blas::onednn {

@@ -2,7 +2,7 @@
 // cannot serve or would serve slowly. No array may be empty.
 #pragma once
 
-#include "kernels/window.h"
+#include "kernels/windows/window.h"
 #include "ndops/ndarray.h"
 
 namespace sd::blas::onednn {

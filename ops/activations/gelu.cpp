@@ -1,6 +1,6 @@
 #include "formulas/erf.h"
 #include "formulas/gates.h"
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

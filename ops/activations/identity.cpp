@@ -1,5 +1,5 @@
-#include "kernels/activation.h"
-#include "kernels/copy.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/moving/copy.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

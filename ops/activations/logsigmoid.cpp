@@ -1,5 +1,5 @@
 #include "formulas/gates.h"
-#include "kernels/map_ops.h"
+#include "kernels/elementwise/map_ops.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

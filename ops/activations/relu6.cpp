@@ -1,5 +1,5 @@
 #include "formulas/activations.h"
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,7 +1,7 @@
 #include <cmath>
 
 #include "formulas/activations.h"
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

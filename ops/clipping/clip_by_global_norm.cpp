@@ -1,8 +1,8 @@
 #include "formulas/arithmetic.h"
 #include "formulas/clipping.h"
-#include "kernels/activation.h"
-#include "kernels/clip.h"
-#include "kernels/reduce.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/reducing/clip.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

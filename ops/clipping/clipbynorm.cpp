@@ -1,8 +1,8 @@
 // Clipping each slice by its norm, or by its norm over its number of elements.
 #include "formulas/arithmetic.h"
 #include "formulas/clipping.h"
-#include "kernels/activation.h"
-#include "kernels/reduce.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

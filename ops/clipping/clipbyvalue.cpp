@@ -1,6 +1,6 @@
 #include "formulas/clipping.h"
-#include "kernels/activation.h"
-#include "kernels/reduce.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,5 +1,5 @@
 // The gradient of conv2d's input, for an input that is known only by its shape.
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ops/convolution/layer.h"
 
 namespace sd::ops {

@@ -2,9 +2,9 @@
 // input and a kernel of its own.
 #include "ops/convolution/depthwise.h"
 
-#include "kernels/channel_filter.h"
-#include "kernels/dense.h"
-#include "kernels/reduce.h"
+#include "kernels/moving/dense.h"
+#include "kernels/reducing/reduce.h"
+#include "kernels/windows/channel_filter.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "kernels/channel_filter.h"
-#include "kernels/dense.h"
-#include "kernels/pooling.h"
+#include "kernels/moving/dense.h"
+#include "kernels/windows/channel_filter.h"
+#include "kernels/windows/pooling.h"
 #include "ops/convolution/geometry.h"
 
 namespace sd::ops {

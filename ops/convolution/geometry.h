@@ -2,7 +2,7 @@
 // and number of spatial axes, the kernels see five axes: [N, C, D, H, W] or [M, C, kD, kH, kW].
 #pragma once
 
-#include "kernels/window.h"
+#include "kernels/windows/window.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

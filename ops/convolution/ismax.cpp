@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cstring>
 
-#include "kernels/dense.h"
-#include "kernels/fold.h"
+#include "kernels/moving/dense.h"
+#include "kernels/reducing/fold.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,6 +1,6 @@
 #include "ops/convolution/layer.h"
 
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "ops/convolution/depthwise.h"
 
 namespace sd::ops {

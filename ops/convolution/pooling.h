@@ -1,7 +1,7 @@
 // What the pooling ops share. Their integers are a window, one of their own, and data_format.
 #pragma once
 
-#include "kernels/pooling.h"
+#include "kernels/windows/pooling.h"
 #include "ops/convolution/geometry.h"
 
 namespace sd::ops {

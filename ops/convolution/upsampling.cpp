@@ -1,5 +1,5 @@
-#include "kernels/copy.h"
-#include "kernels/pooling.h"
+#include "kernels/moving/copy.h"
+#include "kernels/windows/pooling.h"
 #include "ops/convolution/geometry.h"
 
 namespace sd::ops {

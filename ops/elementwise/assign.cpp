@@ -1,4 +1,4 @@
-#include "kernels/copy.h"
+#include "kernels/moving/copy.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {

@@ -1,6 +1,6 @@
 #include "ops/elementwise/binary.h"
 
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "registry/standard_shapes.h"
 
 namespace sd::ops {

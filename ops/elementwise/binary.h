@@ -1,7 +1,7 @@
 // What the ops of two broadcast inputs, and their gradients, have in common.
 #pragma once
 
-#include "kernels/binary.h"
+#include "kernels/elementwise/binary.h"
 #include "ops/elementwise/dtype_rules.h"
 
 /// z = FUNCTION(x, y), where TYPES sets the dtype rules. The body of the description follows.

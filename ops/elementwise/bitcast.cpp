@@ -1,5 +1,5 @@
-#include "kernels/copy.h"
-#include "kernels/dense.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {

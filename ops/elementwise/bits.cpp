@@ -1,5 +1,5 @@
 #include "formulas/bits.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {

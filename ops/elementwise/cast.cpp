@@ -1,5 +1,5 @@
-#include "kernels/copy.h"
-#include "kernels/map_ops.h"
+#include "kernels/elementwise/map_ops.h"
+#include "kernels/moving/copy.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {

@@ -1,8 +1,8 @@
 #include <cstring>
 
 #include "formulas/comparisons.h"
-#include "kernels/dense.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/moving/dense.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {

@@ -1,6 +1,6 @@
 // The ops that take one of libnd4j's numbered conditions.
-#include "kernels/dense.h"
-#include "kernels/predicates.h"
+#include "kernels/elementwise/predicates.h"
+#include "kernels/moving/dense.h"
 #include "ops/elementwise/dtype_rules.h"
 #include "ops/elementwise/masks.h"
 

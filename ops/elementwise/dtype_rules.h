@@ -1,7 +1,7 @@
 // The dtype rules that several of the family's ops have.
 #pragma once
 
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,6 +1,6 @@
 #include "formulas/comparisons.h"
 #include "formulas/rounding.h"
-#include "kernels/predicates.h"
+#include "kernels/elementwise/predicates.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {

@@ -2,8 +2,8 @@
 #include "formulas/gamma.h"
 #include "formulas/comparisons.h"
 #include "formulas/conditions.h"
-#include "kernels/map_ops.h"
-#include "kernels/predicates.h"
+#include "kernels/elementwise/map_ops.h"
+#include "kernels/elementwise/predicates.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {

@@ -1,5 +1,5 @@
 #include "formulas/comparisons.h"
-#include "kernels/map_ops.h"
+#include "kernels/elementwise/map_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {

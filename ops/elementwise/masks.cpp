@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/dispatch.h"
 
 namespace sd::ops {

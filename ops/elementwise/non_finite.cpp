@@ -1,7 +1,7 @@
 #include "formulas/comparisons.h"
-#include "kernels/map_ops.h"
-#include "kernels/predicates.h"
-#include "kernels/unary.h"
+#include "kernels/elementwise/map_ops.h"
+#include "kernels/elementwise/predicates.h"
+#include "kernels/elementwise/unary.h"
 #include "ndops/strings.h"
 #include "ops/elementwise/binary.h"
 

@@ -1,6 +1,6 @@
 #include "formulas/oddments.h"
-#include "kernels/map_ops.h"
-#include "kernels/unary.h"
+#include "kernels/elementwise/map_ops.h"
+#include "kernels/elementwise/unary.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {

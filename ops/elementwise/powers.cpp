@@ -1,6 +1,6 @@
 #include "formulas/arithmetic.h"
 #include "formulas/power.h"
-#include "kernels/map_ops.h"
+#include "kernels/elementwise/map_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {

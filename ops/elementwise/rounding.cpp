@@ -1,7 +1,7 @@
 #include "formulas/rounding.h"
 #include "formulas/comparisons.h"
-#include "kernels/map_ops.h"
-#include "kernels/unary.h"
+#include "kernels/elementwise/map_ops.h"
+#include "kernels/elementwise/unary.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {

@@ -1,7 +1,7 @@
 #include "formulas/comparisons.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ops/elementwise/dtype_rules.h"
 #include "ops/elementwise/masks.h"
 

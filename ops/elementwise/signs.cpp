@@ -1,5 +1,5 @@
 #include "formulas/arithmetic.h"
-#include "kernels/map_ops.h"
+#include "kernels/elementwise/map_ops.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {

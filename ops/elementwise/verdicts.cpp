@@ -1,7 +1,7 @@
 // The ops that answer with one bool.
 #include "formulas/comparisons.h"
-#include "kernels/map_ops.h"
-#include "kernels/predicates.h"
+#include "kernels/elementwise/map_ops.h"
+#include "kernels/elementwise/predicates.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {

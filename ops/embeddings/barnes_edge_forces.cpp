@@ -1,4 +1,4 @@
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "sparse_rows.h"
 
 namespace sd::ops {

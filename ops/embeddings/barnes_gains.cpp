@@ -1,5 +1,5 @@
 #include "formulas/gains.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,8 +1,8 @@
 #include <limits>
 #include <numeric>
 
-#include "kernels/copy.h"
-#include "kernels/dense.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "sparse_rows.h"
 
 namespace sd::ops {

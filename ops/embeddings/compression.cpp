@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "arrays/overlap.h"
-#include "kernels/copy.h"
+#include "kernels/moving/copy.h"
 
 namespace sd::ops::embeddings {
 

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops::embeddings {

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <utility>
 
-#include "kernels/copy.h"
-#include "kernels/dense.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 
 namespace sd::ops::embeddings {
 

@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "compression.h"
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 
 namespace sd::ops {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdlib>
 
-#include "kernels/copy.h"
-#include "kernels/dense.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 
 namespace sd::ops::embeddings {
 namespace {

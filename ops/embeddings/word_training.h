@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "kernels/word_vectors.h"
+#include "kernels/layers/word_vectors.h"
 #include "ndops/op.h"
 
 namespace sd::ops::embeddings {

@@ -1,6 +1,6 @@
 #include "formulas/colour.h"
 #include "image_arguments.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

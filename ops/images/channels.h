@@ -1,7 +1,7 @@
 // The three channels of the colour ops, along the axis that integer argument 0 names.
 #pragma once
 
-#include "kernels/map_pixels.h"
+#include "kernels/elementwise/map_pixels.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

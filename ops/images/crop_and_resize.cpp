@@ -1,8 +1,8 @@
 #include <cmath>
 
 #include "image_arguments.h"
-#include "kernels/dense.h"
-#include "kernels/resample.h"
+#include "kernels/moving/dense.h"
+#include "kernels/resampling/resample.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "image_arguments.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/plane.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
+#include "kernels/moving/plane.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

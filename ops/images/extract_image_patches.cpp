@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "image_arguments.h"
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,7 +1,7 @@
 // Inputs and arguments that several image ops take in the same way.
 #pragma once
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "image_arguments.h"
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -2,8 +2,8 @@
 
 #include <cmath>
 
-#include "kernels/copy.h"
-#include "kernels/resample.h"
+#include "kernels/moving/copy.h"
+#include "kernels/resampling/resample.h"
 
 namespace sd::ops {
 namespace {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "image_arguments.h"
-#include "kernels/axis_taps.h"
+#include "kernels/resampling/axis_taps.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,10 +1,10 @@
 #include <numeric>
 
 #include "indexing.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/gather.h"
-#include "kernels/scatter.h"
+#include "kernels/indexing/gather.h"
+#include "kernels/indexing/scatter.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 
 namespace sd::ops {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "indexing.h"
-#include "kernels/dense.h"
-#include "kernels/gather.h"
-#include "kernels/scatter.h"
+#include "kernels/indexing/gather.h"
+#include "kernels/indexing/scatter.h"
+#include "kernels/moving/dense.h"
 
 namespace sd::ops {
 namespace {

@@ -1,6 +1,6 @@
 #include "indexing.h"
-#include "kernels/copy.h"
-#include "kernels/gather.h"
+#include "kernels/indexing/gather.h"
+#include "kernels/moving/copy.h"
 
 namespace sd::ops {
 namespace {

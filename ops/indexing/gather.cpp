@@ -1,4 +1,4 @@
-#include "kernels/gather.h"
+#include "kernels/indexing/gather.h"
 
 #include "indexing.h"
 

@@ -1,5 +1,5 @@
 #include "indexing.h"
-#include "kernels/gather.h"
+#include "kernels/indexing/gather.h"
 
 namespace sd::ops {
 namespace {

@@ -1,6 +1,6 @@
 #include <cmath>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,6 +1,6 @@
 #include "indexing.h"
 
-#include "kernels/scatter.h"
+#include "kernels/indexing/scatter.h"
 
 namespace sd::ops::indexing {
 

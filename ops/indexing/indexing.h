@@ -1,7 +1,7 @@
 // Shape rules and dtype rules that the gather and scatter ops share.
 #pragma once
 
-#include "kernels/slices.h"
+#include "kernels/indexing/slices.h"
 #include "ndops/op.h"
 
 namespace sd::ops::indexing {

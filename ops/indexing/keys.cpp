@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 
 namespace sd::ops::indexing {
 

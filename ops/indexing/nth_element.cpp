@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "indexing.h"
-#include "kernels/gather.h"
+#include "kernels/indexing/gather.h"
 #include "keys.h"
 
 namespace sd::ops {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "indexing.h"
-#include "kernels/scatter.h"
+#include "kernels/indexing/scatter.h"
 
 namespace sd::ops::indexing {
 

@@ -1,6 +1,6 @@
 #include "indexing.h"
-#include "kernels/dense.h"
-#include "kernels/gather.h"
+#include "kernels/indexing/gather.h"
+#include "kernels/moving/dense.h"
 
 namespace sd::ops {
 

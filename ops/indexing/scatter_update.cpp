@@ -1,7 +1,7 @@
 #include "arrays/overlap.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/scatter.h"
+#include "kernels/indexing/scatter.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,6 +1,6 @@
 // unique, unique_with_counts and listdiff.
-#include "kernels/copy.h"
-#include "kernels/gather.h"
+#include "kernels/indexing/gather.h"
+#include "kernels/moving/copy.h"
 #include "keys.h"
 
 namespace sd::ops {

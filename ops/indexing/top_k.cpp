@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "indexing.h"
-#include "kernels/dense.h"
-#include "kernels/threshold_scan.h"
+#include "kernels/moving/dense.h"
+#include "kernels/sorting/threshold_scan.h"
 #include "keys.h"
 
 namespace sd::ops {

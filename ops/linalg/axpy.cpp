@@ -1,7 +1,7 @@
 #include "formulas/arithmetic.h"
-#include "kernels/activation.h"
-#include "kernels/map.h"
-#include "kernels/reduce.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

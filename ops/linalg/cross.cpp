@@ -1,5 +1,5 @@
-#include "kernels/activation.h"
-#include "kernels/dense.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

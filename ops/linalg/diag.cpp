@@ -1,5 +1,5 @@
 // The diagonal of an array of even rank: the elements whose two halves of indices are the same.
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

@@ -1,6 +1,6 @@
 #include "blas/factorisations.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "blas/product.h"
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

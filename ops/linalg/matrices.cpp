@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "blas/product.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 #include "registry/invocation.h"
 

@@ -1,8 +1,8 @@
 // Making, taking and replacing the main diagonal of each matrix.
 #include <algorithm>
 
-#include "kernels/activation.h"
-#include "kernels/copy.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/moving/copy.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

@@ -1,6 +1,6 @@
 #include "blas/factorisations.h"
 #include "blas/product.h"
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

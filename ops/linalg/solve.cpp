@@ -1,8 +1,8 @@
 // Square systems of equations, a x = b.
 #include "blas/factorisations.h"
 #include "blas/product.h"
-#include "kernels/activation.h"
-#include "kernels/copy.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/moving/copy.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

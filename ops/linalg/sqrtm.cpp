@@ -1,6 +1,6 @@
 #include "blas/factorisations.h"
-#include "kernels/activation.h"
-#include "kernels/copy.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/moving/copy.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

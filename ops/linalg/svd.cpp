@@ -3,9 +3,9 @@
 #include "blas/factorisations.h"
 #include "blas/product.h"
 #include "formulas/arithmetic.h"
-#include "kernels/activation.h"
-#include "kernels/copy.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/moving/copy.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

@@ -1,7 +1,7 @@
-#include "kernels/activation.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/reduce.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

@@ -1,7 +1,7 @@
 #include <algorithm>
 
-#include "kernels/activation.h"
-#include "kernels/reduce.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 

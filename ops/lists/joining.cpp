@@ -1,7 +1,7 @@
 // From a list's entries to one array.
 #include <numeric>
 
-#include "kernels/copy.h"
+#include "kernels/moving/copy.h"
 #include "list_inputs.h"
 
 namespace sd::ops {

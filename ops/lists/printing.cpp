@@ -4,7 +4,7 @@
 #include <string>
 
 #include "errors/message.h"
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 #include "ndops/strings.h"
 

@@ -1,5 +1,5 @@
 #include "formulas/arithmetic.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "ops/loss/weighted_loss_ops.h"
 
 namespace sd::ops {

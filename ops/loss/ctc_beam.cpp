@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "kernels/dense.h"
+#include "kernels/layers/softmax.h"
+#include "kernels/moving/dense.h"
 #include "kernels/operand_checks.h"
-#include "kernels/softmax.h"
 #include "ndops/op.h"
 #include "ops/loss/prefix_search.h"
 

@@ -3,7 +3,7 @@
 
 #include <span>
 
-#include "kernels/bound_formula.h"
+#include "kernels/elementwise/bound_formula.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

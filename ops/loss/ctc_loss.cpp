@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "formulas/exp_log.h"
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "kernels/operand_checks.h"
 #include "ndops/op.h"
 #include "ops/loss/ctc_lattice.h"

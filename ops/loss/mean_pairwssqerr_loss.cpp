@@ -1,6 +1,6 @@
 #include "formulas/arithmetic.h"
 #include "formulas/losses.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "ops/loss/weighted_loss_ops.h"
 
 namespace sd::ops {

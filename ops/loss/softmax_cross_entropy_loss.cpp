@@ -1,5 +1,5 @@
 #include "formulas/arithmetic.h"
-#include "kernels/softmax.h"
+#include "kernels/layers/softmax.h"
 #include "ops/loss/weighted_loss_ops.h"
 
 namespace sd::ops {

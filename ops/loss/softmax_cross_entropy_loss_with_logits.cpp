@@ -1,6 +1,6 @@
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/layers/softmax.h"
 #include "kernels/operand_checks.h"
-#include "kernels/softmax.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,8 +1,8 @@
 #include "formulas/arithmetic.h"
-#include "kernels/dense.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/layers/softmax.h"
+#include "kernels/moving/dense.h"
 #include "kernels/operand_checks.h"
-#include "kernels/softmax.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -1,7 +1,7 @@
 #include "formulas/losses.h"
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "kernels/operand_checks.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -3,7 +3,7 @@
 #include "formulas/arithmetic.h"
 #include "formulas/losses.h"
 #include "kernels/operand_checks.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 
 namespace sd::ops {
 namespace {

@@ -2,7 +2,7 @@
 // predictions, weights and labels, and says only what its unweighted terms are.
 #pragma once
 
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

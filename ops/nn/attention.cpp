@@ -5,9 +5,9 @@
 #include <optional>
 
 #include "blas/product.h"
-#include "kernels/dense.h"
+#include "kernels/layers/softmax.h"
+#include "kernels/moving/dense.h"
 #include "kernels/operand_checks.h"
-#include "kernels/softmax.h"
 
 namespace sd::ops {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "formulas/arithmetic.h"
 #include "formulas/batch_norm.h"
-#include "kernels/channel_affine.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/channel_affine.h"
+#include "kernels/elementwise/map.h"
 
 namespace sd::ops {
 namespace {

@@ -1,6 +1,6 @@
-#include "kernels/activation.h"
-#include "kernels/channel_affine.h"
-#include "kernels/reduce.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/channel_affine.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 #include "ops/nn/channels.h"
 

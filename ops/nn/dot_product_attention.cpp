@@ -1,4 +1,4 @@
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "kernels/operand_checks.h"
 #include "ndops/op.h"
 #include "ops/nn/attention.h"

@@ -1,9 +1,9 @@
 #include <algorithm>
 
 #include "formulas/arithmetic.h"
-#include "kernels/activation.h"
-#include "kernels/moments.h"
+#include "kernels/elementwise/activation.h"
 #include "kernels/operand_checks.h"
+#include "kernels/reducing/moments.h"
 #include "ndops/op.h"
 #include "ops/nn/batch_normaliser.h"
 

@@ -1,7 +1,7 @@
-#include "kernels/activation.h"
-#include "kernels/normalisation.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/layers/normalisation.h"
 #include "kernels/operand_checks.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 #include "ops/nn/channels.h"
 

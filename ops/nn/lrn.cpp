@@ -1,5 +1,5 @@
-#include "kernels/activation.h"
-#include "kernels/normalisation.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/layers/normalisation.h"
 #include "kernels/operand_checks.h"
 #include "ndops/op.h"
 

@@ -1,8 +1,8 @@
 #include <array>
 
 #include "blas/product.h"
-#include "kernels/activation.h"
-#include "kernels/dense.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/moving/dense.h"
 #include "kernels/operand_checks.h"
 #include "ndops/op.h"
 #include "ops/nn/attention.h"

@@ -1,6 +1,6 @@
-#include "kernels/softmax.h"
+#include "kernels/layers/softmax.h"
 
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "kernels/operand_checks.h"
 #include "ndops/op.h"
 

@@ -1,6 +1,6 @@
-#include "kernels/activation.h"
-#include "kernels/dense.h"
-#include "kernels/normalisation.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/layers/normalisation.h"
+#include "kernels/moving/dense.h"
 #include "kernels/operand_checks.h"
 #include "ndops/op.h"
 

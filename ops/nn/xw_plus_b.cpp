@@ -2,9 +2,9 @@
 #include "blas/product.h"
 #include "formulas/activations.h"
 #include "formulas/arithmetic.h"
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "kernels/operand_checks.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

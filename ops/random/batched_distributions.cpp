@@ -1,5 +1,5 @@
 // Distributions with an array of parameters, each of which is sampled.
-#include "kernels/distributions.h"
+#include "kernels/random/distributions.h"
 #include "ndops/op.h"
 #include "sampling.h"
 

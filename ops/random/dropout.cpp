@@ -1,7 +1,7 @@
 // Dropout. The mask depends on the seed alone, so that the gradient can draw it again.
 #include "formulas/distributions.h"
-#include "kernels/distributions.h"
-#include "kernels/draws.h"
+#include "kernels/random/distributions.h"
+#include "kernels/random/draws.h"
 #include "ndops/op.h"
 #include "sampling.h"
 

@@ -1,5 +1,5 @@
 // Distributions whose parameters are float arguments.
-#include "kernels/distributions.h"
+#include "kernels/random/distributions.h"
 #include "ndops/op.h"
 #include "sampling.h"
 

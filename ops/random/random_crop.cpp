@@ -1,5 +1,5 @@
-#include "kernels/copy.h"
-#include "kernels/substream.h"
+#include "kernels/moving/copy.h"
+#include "kernels/random/substream.h"
 #include "ndops/op.h"
 #include "sampling.h"
 

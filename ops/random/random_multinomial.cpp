@@ -1,4 +1,4 @@
-#include "kernels/distributions.h"
+#include "kernels/random/distributions.h"
 #include "ndops/op.h"
 #include "sampling.h"
 

@@ -1,6 +1,6 @@
 #include <limits>
 
-#include "kernels/distributions.h"
+#include "kernels/random/distributions.h"
 #include "ndops/op.h"
 #include "sampling.h"
 

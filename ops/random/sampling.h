@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

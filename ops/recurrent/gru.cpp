@@ -1,5 +1,5 @@
 // The GRU whose reset gate acts after the product with the state.
-#include "kernels/copy.h"
+#include "kernels/moving/copy.h"
 #include "ndops/op.h"
 #include "ops/recurrent/operands.h"
 #include "ops/recurrent/recurrence.h"

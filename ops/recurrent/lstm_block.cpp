@@ -4,8 +4,8 @@
 
 #include "formulas/activations.h"
 #include "formulas/arithmetic.h"
-#include "kernels/copy.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/moving/copy.h"
 #include "ndops/op.h"
 #include "ops/recurrent/lstm_engine.h"
 #include "ops/recurrent/operands.h"

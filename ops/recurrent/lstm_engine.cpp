@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "formulas/arithmetic.h"
-#include "kernels/dense.h"
-#include "kernels/reduce.h"
+#include "kernels/moving/dense.h"
+#include "kernels/reducing/reduce.h"
 #include "ops/recurrent/operands.h"
 
 namespace sd::ops::recurrent {

@@ -1,9 +1,9 @@
 #include <array>
 
 #include "formulas/arithmetic.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 #include "ops/recurrent/lstm_activations.h"
 #include "ops/recurrent/operands.h"

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "formulas/arithmetic.h"
-#include "kernels/bound_formula.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/reduce.h"
+#include "kernels/elementwise/bound_formula.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
+#include "kernels/reducing/reduce.h"
 
 namespace sd::ops::recurrent {
 namespace {

@@ -5,7 +5,7 @@
 #include <variant>
 
 #include "blas/packed_matrix.h"
-#include "kernels/recurrent_gates.h"
+#include "kernels/layers/recurrent_gates.h"
 #include "ndops/op.h"
 
 namespace sd::ops::recurrent {

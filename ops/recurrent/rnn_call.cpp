@@ -2,8 +2,8 @@
 
 #include "formulas/activations.h"
 #include "formulas/arithmetic.h"
-#include "kernels/bound_formula.h"
-#include "kernels/copy.h"
+#include "kernels/elementwise/bound_formula.h"
+#include "kernels/moving/copy.h"
 
 namespace sd::ops::recurrent {
 namespace {

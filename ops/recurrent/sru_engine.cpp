@@ -5,8 +5,8 @@
 #include "blas/product.h"
 #include "formulas/arithmetic.h"
 #include "formulas/gating.h"
-#include "kernels/bound_formula.h"
-#include "kernels/copy.h"
+#include "kernels/elementwise/bound_formula.h"
+#include "kernels/moving/copy.h"
 #include "ops/recurrent/recurrence.h"
 
 namespace sd::ops::recurrent {

@@ -1,6 +1,6 @@
 // The positions of extremes, counted in row-major order within each slice. The first of equals
 // wins.
-#include "kernels/extremes.h"
+#include "kernels/reducing/extremes.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -1,8 +1,8 @@
 // Running sums and products. Several axes make one scan, in row-major order.
 #include <algorithm>
 
-#include "kernels/copy.h"
-#include "kernels/scan.h"
+#include "kernels/moving/copy.h"
+#include "kernels/reducing/scan.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

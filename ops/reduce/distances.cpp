@@ -1,6 +1,6 @@
 // Products and distances between the slices of two arrays. These are broadcast to each other, so
 // [n, 1, d] against [m, d] over the last axis compares all pairs of rows.
-#include "kernels/distances.h"
+#include "kernels/reducing/distances.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

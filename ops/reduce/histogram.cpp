@@ -1,5 +1,5 @@
 // Counting the elements in bins of equal width. NaN is in none.
-#include "kernels/histogram.h"
+#include "kernels/reducing/histogram.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

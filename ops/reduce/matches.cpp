@@ -1,7 +1,7 @@
 // Counting and finding the elements that meet one of libnd4j's numbered conditions.
 #include "formulas/conditions.h"
-#include "kernels/extremes.h"
-#include "kernels/predicates.h"
+#include "kernels/elementwise/predicates.h"
+#include "kernels/reducing/extremes.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -1,7 +1,7 @@
 // Combining any number of arrays of one shape, element by element.
 #include "formulas/division.h"
-#include "kernels/copy.h"
-#include "kernels/extremes.h"
+#include "kernels/moving/copy.h"
+#include "kernels/reducing/extremes.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

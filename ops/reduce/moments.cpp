@@ -1,7 +1,7 @@
 // The mean and the variance together, at once or by way of sums that can be pooled.
-#include "kernels/moments.h"
-#include "kernels/copy.h"
-#include "kernels/slice_walk.h"
+#include "kernels/reducing/moments.h"
+#include "kernels/moving/copy.h"
+#include "kernels/reducing/slice_walk.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <limits>
 
-#include "kernels/extremes.h"
+#include "kernels/reducing/extremes.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "kernels/extremes.h"
-#include "kernels/sort.h"
+#include "kernels/reducing/extremes.h"
+#include "kernels/sorting/sort.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

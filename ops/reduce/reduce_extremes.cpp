@@ -1,5 +1,5 @@
 // The largest and smallest values and magnitudes. The first extreme gets the whole gradient.
-#include "kernels/extremes.h"
+#include "kernels/reducing/extremes.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -1,4 +1,4 @@
-#include "kernels/copy.h"
+#include "kernels/moving/copy.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

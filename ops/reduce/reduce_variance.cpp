@@ -1,5 +1,5 @@
 // The variance and the standard deviation.
-#include "kernels/moments.h"
+#include "kernels/reducing/moments.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -1,7 +1,7 @@
 // The arguments that the reduce_* ops and their gradients share.
 #pragma once
 
-#include "kernels/statistics.h"
+#include "kernels/reducing/statistics.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/segments.h"
+#include "kernels/indexing/segments.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -1,9 +1,9 @@
 // What the ops of this family share: reading their lists, and their rules for shapes and dtypes.
 #pragma once
 
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/pieces.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
+#include "kernels/moving/pieces.h"
 #include "ndops/op.h"
 
 namespace sd::ops::shapes {

@@ -1,6 +1,6 @@
 // Arrays of one value.
 #include "family.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 
 namespace sd::ops {
 namespace {

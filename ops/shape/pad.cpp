@@ -1,5 +1,5 @@
 #include "family.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "padding.h"
 
 namespace sd::ops {

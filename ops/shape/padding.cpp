@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "formulas/arithmetic.h"
-#include "kernels/copy.h"
-#include "kernels/dense.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ndops/views.h"
 
 namespace sd::ops::shapes {

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "family.h"
-#include "kernels/convert.h"
+#include "kernels/moving/convert.h"
 
 namespace sd::ops {
 namespace {

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "family.h"
-#include "kernels/reduce.h"
+#include "kernels/reducing/reduce.h"
 #include "repetition.h"
 
 namespace sd::ops {

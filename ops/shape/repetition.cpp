@@ -1,7 +1,7 @@
 #include "repetition.h"
 
-#include "kernels/copy.h"
-#include "kernels/reduce.h"
+#include "kernels/moving/copy.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/views.h"
 
 namespace sd::ops::shapes {

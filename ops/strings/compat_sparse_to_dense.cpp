@@ -1,5 +1,5 @@
-#include "kernels/dense.h"
-#include "kernels/scatter.h"
+#include "kernels/indexing/scatter.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 #include "ndops/strings.h"
 

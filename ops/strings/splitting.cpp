@@ -1,5 +1,5 @@
 // Cutting strings at a delimiter, as Python's str.split(sep) does.
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 #include "ndops/op.h"
 #include "ndops/strings.h"
 

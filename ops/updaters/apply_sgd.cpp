@@ -1,5 +1,5 @@
 #include "formulas/updaters.h"
-#include "kernels/activation.h"
+#include "kernels/elementwise/activation.h"
 #include "kernels/operand_checks.h"
 #include "ndops/op.h"
 

@@ -5,8 +5,8 @@
 #include <array>
 #include <initializer_list>
 
-#include "kernels/activation.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
 
 namespace sd::ops {

@@ -4,8 +4,8 @@
 #include <cstring>
 #include <utility>
 
-#include "kernels/convert.h"
-#include "kernels/copy.h"
+#include "kernels/moving/convert.h"
+#include "kernels/moving/copy.h"
 #include "ndops/memory_pool.h"
 #include "ndops/strings.h"
 

@@ -2,7 +2,6 @@
 
 #include <vector>
 
-#include "ndops/axes.h"
 #include "ndops/ndarray.h"
 
 namespace sd {

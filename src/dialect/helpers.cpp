@@ -1,7 +1,7 @@
 #include "formulas/activations.h"
 #include "formulas/clipping.h"
-#include "kernels/activation.h"
-#include "kernels/clip.h"
+#include "kernels/elementwise/activation.h"
+#include "kernels/reducing/clip.h"
 #include "ops/declarable/helpers/legacy_helpers.h"
 #include "ops/declarable/helpers/transforms.h"
 

@@ -2,7 +2,7 @@
 // `divisor` exceeds `limit`.
 #pragma once
 
-#include "kernels/map_kernel.h"
+#include "kernels/elementwise/map_kernel.h"
 
 namespace sd::formula {
 

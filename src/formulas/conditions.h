@@ -1,7 +1,7 @@
 // libnd4j's numbered conditions, which test a value v against c.
 #pragma once
 
-#include "kernels/map_kernel.h"
+#include "kernels/elementwise/map_kernel.h"
 #include "ndops/error.h"
 
 namespace sd::formula {

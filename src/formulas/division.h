@@ -1,8 +1,8 @@
 // Quotients and remainders of x by y. An integer division that is undefined gives some value and no
-// fault: kernels/binary.h has the checked forms.
+// fault: kernels/elementwise/binary.h has the checked forms.
 #pragma once
 
-#include "kernels/map_kernel.h"
+#include "kernels/elementwise/map_kernel.h"
 
 namespace sd::formula {
 

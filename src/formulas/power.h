@@ -2,7 +2,7 @@
 // gives the truncated result.
 #pragma once
 
-#include "kernels/map_kernel.h"
+#include "kernels/elementwise/map_kernel.h"
 
 namespace sd::formula {
 

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "formulas/arithmetic.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
 #include "registry/call_checks.h"
 
 namespace sd::graph {

@@ -8,10 +8,10 @@
 #include "formulas/arithmetic.h"
 #include "formulas/distributions.h"
 #include "formulas/exp_log.h"
-#include "kernels/dense.h"
-#include "kernels/distributions.h"
-#include "kernels/draws.h"
-#include "kernels/special_functions.h"
+#include "kernels/elementwise/special_functions.h"
+#include "kernels/moving/dense.h"
+#include "kernels/random/distributions.h"
+#include "kernels/random/draws.h"
 #include "ndops/views.h"
 
 namespace sd::numbered {

@@ -9,9 +9,9 @@
 #include "formulas/oddments.h"
 #include "formulas/rounding.h"
 #include "formulas/trigonometry.h"
-#include "kernels/binary.h"
-#include "kernels/predicates.h"
-#include "kernels/unary.h"
+#include "kernels/elementwise/binary.h"
+#include "kernels/elementwise/predicates.h"
+#include "kernels/elementwise/unary.h"
 #include "ndops/numbered_ops.h"
 #include "numbered/operand.h"
 

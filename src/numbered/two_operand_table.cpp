@@ -12,8 +12,8 @@
 #include "formulas/gamma.h"
 #include "formulas/oddments.h"
 #include "formulas/trigonometry.h"
-#include "kernels/copy.h"
-#include "kernels/predicates.h"
+#include "kernels/elementwise/predicates.h"
+#include "kernels/moving/copy.h"
 
 namespace sd::numbered {
 namespace {

@@ -1,7 +1,7 @@
 // What each number of the scalar, pairwise and broadcast classes computes.
 #pragma once
 
-#include "kernels/binary.h"
+#include "kernels/elementwise/binary.h"
 #include "ndops/numbered_ops.h"
 
 namespace sd::numbered {

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "kernels/dense.h"
+#include "kernels/moving/dense.h"
 
 namespace sd::ops {
 namespace {

@@ -25,7 +25,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "kernels/map_kernel.h"
+#include "kernels/elementwise/map_kernel.h"
 #include "ndops/dispatch.h"
 #include "simd/target.h"
 

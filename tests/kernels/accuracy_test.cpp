@@ -12,7 +12,7 @@
 #include "formulas/trigonometry.h"
 #include "harness/op_test.h"
 #include "harness/settings.h"
-#include "kernels/map.h"
+#include "kernels/elementwise/map.h"
 
 namespace sd::test {
 namespace {

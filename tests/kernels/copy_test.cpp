@@ -1,4 +1,4 @@
-#include "kernels/copy.h"
+#include "kernels/moving/copy.h"
 
 #include <algorithm>
 #include <cstring>
@@ -7,8 +7,8 @@
 
 #include "harness/op_test.h"
 #include "harness/settings.h"
-#include "kernels/pieces.h"
-#include "kernels/streaming.h"
+#include "kernels/moving/pieces.h"
+#include "kernels/moving/streaming.h"
 
 namespace sd::test {
 namespace {

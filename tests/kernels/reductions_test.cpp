@@ -2,10 +2,10 @@
 #include <numeric>
 
 #include "harness/settings.h"
-#include "kernels/extremes.h"
-#include "kernels/moments.h"
-#include "kernels/reduce.h"
-#include "kernels/scan.h"
+#include "kernels/reducing/extremes.h"
+#include "kernels/reducing/moments.h"
+#include "kernels/reducing/reduce.h"
+#include "kernels/reducing/scan.h"
 #include "kernels/slice_cases.h"
 
 namespace sd::test {

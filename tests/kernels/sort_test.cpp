@@ -1,4 +1,4 @@
-#include "kernels/sort.h"
+#include "kernels/sorting/sort.h"
 
 #include <algorithm>
 #include <numeric>

@@ -22,10 +22,6 @@ class MapLoopFor {
   static constexpr bool kIsVector = std::is_floating_point_v<T> && !kSignature.scalar;
   static constexpr int kStep = simd::kVectorBytes / sizeof(T);
 
-  // Arrays that were allocated one after another often lie a vector apart, modulo 4 KiB. Each load
-  // would then wait for the store before it, which costs a cheap formula a third of its speed.
-  static constexpr bool kLoadsAhead = HWY_TARGET == HWY_AVX3 && kSignature.cost == 1;
-
   using V = std::conditional_t<kIsVector, Vec<T>, T>;
   using Inputs = std::make_index_sequence<kSignature.inputs>;
   using Constants = std::make_index_sequence<kSignature.constants>;
@@ -71,20 +67,11 @@ class MapLoopFor {
     Out* const out[] = {reinterpret_cast<Out*>(outputs[O])...};
 
     if constexpr (kIsVector) {
-      const auto resultAt = [&](LongType i) HWY_ATTR {
-        return Formula::apply(V::load(in[I] + (i & moves[I]))..., fixed[C]...);
-      };
-      const auto storeAt = [&](LongType i, const Result& result)
-                               HWY_ATTR { (outputOf<O>(result).store(out[O] + i), ...); };
-
-      LongType i = 0;
-      for (; kLoadsAhead && i + 4 * kStep <= count; i += 4 * kStep) {
-        const Result results[] = {resultAt(i), resultAt(i + kStep), resultAt(i + 2 * kStep),
-                                  resultAt(i + 3 * kStep)};
-        HWY_UNROLL(4)
-        for (int k = 0; k < 4; ++k) storeAt(i + k * kStep, results[k]);
+      for (LongType i = 0; i < count; i += V::kLanes) {
+        const Result result =
+            Formula::apply(V::loadPastStores(in[I] + (i & moves[I]))..., fixed[C]...);
+        (outputOf<O>(result).store(out[O] + i), ...);
       }
-      for (; i < count; i += V::kLanes) storeAt(i, resultAt(i));
     } else if constexpr (kSignature.scalar) {
       for (LongType i = 0; i < count; ++i) {
         const Result result = Formula::apply(in[I][i & moves[I]]..., fixed[C]...);

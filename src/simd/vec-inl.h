@@ -49,6 +49,18 @@ struct Vec {
   static HWY_INLINE Vec load(const T* from) { return hn::LoadU(Tag(), from); }
   HWY_INLINE void store(T* to) const { hn::StoreU(raw, Tag(), to); }
 
+  /// For a loop that stores to another array as it goes. Arrays often lie a few vectors apart in
+  /// the low bits of their addresses. Zen 4 then holds each 64-byte load back until the store
+  /// before it has its value, which makes the loop three times slower. It lets 32-byte loads pass.
+  static HWY_INLINE Vec loadPastStores(const T* from) {
+#if HWY_TARGET == HWY_AVX3
+    const hn::Half<Tag> half;
+    return hn::Combine(Tag(), hn::LoadU(half, from + kLanes / 2), hn::LoadU(half, from));
+#else
+    return load(from);
+#endif
+  }
+
   /// The first `count` lanes, with `rest` in the others. No memory past them is touched.
   static HWY_INLINE Vec load(const T* from, LongType count, T rest = 0) {
 #if HWY_TARGET == HWY_AVX3

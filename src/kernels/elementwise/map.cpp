@@ -1,8 +1,6 @@
 #include "kernels/elementwise/map.h"
 
 #include <algorithm>
-#include <cstdint>
-#include <cstring>
 
 #include "kernels/elementwise/bound_formula.h"
 #include "kernels/elementwise/staging.h"
@@ -39,37 +37,6 @@ bool isDenseLike(const NDArray& array, const Shape& model, DataType type) {
   return isDense && own.dataType() == type && own.hasSameDims(model);
 }
 
-/// Arrays whose size is a power of two often lie a few vectors apart in the low bits of their
-/// addresses. The processor then holds each load back until the store before it has its value, and
-/// a long formula runs up to three times slower.
-bool storesShadowLoads(const NDArray& output, Operands inputs) {
-  constexpr std::uintptr_t kComparedBytes = 1 << 15;
-  for (int k = 0; k < inputs.size(); ++k) {
-    const std::uintptr_t lead = reinterpret_cast<std::uintptr_t>(output.bytes()) -
-                                reinterpret_cast<std::uintptr_t>(inputs[k].bytes());
-    if ((lead - 1) % kComparedBytes < 3 * simd::kVectorBytes) return true;
-  }
-  return false;
-}
-
-/// As formula.run for one output, which is computed elsewhere a tile at a time. Advances `inputs`.
-void runByWayOfTiles(const BoundFormula& formula, const std::byte** inputs, unsigned repeated,
-                     std::byte* output, LongType count) {
-  alignas(simd::kVectorBytes) std::byte memory[kTile * sizeof(double)];
-  std::byte* const tile = memory;
-  const int inputWidth = elementSize(formula.inputType());
-  const int outputWidth = elementSize(formula.outputType());
-
-  for (LongType start = 0; start < count; start += kTile) {
-    const LongType size = std::min(kTile, count - start);
-    formula.run(inputs, repeated, &tile, size);
-    std::memcpy(output + start * outputWidth, tile, size * outputWidth);
-    for (int k = 0; k < formula.inputs(); ++k) {
-      if (((repeated >> k) & 1U) == 0) inputs[k] += size * inputWidth;
-    }
-  }
-}
-
 /// The common case, without the iterator's set-up: arrays that are dense in one order, and inputs
 /// of a single element. Returns false, having done nothing, for any other.
 bool tryMapDense(const BoundFormula& formula, Operands inputs, Operands outputs, LongType grain) {
@@ -92,9 +59,6 @@ bool tryMapDense(const BoundFormula& formula, Operands inputs, Operands outputs,
   const LongType length = shape.length();
   const int outputWidth = elementSize(formula.outputType());
 
-  // For the cheapest formulas, whose grain is the largest, the copy would cost more than it saves.
-  const bool needsTiles = length > kTile && grain < kGrain && outputs.size() == 1 &&
-                          storesShadowLoads(outputs[0], inputs);
   const auto mapShares = [&](LongType begin, LongType end) {
     const LongType start = begin * kShare;
     const std::byte* in[kMaxOperands];
@@ -104,12 +68,7 @@ bool tryMapDense(const BoundFormula& formula, Operands inputs, Operands outputs,
     }
     for (int k = 0; k < outputs.size(); ++k) out[k] = outputs[k].bytes() + start * outputWidth;
 
-    const LongType count = std::min(end * kShare, length) - start;
-    if (needsTiles) {
-      runByWayOfTiles(formula, in, repeated.bits, out[0], count);
-    } else {
-      formula.run(in, repeated.bits, out, count);
-    }
+    formula.run(in, repeated.bits, out, std::min(end * kShare, length) - start);
   };
   parallel_for(divideRoundingUp(length, kShare), divideRoundingUp(grain, kShare), mapShares);
   return true;

@@ -22,21 +22,10 @@ HWY_INLINE V combined(V x, V y) {
 template <Arithmetic Op, class T, class Other>
 HWY_INLINE void combineRow(const T* x, const Other& other, T* z, LongType columns) {
   constexpr int kLanes = Vec<T>::kLanes;
-  constexpr int kAhead = 4;
 
-  // Several loads come before their stores: see kLoadsAhead in simd/map_loop-inl.h.
   LongType i = 0;
-  for (; i + kAhead * kLanes <= columns; i += kAhead * kLanes) {
-    Vec<T> results[kAhead];
-    HWY_UNROLL(4)
-    for (int k = 0; k < kAhead; ++k) {
-      results[k] = combined<Op>(Vec<T>::load(x + i + k * kLanes), other(i + k * kLanes, kLanes));
-    }
-    HWY_UNROLL(4)
-    for (int k = 0; k < kAhead; ++k) results[k].store(z + i + k * kLanes);
-  }
   for (; i + kLanes <= columns; i += kLanes) {
-    combined<Op>(Vec<T>::load(x + i), other(i, kLanes)).store(z + i);
+    combined<Op>(Vec<T>::loadPastStores(x + i), other(i, kLanes)).store(z + i);
   }
   if (const LongType rest = columns - i; rest > 0) {
     combined<Op>(Vec<T>::load(x + i, rest), other(i, rest)).store(z + i, rest);

@@ -90,18 +90,5 @@ TEST(cube, WrapsIntegers) {
   EXPECT_TRUE(isEqual(run("cube", {.inputs = {i8({-3, 6})}}), i8({-27, -40})));
 }
 
-TEST(sigmoid_bp, GivesTheSameWhereTheOutputShadowsAnInput) {
-  constexpr LongType kLength = 5001;
-  const NDArray memory = Sampler(0, FLOAT32).data({1 << 14});
-  Call call;
-  call.inputs.push_back(views::slice(memory, 0, 0, kLength));
-  call.inputs.push_back(f32.scalar(3));
-
-  Arrays outputs;
-  outputs.push_back(views::slice(memory, 0, (1 << 13) + 16, kLength));
-  runInto("sigmoid_bp", call, outputs);
-  EXPECT_TRUE(isEqual(outputs[0], run("sigmoid_bp", call)));
-}
-
 }  // namespace
 }  // namespace sd::test

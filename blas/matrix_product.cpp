@@ -15,6 +15,9 @@ namespace {
 constexpr LongType kMostRowsForDots = 4;
 constexpr LongType kLeastDepthForDots = 16;
 
+// A single row of c that is shorter does better to stay in registers.
+constexpr LongType kLeastColumnsForWeightedRows = 512;
+
 // Bringing an operand into cache costs about as much as this many more rows or columns of c.
 constexpr LongType kFetchCost = 12;
 
@@ -40,6 +43,12 @@ Product<T> transposed(const Product<T>& p) {
 template <class T>
 bool suitsDots(const Product<T>& p) {
   return p.a.rows <= kMostRowsForDots && p.b.rowStride == 1 && p.b.rows >= kLeastDepthForDots;
+}
+
+template <class T>
+bool suitsWeightedRows(const Product<T>& p) {
+  return p.a.rows == 1 && p.b.columnStride == 1 && p.c.columnStride == 1 &&
+         p.c.columns >= kLeastColumnsForWeightedRows;
 }
 
 template <class T>
@@ -134,7 +143,12 @@ void multiplyMatrices(Product<T> p) {
   if (!p.c.hasDenseRows() || (p.c.columns == 1 && p.c.rowStride == 1)) p = transposed(p);
 
   const LongType unit = productLoops<T>().lanes;
-  if (suitsVendor(p)) {
+  if (suitsWeightedRows(p)) {
+    shareOut(p, unit, [](const Product<T>& part, LongType) {
+      scale(part.c, part.beta);
+      productLoops<T>().addWeightedRows(part.a, part.b, part.c.data, part.alpha);
+    });
+  } else if (suitsVendor(p)) {
     shareOut(p, unit, [](const Product<T>& part, LongType) { multiplyByVendor(part); });
   } else {
     const LongType step = depthStepFor(p);

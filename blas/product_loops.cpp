@@ -152,10 +152,42 @@ void multiplyByDots(Matrix<const T> a, Matrix<const T> b, Matrix<T> c, T alpha, 
   }
 }
 
+template <class T, int kRows>
+HWY_INLINE void addRowGroup(Matrix<const T> a, Matrix<const T> b, LongType first, T* c, T alpha) {
+  const T* top = b.data + first * b.rowStride;
+  Vec<T> weights[kRows];
+  HWY_UNROLL(8)
+  for (int k = 0; k < kRows; ++k) weights[k] = a.data[(first + k) * a.columnStride];
+
+  const auto addAt = [&](LongType j, auto... lanes) HWY_ATTR {
+    Vec<T> sum = 0;
+    HWY_UNROLL(8)
+    for (int k = 0; k < kRows; ++k) {
+      sum = fma(weights[k], Vec<T>::load(top + k * b.rowStride + j, lanes...), sum);
+    }
+    fma(sum, alpha, Vec<T>::load(c + j, lanes...)).store(c + j, lanes...);
+  };
+
+  LongType j = 0;
+  for (; j + Vec<T>::kLanes <= b.columns; j += Vec<T>::kLanes) addAt(j);
+  if (j < b.columns) addAt(j, b.columns - j);
+}
+
+template <class T>
+HWY_FLATTEN void addWeightedRows(Matrix<const T> a, Matrix<const T> b, T* c, T alpha) {
+  // More rows than this crowd one another out of the cache if they lie a power of two apart.
+  constexpr int kTogether = 4;
+
+  LongType k = 0;
+  for (; k + kTogether <= b.rows; k += kTogether) addRowGroup<T, kTogether>(a, b, k, c, alpha);
+  for (; k < b.rows; ++k) addRowGroup<T, 1>(a, b, k, c, alpha);
+}
+
 template <class T, int... kIndex>
 constexpr blas::ProductLoops<T> makeProductLoops(std::integer_sequence<int, kIndex...>) {
   blas::ProductLoops<T> loops = {
-      Vec<T>::kLanes, kTileVectors * Vec<T>::kLanes, {}, &packPanels<T>, &multiplyByDots<T>};
+      Vec<T>::kLanes,     kTileVectors * Vec<T>::kLanes, {}, &packPanels<T>, &multiplyByDots<T>,
+      &addWeightedRows<T>};
   ((loops.tiles[kIndex / kTileVectors][kIndex % kTileVectors] =
         &multiplyTile<T, kIndex / kTileVectors + 1, kIndex % kTileVectors + 1>),
    ...);

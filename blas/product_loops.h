@@ -45,6 +45,9 @@ struct ProductLoops {
 
   /// c = alpha a bᵀ + beta c as dot products of dense rows, for an `a` of few rows.
   void (*dots)(Matrix<const T> a, Matrix<const T> b, Matrix<T> c, T alpha, T beta);
+
+  /// c += alpha a b, for an `a` of one row. The rows of b and c are dense.
+  void (*addWeightedRows)(Matrix<const T> a, Matrix<const T> b, T* c, T alpha);
 };
 
 /// For float and double.

@@ -8,11 +8,13 @@
 namespace sd::ops {
 namespace {
 
-/// Eight bytes of 0 or 1 as one, with the first in the highest bit.
-std::uint8_t packedBits(const std::byte* flags) {
-  std::uint64_t word = 0;
-  std::memcpy(&word, flags, sizeof(word));
-  return (word * 0x8040201008040201U) >> 56U;
+/// Makes one byte of each eight that are 0 or 1, with the first in the highest bit.
+void packBits(const std::byte* flags, LongType count, std::uint8_t* bytes) {
+  for (LongType k = 0; k < count; ++k) {
+    std::uint64_t word = 0;
+    std::memcpy(&word, flags + 8 * k, sizeof(word));
+    bytes[k] = (word * 0x8040201008040201U) >> 56U;
+  }
 }
 
 }  // namespace
@@ -29,8 +31,8 @@ CUSTOM_OP_IMPL(compare_and_bitpack, 2, 1, false, 0, 0) {
   const kernels::DenseOutput packed(block.output(0), UINT8);
   const std::byte* flags = isAbove.bytes();
   auto* bytes = packed.data<std::uint8_t>();
-  parallel_for(x.lengthOf() / 8, kGrain, [&](LongType begin, LongType end) {
-    for (LongType k = begin; k < end; ++k) bytes[k] = packedBits(flags + 8 * k);
+  parallel_for(x.lengthOf() / 8, grainFor(4), [&](LongType begin, LongType end) {
+    packBits(flags + 8 * begin, end - begin, bytes + begin);
   });
   packed.commit();
   return Status::OK;

@@ -23,7 +23,7 @@ Status negateTruths(Context& block) {
 
 }  // namespace
 
-BINARY_OP_IMPL(boolean_and, allowArithmeticTypes, kernels::mapTruths<formula::logicalAnd>) {
+BINARY_OP_IMPL(boolean_and, allowArithmeticTypes, kernels::mapPair<formula::numericAnd>) {
   describeBinary(op, "1 where both x and y are not 0, else 0, in the dtype of x.");
   op.tensorflow("LogicalAnd");
 }
@@ -41,7 +41,7 @@ DESCRIBE_OP(logical_and) {
   op.onnx("And");
 }
 
-BINARY_OP_IMPL(boolean_or, allowArithmeticTypes, kernels::mapTruths<formula::logicalOr>) {
+BINARY_OP_IMPL(boolean_or, allowArithmeticTypes, kernels::mapPair<formula::numericOr>) {
   describeBinary(op, "1 where x or y is not 0, else 0, in the dtype of x.");
   op.tensorflow("LogicalOr");
 }
@@ -59,7 +59,7 @@ DESCRIBE_OP(logical_or) {
   op.onnx("Or");
 }
 
-BINARY_OP_IMPL(boolean_xor, allowArithmeticTypes, kernels::mapTruths<formula::logicalXor>) {
+BINARY_OP_IMPL(boolean_xor, allowArithmeticTypes, kernels::mapPair<formula::numericXor>) {
   describeBinary(op, "1 where just one of x and y is 0, else 0, in the dtype of x.");
 }
 

@@ -2,24 +2,13 @@
 #include <algorithm>
 #include <cmath>
 
+#include "formulas/clipping.h"
 #include "kernels/moving/dense.h"
+#include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ndops/views.h"
 
 namespace sd::ops {
-namespace {
-
-template <class T>
-double distanceToBox(const T* point, const T* lowest, const T* highest, LongType length) {
-  double sum = 0;
-  for (LongType k = 0; k < length; ++k) {
-    // In this order, a NaN coordinate passes through.
-    const double gap = std::max(std::max(lowest[k] - point[k], point[k] - highest[k]), T{0});
-    sum += gap * gap;
-  }
-  return std::sqrt(sum);
-}
-
-}  // namespace
 
 CUSTOM_OP_IMPL(cell_contains, 3, 1, false, 0, 1) {
   const NDArray centres = kernels::contiguous(block.input(0), DOUBLE);
@@ -56,15 +45,13 @@ DESCRIBE_OP(cell_contains) {
 }
 
 CUSTOM_OP_IMPL(knn_mindistance, 3, 1, false, 0, 0) {
-  const DataType type = computeType(block.input(0).dataType());
-  const NDArray point = kernels::contiguous(block.input(0), type);
-  const NDArray lowest = kernels::contiguous(block.input(1), type);
-  const NDArray highest = kernels::contiguous(block.input(2), type);
-
-  block.output(0).p(0, dispatch<RealTypes>(type, [&]<class T>() {
-                      return distanceToBox(point.data<T>(), lowest.data<T>(), highest.data<T>(),
-                                           point.lengthOf());
-                    }));
+  const auto flat = [&](int k) {
+    return views::reshape(block.input(k), {block.input(k).lengthOf()});
+  };
+  const NDArray total = NDArray::uninitialized(Shape::scalar(DOUBLE));
+  kernels::reduce(kernels::Fold::SumOfSquares, formula::gapToRange, {flat(0), flat(1), flat(2)},
+                  AxisSet::all(1), total);
+  block.output(0).p(0, std::sqrt(total.e<double>(0)));
   return Status::OK;
 }
 

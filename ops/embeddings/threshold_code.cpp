@@ -1,5 +1,6 @@
 // A word for each element that reaches the threshold: its position plus 1, with its sign.
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 #include <limits>
 #include <numeric>
@@ -53,16 +54,32 @@ void emitWords(T* x, LongType position, T threshold, std::span<Word> words) {
   }
 }
 
+std::uint32_t ordinalOf(Word word) {
+  const auto bits = static_cast<std::uint32_t>(word);
+  return word < 0 ? -bits : bits;
+}
+
 /// Whether the words' positions ascend, as an encoder's do. Throws if one is out of range.
 bool checkPositionsAscend(std::span<const Word> words, LongType length) {
-  bool ascend = true;
-  LongType former = 0;
-  for (const LongType word : words) {
-    const LongType ordinal = std::abs(word);
-    require(ordinal != 0 && ordinal <= length, "the word {} names none of the {} elements", word,
-            length);
-    ascend = ascend && ordinal > former;
-    former = ordinal;
+  const auto check = [length](Word word) {
+    require(word != 0 && ordinalOf(word) <= length, "the word {} names none of the {} elements",
+            word, length);
+  };
+
+  std::atomic<bool> ascend = true;
+  parallel_for(std::ssize(words) - 1, grainFor(2), [&](LongType begin, LongType end) {
+    unsigned falls = 0;
+    for (LongType k = begin; k < end; ++k) {
+      falls |= ordinalOf(words[k + 1]) <= ordinalOf(words[k]) ? 1 : 0;
+    }
+    if (falls != 0) ascend = false;
+  });
+
+  if (!ascend) {
+    std::ranges::for_each(words, check);
+  } else if (!words.empty()) {
+    check(words.front());
+    check(words.back());
   }
   return ascend;
 }

@@ -1,27 +1,11 @@
-#include <algorithm>
-
 #include "kernels/moving/dense.h"
+#include "kernels/reducing/hash.h"
 #include "ndops/op.h"
 
 namespace sd::ops {
 namespace {
 
-constexpr LongType kHashBlock = 32;
-
-/// Java's Arrays.hashCode, in 64 bits, of each block of `values`.
-template <class T>
-PoolVector<LongType> hashBlocks(const T* values, LongType count) {
-  PoolVector<LongType> hashes(divideRoundingUp(count, kHashBlock));
-  parallel_for(std::ssize(hashes), grainFor(4 * kHashBlock), [&](LongType begin, LongType end) {
-    for (LongType block = begin; block < end; ++block) {
-      LongType hash = 1;
-      const LongType stop = std::min(count, (block + 1) * kHashBlock);
-      for (LongType k = block * kHashBlock; k < stop; ++k) hash = 31 * hash + values[k];
-      hashes[block] = hash;
-    }
-  });
-  return hashes;
-}
+using kernels::hashBlocks;
 
 /// Floats count by their bits, the 16-bit ones as float32.
 PoolVector<LongType> hashElements(const NDArray& x) {

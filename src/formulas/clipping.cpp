@@ -43,4 +43,11 @@ V clipByNormGradient(V x, V g, V sumOfSquares, V sumOfProducts, V limit, V divis
 }
 NDOPS_MAP_KERNEL(clipByNormGradient, RealTypes, .inputs = 4, .constants = 2, .cost = 3)
 
+template <class V>
+V gapToRange(V x, V low, V high) {
+  // In this order, a NaN in x passes through.
+  return max(V(0), max(x - high, low - x));
+}
+NDOPS_MAP_KERNEL(gapToRange, RealTypes, .inputs = 3)
+
 NDOPS_END_TARGET_CODE

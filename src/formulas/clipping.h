@@ -14,4 +14,7 @@ extern const kernels::MapKernel clipFactor;         // sumOfSquares; limit, divi
 extern const kernels::MapKernel
     clipByNormGradient;  // x, g, sumOfSquares, sumOfProducts; limit, divisor
 
+// For floats only: how far x lies outside the range, or 0.
+extern const kernels::MapKernel gapToRange;  // x, low, high
+
 }  // namespace sd::formula

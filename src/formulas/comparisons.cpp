@@ -47,6 +47,24 @@ auto logicalXor(V x, V y, V falsehood) {
 }
 NDOPS_MAP_KERNEL(logicalXor, ComputeTypes, .inputs = 2, .constants = 1)
 
+template <class V>
+V numericAnd(V x, V y) {
+  return where(logicalAnd(x, y, V(0)), V(1), V(0));
+}
+NDOPS_MAP_KERNEL(numericAnd, ComputeTypes, .inputs = 2)
+
+template <class V>
+V numericOr(V x, V y) {
+  return where(logicalOr(x, y, V(0)), V(1), V(0));
+}
+NDOPS_MAP_KERNEL(numericOr, ComputeTypes, .inputs = 2)
+
+template <class V>
+V numericXor(V x, V y) {
+  return where(logicalXor(x, y, V(0)), V(1), V(0));
+}
+NDOPS_MAP_KERNEL(numericXor, ComputeTypes, .inputs = 2)
+
 NDOPS_MAP_KERNEL(isNan, RealTypes)
 
 template <class V>

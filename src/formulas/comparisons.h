@@ -15,6 +15,11 @@ extern const kernels::MapKernel logicalAnd;  // x, y; falsehood
 extern const kernels::MapKernel logicalOr;   // x, y; falsehood
 extern const kernels::MapKernel logicalXor;  // x, y; falsehood
 
+// The same with 0 as false, giving the numbers 1 and 0.
+extern const kernels::MapKernel numericAnd;  // x, y
+extern const kernels::MapKernel numericOr;   // x, y
+extern const kernels::MapKernel numericXor;  // x, y
+
 // For floats only.
 extern const kernels::MapKernel isNan;        // x
 extern const kernels::MapKernel isInfinite;   // x

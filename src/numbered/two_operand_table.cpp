@@ -25,7 +25,7 @@ void copySecond(const NDArray& /*x*/, const NDArray& y, const NDArray& z) {
 }
 
 void logicalNand(const NDArray& x, const NDArray& y, const NDArray& z) {
-  mapTruths<formula::logicalAnd>(x, y, z);
+  mapPair<formula::numericAnd>(x, y, z);
   map(formula::equal, {z, Literal(0)}, {z});
 }
 
@@ -137,10 +137,10 @@ constexpr Row kRows[] = {
     {S::TruncateMod, P::TruncateMod, kNone, truncatedRemainder},
     {S::ReverseMod, P::ReverseMod, B::ReverseMod, swapped<truncatedRemainder>},
     {S::Atan2, P::Atan2, B::Atan2, swapped<mapRealPair<formula::atan2>>},
-    {S::LogicalOr, P::LogicalOr, B::LogicalOr, mapTruths<formula::logicalOr>},
-    {S::LogicalXor, P::LogicalXor, B::LogicalXor, mapTruths<formula::logicalXor>},
+    {S::LogicalOr, P::LogicalOr, B::LogicalOr, mapPair<formula::numericOr>},
+    {S::LogicalXor, P::LogicalXor, B::LogicalXor, mapPair<formula::numericXor>},
     {S::LogicalNot, P::LogicalNot, B::LogicalNot, logicalNand},
-    {S::LogicalAnd, P::LogicalAnd, B::LogicalAnd, mapTruths<formula::logicalAnd>},
+    {S::LogicalAnd, P::LogicalAnd, B::LogicalAnd, mapPair<formula::numericAnd>},
     {S::IGamma, P::IGamma, B::IGamma, mapRealPair<formula::lowerGamma>},
     {S::IGammac, P::IGammac, B::IGammac, mapRealPair<formula::upperGamma>},
     {S::ReplaceNans, P::ReplaceNans, kNone, replaceNan},

@@ -21,10 +21,15 @@ struct Mask {
 
   /// One byte, 0 or 1, for each lane.
   HWY_INLINE void store(std::uint8_t* bytes) const {
+#if HWY_TARGET == HWY_AVX3
+    const __m128i flags = _mm_maskz_set1_epi8(raw.raw, 1);
+    std::memcpy(bytes, &flags, simd::kVectorBytes / sizeof(T));
+#else
     const hn::ScalableTag<hwy::MakeUnsigned<T>> wide;
     const hn::Rebind<std::uint8_t, decltype(wide)> narrow;
     const auto ones = hn::IfThenElseZero(hn::RebindMask(wide, raw), hn::Set(wide, 1));
     hn::StoreU(hn::TruncateTo(narrow, ones), narrow, bytes);
+#endif
   }
 
   hn::Mask<hn::ScalableTag<T>> raw;

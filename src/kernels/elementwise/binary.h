@@ -25,12 +25,6 @@ void mapRealPair(const NDArray& x, const NDArray& y, const NDArray& z) {
   map(Kernel, {x, y}, {z}, {}, realTypeFor(x));
 }
 
-/// For a logical formula, with 0 as false.
-template <const MapKernel& Kernel>
-void mapTruths(const NDArray& x, const NDArray& y, const NDArray& z) {
-  map(Kernel, {x, y}, {z}, {0.0});
-}
-
 template <BinaryFunction Function>
 void swapped(const NDArray& x, const NDArray& y, const NDArray& z) {
   Function(y, x, z);

@@ -35,7 +35,7 @@ HWY_FLATTEN void shiftLoop(const SliceTile& tile) {
     const Slice<T> x = group.operand(0);
     const Vec<T> offset = group.value(1);
     const Slice<T> y = group.operand(2);
-    group.each([&](auto at) HWY_ATTR { at.store(y, at(x) + offset); });
+    group.each([&](auto at) HWY_ATTR { at.store(y, at.pastStores(x) + offset); });
   }
 }
 
@@ -45,7 +45,7 @@ HWY_FLATTEN void affineLoop(const SliceTile& tile) {
     const Slice<T> x = group.operand(0);
     const Affine<T> affine(group);
     const Slice<T> y = group.operand(4);
-    group.each([&](auto at) HWY_ATTR { at.store(y, affine(at(x))); });
+    group.each([&](auto at) HWY_ATTR { at.store(y, affine(at.pastStores(x))); });
   }
 }
 
@@ -58,7 +58,9 @@ HWY_FLATTEN void affineGradientLoop(const SliceTile& tile) {
     const Vec<T> meanG = group.value(5);
     const Vec<T> gain = group.value(6);
     const Slice<T> dx = group.operand(7);
-    group.each([&](auto at) HWY_ATTR { at.store(dx, fma(at(g) - meanG, gain, affine(at(x)))); });
+    group.each([&](auto at) HWY_ATTR {
+      at.store(dx, fma(at.pastStores(g) - meanG, gain, affine(at.pastStores(x))));
+    });
   }
 }
 

@@ -74,7 +74,7 @@ HWY_FLATTEN void standardizeLoop(const SliceTile& tile) {
     if (tile.operands == 2) {
       group.each([&](auto at) HWY_ATTR {
         at.prefetch(y);
-        at.store(y, standard(at(x)));
+        at.store(y, standard(at.pastStores(x)));
       });
       continue;
     }
@@ -83,7 +83,7 @@ HWY_FLATTEN void standardizeLoop(const SliceTile& tile) {
     const Slice<T> bias = group.operand(2);
     group.each([&](auto at) HWY_ATTR {
       at.prefetch(y);
-      at.store(y, fma(standard(at(x)), at(gain), at(bias)));
+      at.store(y, fma(standard(at.pastStores(x)), at(gain), at(bias)));
     });
   }
 }

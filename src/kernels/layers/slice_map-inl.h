@@ -29,6 +29,11 @@ struct Place {
     return kIsWhole ? Vec<T>::load(from) : Vec<T>::load(from, count);
   }
 
+  /// For a pass that stores to another array: see Vec::loadPastStores.
+  HWY_INLINE Vec<T> pastStores(const Slice<T>& slice) const {
+    return kIsWhole ? Vec<T>::loadPastStores(slice.data + index * slice.step) : (*this)(slice);
+  }
+
   HWY_INLINE void store(const Slice<T>& slice, Vec<T> value) const {
     T* to = slice.data + index * slice.step;
     kIsWhole ? value.store(to) : value.store(to, count);

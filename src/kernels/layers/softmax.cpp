@@ -49,7 +49,7 @@ HWY_INLINE Normalisers<T> exponentiate(const SliceGroup<T>& group, Slice<T> x, S
   const Vec<T> top = group.maximum([&](auto at) HWY_ATTR { return at(x); });
   const Vec<T> total = group.template sum<true>([&](auto at) HWY_ATTR {
     at.prefetch(x, upcoming);
-    const Vec<T> e = expOfGap(at(x) - top);
+    const Vec<T> e = expOfGap((kKeeps ? at.pastStores(x) : at(x)) - top);
     if constexpr (kKeeps) at.store(kept, e);
     return e;
   });
@@ -72,7 +72,7 @@ HWY_FLATTEN void logSoftmaxLoop(const SliceTile& tile) {
     const Slice<T> y = group.operand(1);
     const Normalisers<T> by = exponentiate<false>(group, x, y);
     const Vec<T> logTotal = log(by.total);
-    group.each([&](auto at) HWY_ATTR { at.store(y, at(x) - by.top - logTotal); });
+    group.each([&](auto at) HWY_ATTR { at.store(y, at.pastStores(x) - by.top - logTotal); });
   }
 }
 

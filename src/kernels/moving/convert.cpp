@@ -5,31 +5,72 @@
 
 NDOPS_BEGIN_TARGET_CODE
 
+/// Converts as many whole vectors as it can, for the pairs that have an instruction which the
+/// compiler would not find. Returns the number of elements.
 template <class From, class To>
-void convertRun(const void* source, void* target, LongType count) {
-  // A bool from another language may be any byte.
-  using Stored = std::conditional_t<std::is_same_v<From, bool>, std::uint8_t, From>;
-  const Stored* __restrict from = static_cast<const Stored*>(source);
-  To* __restrict to = static_cast<To*>(target);
-  LongType i = 0;
+HWY_INLINE LongType convertVectors(const From* /*from*/, To* /*to*/, LongType /*count*/) {
+  return 0;
+}
 
 #if HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2
-  constexpr int kLanes = Vec<float>::kLanes;
-  const hn::Rebind<hwy::float16_t, Vec<float>::Tag> halves;
-  if constexpr (std::is_same_v<From, float16> && std::is_same_v<To, float>) {
-    for (; i + kLanes <= count; i += kLanes) {
-      const auto narrow = hn::LoadU(halves, reinterpret_cast<const hwy::float16_t*>(from + i));
-      Vec<float>(hn::PromoteTo(Vec<float>::Tag(), narrow)).store(to + i);
-    }
-  } else if constexpr (std::is_same_v<From, float> && std::is_same_v<To, float16>) {
-    for (; i + kLanes <= count; i += kLanes) {
-      hn::StoreU(hn::DemoteTo(halves, Vec<float>::load(from + i).raw), halves,
-                 reinterpret_cast<hwy::float16_t*>(to + i));
+
+using Halves = hn::Rebind<hwy::float16_t, Vec<float>::Tag>;
+
+HWY_INLINE LongType convertVectors(const float16* from, float* to, LongType count) {
+  const LongType whole = count & -Vec<float>::kLanes;
+  for (LongType i = 0; i < whole; i += Vec<float>::kLanes) {
+    const auto narrow = hn::LoadU(Halves(), reinterpret_cast<const hwy::float16_t*>(from + i));
+    Vec<float>(hn::PromoteTo(Vec<float>::Tag(), narrow)).store(to + i);
+  }
+  return whole;
+}
+
+HWY_INLINE LongType convertVectors(const float* from, float16* to, LongType count) {
+  const LongType whole = count & -Vec<float>::kLanes;
+  for (LongType i = 0; i < whole; i += Vec<float>::kLanes) {
+    hn::StoreU(hn::DemoteTo(Halves(), Vec<float>::load(from + i).raw), Halves(),
+               reinterpret_cast<hwy::float16_t*>(to + i));
+  }
+  return whole;
+}
+
+/// Highway's conversions saturate, as ours must.
+template <std::floating_point From, std::signed_integral To>
+requires(sizeof(To) == 4 ||
+         (sizeof(To) == sizeof(From) && HWY_TARGET == HWY_AVX3)) HWY_INLINE LongType
+    convertVectors(const From* from, To* to, LongType count) {
+  using Lane = hwy::SignedFromSize<sizeof(To)>;
+  const hn::Rebind<Lane, typename Vec<From>::Tag> integers;
+
+  const LongType whole = count & -Vec<From>::kLanes;
+  for (LongType i = 0; i < whole; i += Vec<From>::kLanes) {
+    const Vec<From> x = Vec<From>::loadPastStores(from + i);
+    const auto number = where(isNan(x), 0, x).raw;
+    if constexpr (sizeof(To) < sizeof(From)) {
+      hn::StoreU(hn::DemoteTo(integers, number), integers, reinterpret_cast<Lane*>(to + i));
+    } else {
+      hn::StoreU(hn::ConvertTo(integers, number), integers, reinterpret_cast<Lane*>(to + i));
     }
   }
+  return whole;
+}
+
 #endif
 
-  for (; i < count; ++i) to[i] = convertElement<To>(static_cast<From>(from[i]));
+template <class From, class To>
+void convertRun(const void* source, void* target, LongType count) {
+  To* __restrict to = static_cast<To*>(target);
+
+  if constexpr (std::is_same_v<From, bool>) {
+    // A bool from another language may be any byte.
+    const auto* __restrict from = static_cast<const std::uint8_t*>(source);
+    for (LongType i = 0; i < count; ++i) to[i] = convertElement<To>(min(from[i], 1));
+  } else {
+    const From* __restrict from = static_cast<const From*>(source);
+    for (LongType i = convertVectors(from, to, count); i < count; ++i) {
+      to[i] = convertElement<To>(from[i]);
+    }
+  }
 }
 
 NDOPS_END_TARGET_CODE

@@ -61,12 +61,6 @@ double weightAt(double t, Filter filter, double keysCoefficient) {
 
 }  // namespace
 
-void AxisTaps::add(LongType source, float weight) {
-  taps_.push_back({source, weight});
-  lowest_ = std::min(lowest_, source);
-  highest_ = std::max(highest_, source);
-}
-
 void AxisTaps::endOutput() {
   widest_ = std::max<LongType>(widest_, std::ssize(taps_) - starts_.back());
   starts_.push_back(std::ssize(taps_));
@@ -77,7 +71,7 @@ void AxisTaps::endNormalizedOutput() {
 
   double sum = 0;
   for (const AxisTap& tap : latest) sum += tap.weight;
-  if (std::abs(sum) >= 1000 * std::numeric_limits<float>::min()) {
+  if (sum != 1 && std::abs(sum) >= 1000 * std::numeric_limits<float>::min()) {
     for (AxisTap& tap : latest) tap.weight = static_cast<float>(tap.weight / sum);
   }
   endOutput();
@@ -149,11 +143,13 @@ AxisTaps cubicTaps(const AxisScale& axis, float coefficient, bool excludeOutside
   AxisTaps taps(AxisTaps::Kind::Weighted);
   for (LongType k = 0; k < axis.outputs; ++k) {
     const double x = axis.coordinate(k);
-    const double fraction = rounded(kSteps * (x - std::floor(x)), Rounding::HalfUp) / kSteps;
+    const double whole = std::floor(x);
+    const double fraction = rounded(kSteps * (x - whole), Rounding::HalfUp) / kSteps;
+
     for (int offset = -1; offset <= 2; ++offset) {
-      const double position = std::floor(x) + offset;
-      const LongType source = clampedSample(position, axis.samples);
-      if (excludeOutside && static_cast<double>(source) != position) continue;
+      const LongType position = static_cast<LongType>(whole) + offset;
+      const LongType source = std::clamp<LongType>(position, 0, axis.samples - 1);
+      if (excludeOutside && source != position) continue;
 
       taps.add(source, static_cast<float>(keys(std::abs(offset - fraction), coefficient)));
     }

@@ -2,6 +2,7 @@
 // As in TensorFlow, coordinates are worked out in float32, which decides ties.
 #pragma once
 
+#include <algorithm>
 #include <limits>
 #include <span>
 
@@ -23,7 +24,11 @@ class AxisTaps {
   explicit AxisTaps(Kind kind) : kind_(kind), starts_(1) {}
 
   /// Outputs are built in turn: some taps, and then endOutput().
-  void add(LongType source, float weight);
+  void add(LongType source, float weight) {
+    taps_.push_back({source, weight});
+    lowest_ = std::min(lowest_, source);
+    highest_ = std::max(highest_, source);
+  }
   void endOutput();
 
   /// The same, after scaling the output's weights to a sum of 1.

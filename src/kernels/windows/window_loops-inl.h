@@ -13,7 +13,7 @@ struct Cells {
     return HWY_LIKELY(lanes == Vec<T>::kLanes) ? Vec<T>::load(cell) : Vec<T>::load(cell, lanes);
   }
 
-  /// The same for the innermost loops, without a branch where masks cost nothing.
+  /// The same for the innermost loops, without a branch where there are masks.
   HWY_INLINE Vec<T> read(LongType pixel) const {
 #if HWY_TARGET == HWY_AVX3
     const typename Vec<T>::Tag tag;
@@ -74,15 +74,23 @@ HWY_INLINE void foldNeighbours(const WindowBlock& block, const ChannelGroup& gro
     for (int k = 0; k < kWindows; ++k) {
       totals[k] = start(channels);
       x.fetchAhead(lastPixel + k * block.columnShift);
-      y.fetchAhead(k);
     }
 
-    for (const Tap tap : block.taps) {
-      const Cells<T> cells = x.from(tap.pixel);
-      HWY_UNROLL(4)
-      for (int k = 0; k < kWindows; ++k) {
-        totals[k] = absorb(totals[k], cells.read(k * block.columnShift), tap, channels);
+    const auto absorbTaps = [&](auto read) HWY_ATTR {
+      for (const Tap tap : block.taps) {
+        const Cells<T> cells = x.from(tap.pixel);
+        HWY_UNROLL(4)
+        for (int k = 0; k < kWindows; ++k) {
+          totals[k] = absorb(totals[k], read(cells.from(k * block.columnShift)), tap, channels);
+        }
       }
+    };
+
+    // Even a masked load costs a quarter more than a whole one.
+    if (channels.lanes == Vec<T>::kLanes) {
+      absorbTaps([](Cells<T> cells) HWY_ATTR { return Vec<T>::load(cells.origin); });
+    } else {
+      absorbTaps([](Cells<T> cells) HWY_ATTR { return cells.read(0); });
     }
 
     HWY_UNROLL(4)

@@ -8,7 +8,6 @@
 #include "ndops/op_registrator.h"
 #include "ndops/parallel.h"
 #include "simd/target.h"
-#include "threads/crowding.h"
 
 namespace sd::libnd4j {
 namespace {
@@ -21,11 +20,6 @@ int levelOf(simd::Target target) {
 
 LIBND4J_API void setOmpNumThreads(int count) {
   guarded([&] { setThreadCount(count); });
-}
-
-/// Not in libnd4j: for a host that keeps processors busy itself. See threads/crowding.h.
-LIBND4J_API void setAdaptiveThreads(bool enable) {
-  crowding::setWatched(enable);
 }
 
 LIBND4J_API int ompGetMaxThreads() {

@@ -1,6 +1,9 @@
 #include "threads/crowding.h"
 
+#include <strings.h>
+
 #include <algorithm>
+#include <cstdlib>
 
 namespace sd::crowding {
 namespace {
@@ -9,31 +12,40 @@ using namespace std::chrono_literals;
 
 // Waking a sleeping thread takes less than this.
 constexpr Clock::duration kLeastLoss = 400us;
+constexpr Clock::duration kLongestPause = 500ms;
 
-// Trying the whole team again then wastes at most a sixteenth of the time.
-constexpr int kPausePerLoss = 16;
-constexpr Clock::duration kLongestPause = 100ms;
+// A whole team that ran well for this many times its loss has paid for it.
+constexpr int kCalmPerLoss = 4;
 
-std::atomic<bool> watched = false;
-std::atomic<Clock::time_point> crowdedUntil;
+constinit Pause processPause;
+
+bool mayShrinkTeams() {
+  const char* setting = std::getenv("OMP_DYNAMIC");
+  return setting == nullptr || strcasecmp(setting, "false") != 0;
+}
 
 }  // namespace
 
-void setWatched(bool isWatched) {
-  watched = isWatched;
+void Pause::noteRegion(Clock::time_point finish, Clock::duration loss) {
+  if (loss < kLeastLoss) return;
+
+  const Clock::duration calm = finish - loss - end_.load();
+  const Clock::duration former = calm < kCalmPerLoss * loss ? length_.load() : 0s;
+  const Clock::duration length = std::min(2 * std::max(former, loss), kLongestPause);
+  length_ = length;
+  end_ = finish + length;
 }
 
 bool isCrowded() {
-  return watched.load(std::memory_order_relaxed) &&
-         Clock::now() < crowdedUntil.load(std::memory_order_relaxed);
+  return processPause.lastsAt(Clock::now());
 }
 
-Region::Region() : isTimed_(watched.load(std::memory_order_relaxed)), start_(now()) {}
-
 void Region::end() const {
-  const Clock::time_point finish = now();
-  const Clock::duration loss = finish - start_ - Clock::duration(workTicks_);
-  if (loss >= kLeastLoss) crowdedUntil = finish + std::min(kPausePerLoss * loss, kLongestPause);
+  static const bool isWatched = mayShrinkTeams();
+  if (!isWatched) return;
+
+  const Clock::time_point finish = Clock::now();
+  processPause.noteRegion(finish, finish - start_ - Clock::duration(workTicks_));
 }
 
 }  // namespace sd::crowding

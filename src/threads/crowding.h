@@ -1,5 +1,6 @@
-// For a host whose own threads take processors away, as a JVM's compiler does. A team that has lost
-// one waits a time slice of the scheduler in every region, which is many times a small op's work.
+// Other work, such as a JVM's compiler or another program, may take processors away. A team that
+// has lost one waits a time slice of the scheduler in every region, which is many times a small
+// op's work. So teams shrink for a while when regions stall, unless OMP_DYNAMIC is "false".
 #pragma once
 
 #include <atomic>
@@ -9,33 +10,38 @@ namespace sd::crowding {
 
 using Clock = std::chrono::steady_clock;
 
-/// Off unless the host asks for it, since it makes the number of threads vary.
-void setWatched(bool isWatched);
+/// Decides for how long teams stay small: briefly after a lone stall, and ever longer while stalls
+/// follow as soon as they are whole again.
+class Pause {
+ public:
+  /// For a region that took `loss` longer than its work would have on one thread.
+  void noteRegion(Clock::time_point finish, Clock::duration loss);
+
+  bool lastsAt(Clock::time_point time) const { return time < end_.load(std::memory_order_relaxed); }
+
+ private:
+  std::atomic<Clock::time_point> end_;
+  std::atomic<Clock::duration> length_;
+};
 
 /// Whether teams should be half their size for now.
 bool isCrowded();
 
-/// Times one parallel region. One that took clearly longer than its work would have on one thread
-/// makes the process count as crowded, for a multiple of the time that was lost.
+/// Times one parallel region.
 class Region {
  public:
-  Region();
-
   /// Any thread may run its share through this.
   template <class Work>
   void share(const Work& work) {
-    const Clock::time_point start = now();
+    const Clock::time_point start = Clock::now();
     work();
-    if (isTimed_) workTicks_.fetch_add((now() - start).count(), std::memory_order_relaxed);
+    workTicks_.fetch_add((Clock::now() - start).count(), std::memory_order_relaxed);
   }
 
   void end() const;
 
  private:
-  Clock::time_point now() const { return isTimed_ ? Clock::now() : Clock::time_point(); }
-
-  bool isTimed_;
-  Clock::time_point start_;
+  Clock::time_point start_ = Clock::now();
   std::atomic<Clock::rep> workTicks_ = 0;
 };
 

@@ -1,7 +1,5 @@
 #include "threads/crowding.h"
 
-#include <thread>
-
 #include "harness/op_test.h"
 
 namespace sd::test {
@@ -9,28 +7,33 @@ namespace {
 
 using namespace std::chrono_literals;
 
-void stallRegion() {
-  const crowding::Region region;
-  std::this_thread::sleep_for(10ms);
-  region.end();
+constexpr crowding::Clock::time_point kNoon(12h);
+
+TEST(Crowding, IgnoresTheTimeToWakeAThread) {
+  crowding::Pause pause;
+  pause.noteRegion(kNoon, 100us);
+  EXPECT_FALSE(pause.lastsAt(kNoon));
 }
 
-TEST(Crowding, FollowsAStallOnlyIfWatchedAndThenPasses) {
-  stallRegion();
-  EXPECT_FALSE(crowding::isCrowded());
-
-  // Asks again if this thread was itself held up for the whole pause.
-  crowding::setWatched(true);
-  bool wasCrowded = false;
-  for (int attempt = 0; attempt < 10 && !wasCrowded; ++attempt) {
-    stallRegion();
-    wasCrowded = crowding::isCrowded();
+TEST(Crowding, PassesSoonAfterEachLoneStall) {
+  crowding::Pause pause;
+  for (const auto time : {kNoon, kNoon + 1s, kNoon + 2s}) {
+    pause.noteRegion(time, 4ms);
+    EXPECT_TRUE(pause.lastsAt(time + 7ms));
+    EXPECT_FALSE(pause.lastsAt(time + 8ms));
   }
-  EXPECT_TRUE(wasCrowded);
+}
 
-  std::this_thread::sleep_for(110ms);
-  EXPECT_FALSE(crowding::isCrowded());
-  crowding::setWatched(false);
+TEST(Crowding, LastsEverLongerWhileStallsGoOnUpToALimit) {
+  crowding::Pause pause;
+  crowding::Clock::time_point time = kNoon;
+  for (const auto length : {8ms, 16ms, 32ms, 64ms, 128ms, 256ms, 500ms, 500ms}) {
+    time += 5ms;
+    pause.noteRegion(time, 4ms);
+    time += length;
+    EXPECT_TRUE(pause.lastsAt(time - 1ms));
+    EXPECT_FALSE(pause.lastsAt(time));
+  }
 }
 
 }  // namespace

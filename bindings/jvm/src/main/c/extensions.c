@@ -2,14 +2,6 @@
 #include "errors.h"
 #include "ndops/ndops.h"
 
-void setAdaptiveThreads(bool enable);
-
-/* The JVM's compiler takes a processor for seconds at a time. */
-JNIEXPORT jint JNICALL JNI_OnLoad(JavaVM* machine, void* reserved) {
-  setAdaptiveThreads(true);
-  return JNI_VERSION_1_8;
-}
-
 JNIEXPORT void JNICALL Java_org_ndops_nd4j_Registry_loadPlugin(JNIEnv* env, jclass owner,
                                                                jlong path, jboolean takeOver) {
   ndops_error* error = ndops_load_plugin((const char*)path, takeOver ? NDOPS_TAKE_OVER : 0);

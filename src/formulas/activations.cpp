@@ -115,7 +115,7 @@ NDOPS_MAP_KERNEL(sigmoid, RealTypes, .cost = 4)
 template <class V>
 V sigmoidGradient(V x, V g) {
   // Unlike s (1 - s), this keeps its digits where s rounds to 1.
-  const V e = exp(-abs(x));
+  const V e = expOfNegative(-abs(x));
   return g * (e / ((1 + e) * (1 + e)));
 }
 NDOPS_MAP_KERNEL(sigmoidGradient, RealTypes, .inputs = 2, .cost = 4)

@@ -10,7 +10,7 @@ NDOPS_BEGIN_TARGET_CODE
 template <class V>
 struct Logistic {
   HWY_INLINE explicit Logistic(V x) {
-    const V e = exp(-abs(x));
+    const V e = expOfNegative(-abs(x));
     const V larger = 1 / (1 + e);
     value = where(x < 0, e * larger, larger);
     slope = e * larger * larger;

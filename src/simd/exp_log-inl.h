@@ -67,10 +67,10 @@ HWY_INLINE Vec<T> fromBits(Bits bits) {
   return hn::BitCast(typename Vec<T>::Tag(), bits);
 }
 
-/// For an integer k whose power is a normal number.
+/// 2^(k + shift), for an integer k that makes it a normal number.
 template <class T>
-HWY_INLINE Vec<T> twoToThe(Vec<T> k) {
-  const Vec<T> biased = k + (kRounder<T> + Format<T>::kBias);
+HWY_INLINE Vec<T> twoToThe(Vec<T> k, int shift = 0) {
+  const Vec<T> biased = k + (kRounder<T> + Format<T>::kBias + shift);
   return fromBits<T>(hn::ShiftLeft<Format<T>::kMantissaBits>(bitsOf(biased)));
 }
 
@@ -99,6 +99,14 @@ struct Exponential {
     p = fma(r * r, polynomial(r, Format<T>::kExpm1), r);
   }
 
+  /// e^x for x in [kExpIsZero, 0], where one fixed step keeps 2^k normal.
+  HWY_INLINE Vec<T> belowOne() const {
+    if constexpr (HWY_TARGET == HWY_AVX3) return timesTwoToThe(1 + p, k);
+
+    const Vec<T> scale = twoToThe(k, 64);
+    return fma(p, scale, scale) * 0x1p-64;
+  }
+
   Vec<T> k;
   Vec<T> p;
 };
@@ -108,6 +116,12 @@ template <class T>
 HWY_INLINE Vec<T> exp(Vec<T> x) {
   const Exponential<T> e(clamp(x, Format<T>::kExpIsZero, Format<T>::kExpIsInfinite));
   return timesTwoToThe(1 + e.p, e.k);
+}
+
+/// A cheaper exp for x <= 0 or NaN.
+template <class T>
+HWY_INLINE Vec<T> expOfNegative(Vec<T> x) {
+  return Exponential<T>(max(Vec<T>(Format<T>::kExpIsZero), x)).belowOne();
 }
 
 /// A cheaper expm1 for x <= 0 or NaN, which loses the sign of a zero.
@@ -123,7 +137,7 @@ template <class T>
 HWY_INLINE Vec<T> expm1(Vec<T> x) {
   // At half the scale, since 2^k may overflow where the result does not.
   const Exponential<T> e(clamp(x, Format<T>::kExpm1IsMinusOne, Format<T>::kExpIsInfinite));
-  const Vec<T> scale = twoToThe(e.k - 1);
+  const Vec<T> scale = twoToThe(e.k, -1);
   const Vec<T> result = 2 * fma(scale, e.p, scale - 0.5);
   return where(abs(x) < std::numeric_limits<T>::epsilon() / 4, x, result);
 }
@@ -197,14 +211,14 @@ HWY_INLINE Vec<T> log1p(Vec<T> x) {
 /// 1 / (1 + e^-x), relatively accurate until it underflows.
 template <class T>
 HWY_INLINE Vec<T> sigmoid(Vec<T> x) {
-  const Vec<T> e = exp(-abs(x));
+  const Vec<T> e = expOfNegative(-abs(x));
   return where(x < 0, e, 1) / (1 + e);
 }
 
 /// ln(1 + e^x), without overflow. Within 3 ULP.
 template <class T>
 HWY_INLINE Vec<T> softplus(Vec<T> x) {
-  const Vec<T> e = exp(-abs(x));
+  const Vec<T> e = expOfNegative(-abs(x));
   if constexpr (std::is_same_v<T, float>) {
     return max(Vec<T>(0), x) + fma(e * e, polynomial(e, Format<T>::kLog1p), e);
   } else {

@@ -15,8 +15,7 @@ NDOPS_BEGIN_TARGET_CODE
 /// underflow.
 template <class T>
 HWY_INLINE Vec<T> expOfGap(Vec<T> x) {
-  const Exponential<T> e(x);
-  return where(x < Format<T>::kExpIsZero, 0, timesTwoToThe(1 + e.p, e.k));
+  return where(x < Format<T>::kExpIsZero, 0, Exponential<T>(x).belowOne());
 }
 
 #if HWY_TARGET == HWY_AVX3

@@ -110,6 +110,29 @@ TEST(Copy, ConvertsWhileItTransposes) {
   EXPECT_TRUE(isEqual(target, f64({3, 2}, {1, 4, 2, 5, 3, -6})));
 }
 
+template <class From, class To>
+void checkSaturation() {
+  constexpr double kEdges[] = {kNan,   kInf,    -kInf, 0x1p31,       -0x1p31 - 256, 0x1p31 - 128,
+                               0x1p63, -0x1p63, -1e30, 0x1p31 - 0.5, -0.9,          2.9};
+  constexpr LongType kLength = 64;
+
+  const NDArray source('c', {kLength}, dataTypeOf<From>());
+  for (LongType k = 0; k < kLength; ++k) source.p(k, kEdges[k % std::ssize(kEdges)]);
+
+  forEachVectorTarget([&] {
+    const NDArray result = source.cast(dataTypeOf<To>());
+    for (LongType k = 0; k < kLength; ++k) {
+      EXPECT_EQ(result.e<To>(k), convertElement<To>(source.e<From>(k))) << source.e<From>(k);
+    }
+  });
+}
+
+TEST(Copy, SaturatesInWholeVectors) {
+  checkSaturation<float, std::int32_t>();
+  checkSaturation<double, std::int32_t>();
+  checkSaturation<double, LongType>();
+}
+
 void checkStreaming(const NDArray& source, LongType offset) {
   const LongType length = source.lengthOf();
   const LongType width = source.sizeOfT();

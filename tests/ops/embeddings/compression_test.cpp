@@ -61,6 +61,8 @@ TEST(decode_threshold, RefusesADamagedMessage) {
   EXPECT_TRUE(refusesWords(i32({2, 3, 0, 0, 1}), "claims 2 words"));
   EXPECT_TRUE(refusesWords(i32({1, 3, 0, 0, 0}), "the word 0"));
   EXPECT_TRUE(refusesWords(i32({1, 3, 0, 0, -4}), "the word -4"));
+  EXPECT_TRUE(refusesWords(i32({3, 3, 0, 0, 1, 2, 4}), "the word 4"));
+  EXPECT_TRUE(refusesWords(i32({3, 3, 0, 0, 1, 9, 2}), "the word 9"));
 }
 
 SAMPLES_FROM(encode_bitmap, updatesToEncode);

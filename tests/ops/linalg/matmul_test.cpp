@@ -33,6 +33,11 @@ TEST(matmul, AddsToTheOutput) {
   Arrays z = {f32({1, 2}, {10, 20})};
   runInto("matmul", {.inputs = {f32({1, 1}, {3}), f32({1, 2}, {1, 2})}, .floats = {2, 0.5}}, z);
   EXPECT_TRUE(isEqual(z[0], f32({1, 2}, {11, 22})));
+
+  Arrays wide = {f32.filled({1, 600}, 10)};
+  runInto("matmul", {.inputs = {f32({1, 1}, {3}), f32.filled({1, 600}, 2)}, .floats = {2, 0.5}},
+          wide);
+  EXPECT_TRUE(isEqual(wide[0], f32.filled({1, 600}, 17)));
 }
 
 TEST(matmul, TakesANewOutputToHoldZeros) {
@@ -67,8 +72,13 @@ NDArray exactFactor(DimSpan dims) {
 }
 
 TEST(matmul, AgreesWithIntegersInEveryKernel) {
-  const auto extents = std::to_array<std::array<LongType, 3>>(
-      {{1, 300, 333}, {3, 5000, 9}, {7, 20, 1}, {13, 1, 65}, {64, 64, 64}, {61, 270, 290}});
+  const auto extents = std::to_array<std::array<LongType, 3>>({{1, 300, 333},
+                                                               {1, 203, 1301},
+                                                               {3, 5000, 9},
+                                                               {7, 20, 1},
+                                                               {13, 1, 65},
+                                                               {64, 64, 64},
+                                                               {61, 270, 290}});
 
   for (const auto [m, k, n] : extents) {
     const NDArray x = exactFactor({m, k});

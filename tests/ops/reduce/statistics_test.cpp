@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/settings.h"
 
 namespace sd::test {
 namespace {
@@ -116,6 +117,20 @@ TEST(last_index, GivesMinusOneForNone) {
 TEST(hashcode, IsAPolynomialOfTheBits) {
   EXPECT_TRUE(isEqual(run("hashcode", {.inputs = {i32({1, -2})}}), i64.scalar((31 + 1) * 31 - 2)));
   EXPECT_TRUE(isEqual(run("hashcode", {.inputs = {f16({1})}}), i64.scalar(31 + 0x3F800000)));
+}
+
+TEST(hashcode, HashesTheHashesOfBlocks) {
+  const auto hashOfRange = [](LongType begin, LongType end) {
+    LongType hash = 1;
+    for (LongType value = begin; value < end; ++value) hash = 31 * hash + value;
+    return hash;
+  };
+  const LongType expected = (31 + hashOfRange(1, 33)) * 31 + hashOfRange(33, 41);
+
+  const NDArray x = i32.zeros({40});
+  for (LongType k = 0; k < 40; ++k) x.p(k, k + 1);
+  forEachVectorTarget(
+      [&] { EXPECT_EQ(run("hashcode", {.inputs = {x}}).e<LongType>(0), expected); });
 }
 
 TEST(hashcode, DependsOnEveryElement) {

@@ -11,7 +11,7 @@ inline constexpr double kNoMass = -std::numeric_limits<double>::infinity();
 inline double addMasses(double a, double b) {
   if (a == kNoMass) return b;
   if (b == kNoMass) return a;
-  return (a > b ? a : b) + std::log1p(std::exp(-std::abs(a - b)));
+  return (a > b ? a : b) + std::log(1 + std::exp(-std::abs(a - b)));
 }
 
 }  // namespace sd::ops

@@ -9,7 +9,13 @@ PrefixSearch::PrefixSearch(LongType classes, LongType blank, LongType beamWidth)
       beamWidth_(beamWidth),
       nodes_(1, Node{.rank = 0}),
       beam_(1, Prefix{0, kNone, 0, kNoMass, 0}),
-      isMerged_(classes) {}
+      isMerged_(classes) {
+  // Short searches would otherwise spend much of their time growing these.
+  constexpr LongType kUsualSize = 32;
+  nodes_.reserve(kUsualSize);
+  beam_.reserve(kUsualSize);
+  candidates_.reserve(kUsualSize);
+}
 
 void PrefixSearch::advance(const double* frame) {
   candidates_.clear();

@@ -17,6 +17,15 @@ Values positionsByDescendingValue(const Values& values) {
   return {order.begin(), order.end()};
 }
 
+/// Each element's position within its slice.
+NDArray placesInSlices(const NDArray& x, AxisSet axes) {
+  NDArray places('c', x.dims(), INT32);
+  const NDArray rows = views::moveToBack(places, axes);
+  const LongType length = lengthAlong(x.dims(), axes);
+  for (LongType k = 0; k < x.lengthOf(); ++k) rows.p(k, k % length);
+  return places;
+}
+
 TEST(SortKernel, SortsAndSelectsInEverySlice) {
   forEachSliceCase([](const NDArray& x, AxisSet axes) {
     if (x.lengthOf() > 10000) return;
@@ -35,8 +44,8 @@ TEST(SortKernel, SortsAndSelectsInEverySlice) {
     kernels::sort(keys, axes, SortOrder::Ascending);
     EXPECT_TRUE(slicesOf(keys, axes) == sorted);
 
-    const NDArray positions('c', x.dims(), INT32);
-    kernels::argsort(x, axes, SortOrder::Descending, positions);
+    const NDArray positions = placesInSlices(x, axes);
+    kernels::sortByKey(x.dup(), positions, axes, SortOrder::Descending);
     EXPECT_TRUE(slicesOf(positions, axes) == orders);
 
     const NDArray chosen = onePerSlice(x, axes, x.dataType());

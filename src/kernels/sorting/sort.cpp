@@ -87,20 +87,6 @@ void sortByKey(const NDArray& keys, const NDArray& values, AxisSet axes, SortOrd
   valueRows.writeBack();
 }
 
-void argsort(const NDArray& x, AxisSet axes, SortOrder order, const NDArray& positions) {
-  require(positions.isSameShape(x), "the positions must have shape {}, got {}", x.dims(),
-          positions.dims());
-  if (x.isEmpty()) return;
-
-  const SliceRows rows(x, axes);
-  const DenseOutput result(views::moveToBack(positions, axes), INT64);
-  forEachSortedRow(rows, order, [&](LongType row, const Ranking& ranking, std::byte*) {
-    LongType* next = result.data<LongType>() + row * rows.length();
-    for (const Ranked& item : ranking) *next++ = item.position;
-  });
-  result.commit();
-}
-
 void selectNth(const NDArray& x, AxisSet axes, LongType n, SortOrder order, const NDArray* values,
                const NDArray* positions) {
   const LongType length = x.shape().isShapeless() ? 0 : lengthAlong(x.dims(), axes);

@@ -16,9 +16,6 @@ void sort(const NDArray& keys, AxisSet axes, SortOrder order);
 /// The same, and moves the elements of `values`, which has the keys' dimensions, with their keys.
 void sortByKey(const NDArray& keys, const NDArray& values, AxisSet axes, SortOrder order);
 
-/// Fills each slice of `positions`, which has x's dimensions, with those that sort x's slice.
-void argsort(const NDArray& x, AxisSet axes, SortOrder order, const NDArray& positions);
-
 /// Element `n` of each sorted slice, and where it lies in the unsorted one. The outputs have one
 /// element for each slice, in row-major order. Either may be null.
 void selectNth(const NDArray& x, AxisSet axes, LongType n, SortOrder order, const NDArray* values,

@@ -12,3 +12,8 @@ target_link_libraries(train PRIVATE ndops)
 target_compile_options(train PRIVATE -Wno-missing-field-initializers)
 
 add_subdirectory(plugin)
+
+# Clang links the C++ half of a sanitizer's runtime only into C++ programs.
+if(NDOPS_SANITIZERS)
+  set_target_properties(demo train PROPERTIES LINKER_LANGUAGE CXX)
+endif()

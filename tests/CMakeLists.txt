@@ -40,6 +40,9 @@ set(header_owner "")
 ndops_share_headers(runtime_tests harness/op_test.h header_owner)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
 
+# As any foreign caller, it declares the handles of libnd4j's ABI as void*.
+target_compile_options(runtime_tests PRIVATE $<$<CXX_COMPILER_ID:Clang>:-fno-sanitize=function>)
+
 if("activations" IN_LIST ndops_families AND NOT NDOPS_OPS)
   add_subdirectory(plugins)
 endif()

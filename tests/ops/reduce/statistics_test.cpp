@@ -121,11 +121,11 @@ TEST(hashcode, IsAPolynomialOfTheBits) {
 
 TEST(hashcode, HashesTheHashesOfBlocks) {
   const auto hashOfRange = [](LongType begin, LongType end) {
-    LongType hash = 1;
+    std::uint64_t hash = 1;
     for (LongType value = begin; value < end; ++value) hash = 31 * hash + value;
     return hash;
   };
-  const LongType expected = (31 + hashOfRange(1, 33)) * 31 + hashOfRange(33, 41);
+  const auto expected = static_cast<LongType>((31 + hashOfRange(1, 33)) * 31 + hashOfRange(33, 41));
 
   const NDArray x = i32.zeros({40});
   for (LongType k = 0; k < 40; ++k) x.p(k, k + 1);

@@ -197,7 +197,7 @@ void transpose(const Plane& source, const Plane& target, Extent extent) {
 }
 
 /// For rows of at least one vector, whose stores it aligns: the two ends overlap the middle.
-void copyShortRows(const Plane source, const Plane target, LongType rows, LongType bytes) {
+void copyRowsByVectors(const Plane source, const Plane target, LongType rows, LongType bytes) {
   constexpr LongType kLanes = hn::MaxLanes(hn::ScalableTag<std::uint8_t>());
   const hn::ScalableTag<std::uint8_t> tag;
 
@@ -236,8 +236,14 @@ void copyRows(const Plane& source, const Plane& target, LongType rows, LongType 
   if (bytes <= 16) return copyTinyRows<8>(source, target, rows, bytes);
   if (bytes <= 32) return copyTinyRows<16>(source, target, rows, bytes);
   if (bytes <= 64) return copyTinyRows<32>(source, target, rows, bytes);
-  if (bytes < kLongRow && HWY_TARGET != HWY_SCALAR)
-    return copyShortRows(source, target, rows, bytes);
+
+  // On AMD's processors, glibc's memcpy can be five times slower if the two are aligned
+  // differently.
+  const LongType drift =
+      (target.data - source.data) | (rows > 1 ? target.rowStride - source.rowStride : 0);
+  const bool suitsMemcpy = bytes >= kLongRow && drift % simd::kVectorBytes == 0;
+  if (!suitsMemcpy && HWY_TARGET != HWY_SCALAR)
+    return copyRowsByVectors(source, target, rows, bytes);
 
   for (LongType row = 0; row < rows; ++row) {
     std::memcpy(target.from(row, 0).data, source.from(row, 0).data, bytes);

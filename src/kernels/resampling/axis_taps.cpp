@@ -123,7 +123,7 @@ void addLinear(AxisTaps& taps, float x, LongType samples) {
 }
 
 AxisTaps nearestTaps(const AxisScale& axis, Rounding rounding) {
-  AxisTaps taps(AxisTaps::Kind::Nearest);
+  AxisTaps taps(AxisTaps::Kind::Nearest, axis.outputs, axis.outputs);
   for (LongType k = 0; k < axis.outputs; ++k) {
     addNearest(taps, axis.coordinate(k), axis.samples, rounding);
   }
@@ -131,7 +131,7 @@ AxisTaps nearestTaps(const AxisScale& axis, Rounding rounding) {
 }
 
 AxisTaps linearTaps(const AxisScale& axis) {
-  AxisTaps taps(AxisTaps::Kind::Linear);
+  AxisTaps taps(AxisTaps::Kind::Linear, axis.outputs, 2 * axis.outputs);
   for (LongType k = 0; k < axis.outputs; ++k) addLinear(taps, axis.coordinate(k), axis.samples);
   return taps;
 }
@@ -140,7 +140,7 @@ AxisTaps cubicTaps(const AxisScale& axis, float coefficient, bool excludeOutside
   // TensorFlow reads the weights from a table of this many steps.
   constexpr double kSteps = 1024;
 
-  AxisTaps taps(AxisTaps::Kind::Weighted);
+  AxisTaps taps(AxisTaps::Kind::Weighted, axis.outputs, 4 * axis.outputs);
   for (LongType k = 0; k < axis.outputs; ++k) {
     const double x = axis.coordinate(k);
     const double whole = std::floor(x);
@@ -159,7 +159,7 @@ AxisTaps cubicTaps(const AxisScale& axis, float coefficient, bool excludeOutside
 }
 
 AxisTaps areaTaps(const AxisScale& axis) {
-  AxisTaps taps(AxisTaps::Kind::Weighted);
+  AxisTaps taps(AxisTaps::Kind::Weighted, axis.outputs, axis.samples + axis.outputs);
   for (LongType k = 0; k < axis.outputs; ++k) {
     const double begin = static_cast<float>(k) * axis.step();
     const double end = static_cast<float>(k + 1) * axis.step();

@@ -23,6 +23,12 @@ class AxisTaps {
 
   explicit AxisTaps(Kind kind) : kind_(kind), starts_(1) {}
 
+  /// The same, with room for about so many outputs and taps.
+  AxisTaps(Kind kind, LongType outputs, LongType taps) : AxisTaps(kind) {
+    starts_.reserve(outputs + 1);
+    taps_.reserve(taps);
+  }
+
   /// Outputs are built in turn: some taps, and then endOutput().
   void add(LongType source, float weight) {
     taps_.push_back({source, weight});

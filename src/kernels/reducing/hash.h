@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "ndops/data_type.h"
 #include "ndops/memory_pool.h"
 
 namespace sd::kernels {

@@ -125,12 +125,12 @@ TEST(hashcode, HashesTheHashesOfBlocks) {
     for (LongType value = begin; value < end; ++value) hash = 31 * hash + value;
     return hash;
   };
-  const auto expected = static_cast<LongType>((31 + hashOfRange(1, 33)) * 31 + hashOfRange(33, 41));
+  const std::uint64_t expected = (31 + hashOfRange(1, 33)) * 31 + hashOfRange(33, 41);
 
   const NDArray x = i32.zeros({40});
   for (LongType k = 0; k < 40; ++k) x.p(k, k + 1);
   forEachVectorTarget(
-      [&] { EXPECT_EQ(run("hashcode", {.inputs = {x}}).e<LongType>(0), expected); });
+      [&] { EXPECT_EQ(run("hashcode", {.inputs = {x}}).e<std::uint64_t>(0), expected); });
 }
 
 TEST(hashcode, DependsOnEveryElement) {

@@ -16,6 +16,12 @@ HWY_INLINE Vec<T> zeroForNan(Vec<T> x) {
   return where(isNan(x), 0, x);
 }
 
+template <class T>
+HWY_NOINLINE Vec<T> refinedMean(SliceGroup<T> group, Slice<T> x, Vec<T> estimate) {
+  return fma(group.sum([&](auto at) HWY_ATTR { return at(x) - estimate; }), group.share(),
+             estimate);
+}
+
 /// The standard deviation by a pass of its own, in units that no square overflows or underflows in.
 template <class T>
 HWY_NOINLINE Vec<T> carefulDeviation(SliceGroup<T> group, Slice<T> x, Vec<T> mean) {
@@ -46,8 +52,11 @@ struct Standardizer {
     mean = origin + shift;
 
     Vec<T> deviation = sqrt(variance);
-    const Mask<T> isSound = variance >= std::numeric_limits<T>::min() && variance < kInfinity<T> &&
-                            shift * shift <= kOutlyingVariances * variance;
+    const Mask<T> isOutlier = shift * shift > kOutlyingVariances * variance;
+    if (isOutlier.any()) mean = where(isOutlier, refinedMean(group, x, mean), mean);
+
+    const Mask<T> isSound =
+        variance >= std::numeric_limits<T>::min() && variance < kInfinity<T> && !isOutlier;
     if ((!isSound).any()) deviation = where(isSound, deviation, carefulDeviation(group, x, mean));
     scale = 1 / deviation;
     isDefined = scale < kInfinity<T>;

@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/settings.h"
 
 namespace sd::test {
 namespace {
@@ -25,7 +26,9 @@ TEST(standardize, StaysAccurateWhenTheFirstElementIsAnOutlier) {
   const NDArray x = Sampler(0, FLOAT32).data({50000});
   x.p(0, 1000);
   const NDArray exact = run("standardize", {.inputs = {x.cast(DOUBLE)}, .ints = {0}});
-  EXPECT_TRUE(isClose(run("standardize", {.inputs = {x}, .ints = {0}}), exact.cast(FLOAT32)));
+  forEachVectorTarget([&] {
+    EXPECT_TRUE(isClose(run("standardize", {.inputs = {x}, .ints = {0}}), exact.cast(FLOAT32)));
+  });
 }
 
 TEST(standardize, NeedsAnAxis) {

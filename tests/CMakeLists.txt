@@ -16,7 +16,7 @@ set_source_files_properties(${harness_sources} PROPERTIES COMPILE_OPTIONS -O1)
 
 file(GLOB generic_sources CONFIGURE_DEPENDS every_op/*.cpp)
 add_executable(op_tests ${generic_sources})
-target_link_libraries(op_tests PRIVATE ndops_harness ndops ndops_op_test_objects)
+target_link_libraries(op_tests PRIVATE ndops_harness ndops ndops_op_test_objects OpenMP::OpenMP_CXX)
 add_test(NAME ops COMMAND op_tests --gtest_brief=1)
 
 # The families' tests and samples. The fuzzer and the sweep benchmark use the samples too.

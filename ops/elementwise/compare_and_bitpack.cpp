@@ -1,23 +1,10 @@
-#include <cstring>
-
 #include "formulas/comparisons.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
+#include "kernels/reducing/flags.h"
 #include "ops/elementwise/dtype_rules.h"
 
 namespace sd::ops {
-namespace {
-
-/// Makes one byte of each eight that are 0 or 1, with the first in the highest bit.
-void packBits(const std::byte* flags, LongType count, std::uint8_t* bytes) {
-  for (LongType k = 0; k < count; ++k) {
-    std::uint64_t word = 0;
-    std::memcpy(&word, flags + 8 * k, sizeof(word));
-    bytes[k] = (word * 0x8040201008040201U) >> 56U;
-  }
-}
-
-}  // namespace
 
 CUSTOM_OP_IMPL(compare_and_bitpack, 2, 1, false, 0, 0) {
   const NDArray& x = block.input(0);
@@ -32,7 +19,7 @@ CUSTOM_OP_IMPL(compare_and_bitpack, 2, 1, false, 0, 0) {
   const std::byte* flags = isAbove.bytes();
   auto* bytes = packed.data<std::uint8_t>();
   parallel_for(x.lengthOf() / 8, grainFor(4), [&](LongType begin, LongType end) {
-    packBits(flags + 8 * begin, end - begin, bytes + begin);
+    kernels::packFlags(flags + 8 * begin, end - begin, bytes + begin);
   });
   packed.commit();
   return Status::OK;

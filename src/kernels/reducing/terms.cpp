@@ -1,7 +1,6 @@
 #include "kernels/reducing/terms.h"
 
-#include <cstdint>
-#include <numeric>
+#include "kernels/reducing/flags.h"
 
 namespace sd::kernels {
 
@@ -18,11 +17,10 @@ const std::byte* Terms::runFormula(const Plane* planes, Extent extent) {
 }
 
 const std::byte* Terms::countOfTrue(const Plane* planes, Extent extent) {
-  const auto* bools = reinterpret_cast<const std::uint8_t*>(runFormula(planes, extent));
-  const int count = std::accumulate(bools, bools + extent.rows * extent.columns, 0);
+  const LongType count = countFlags(runFormula(planes, extent), extent.rows * extent.columns);
 
   std::byte* converted = staging_.tile(inputs() + 1);
-  convert(INT32, &count, type_, converted, 1);
+  convert(INT64, &count, type_, converted, 1);
   return converted;
 }
 

@@ -1,3 +1,4 @@
+#include "harness/settings.h"
 #include "ops/elementwise/sampling.h"
 
 namespace sd::test {
@@ -77,6 +78,18 @@ TEST(compare_and_bitpack, PutsTheFirstInTheHighestBit) {
   EXPECT_TRUE(gives("compare_and_bitpack", {boolean({0, 1, 0, 0, 0, 0, 0, 1}), boolean.scalar(1)},
                     u8({65})));
   EXPECT_TRUE(refuses("compare_and_bitpack", {.inputs = {f32({1, 2}), f32({1})}}, "multiple of 8"));
+}
+
+TEST(compare_and_bitpack, GivesEveryByte) {
+  constexpr LongType kBytes = 259;
+  const NDArray x = f32.zeros({8 * kBytes});
+  const NDArray expected = u8.zeros({kBytes});
+  for (LongType k = 0; k < kBytes; ++k) {
+    expected.p(k, k % 256);
+    for (int bit = 0; bit < 8; ++bit) x.p(8 * k + bit, (k >> (7 - bit)) & 1);
+  }
+  forEachVectorTarget(
+      [&] { EXPECT_TRUE(gives("compare_and_bitpack", {x, f32.scalar(0)}, expected)); });
 }
 
 }  // namespace

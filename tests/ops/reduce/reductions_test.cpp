@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/settings.h"
 
 namespace sd::test {
 namespace {
@@ -236,7 +237,10 @@ TEST(count_nonzero, CountsNan) {
 
 TEST(count_nonzero, CountsLongRows) {
   const NDArray x = f32.counting({3, 5000}, -7000);
-  EXPECT_TRUE(isEqual(run("count_nonzero", {.inputs = {x}, .ints = {1}}), i64({5000, 4999, 5000})));
+  forEachVectorTarget([&] {
+    EXPECT_TRUE(
+        isEqual(run("count_nonzero", {.inputs = {x}, .ints = {1}}), i64({5000, 4999, 5000})));
+  });
 }
 
 TEST(count_zero, CountsZeros) {

@@ -1,4 +1,4 @@
-// concat against the number of its inputs. The fitted complexity should be N.
+// concat against the number of its inputs. The time for each is flat while they fit the caches.
 #include <benchmark/benchmark.h>
 
 #include <cstdint>

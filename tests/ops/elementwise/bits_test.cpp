@@ -88,8 +88,9 @@ TEST(compare_and_bitpack, GivesEveryByte) {
     expected.p(k, k % 256);
     for (int bit = 0; bit < 8; ++bit) x.p(8 * k + bit, (k >> (7 - bit)) & 1);
   }
-  forEachVectorTarget(
-      [&] { EXPECT_TRUE(gives("compare_and_bitpack", {x, f32.scalar(0)}, expected)); });
+  forEachVectorTarget([&] {
+    EXPECT_TRUE(gives("compare_and_bitpack", {x, f32.scalar(0)}, expected));
+  });
 }
 
 }  // namespace

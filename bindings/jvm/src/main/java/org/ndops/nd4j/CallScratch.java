@@ -15,6 +15,8 @@ final class CallScratch {
   final long context = Abi.createGraphContext(1);
   final long generator = Abi.getGraphContextRandomGenerator(context);
 
+  private final BatchClients clients = BatchClients.servedBy(Thread.currentThread());
+
   private long[] handles = new long[0];
   private Block room;
   private LongIndexer words;
@@ -24,8 +26,13 @@ final class CallScratch {
     Block.CLEANER.register(this, () -> Abi.deleteGraphContext(owned));
   }
 
+  /** Every op passes here, which makes it the place to hold back a worker that is too early. */
   static CallScratch current() {
-    return CURRENT.get();
+    CallScratch scratch = CURRENT.get();
+    if (scratch.clients != null) {
+      scratch.clients.awaitSubscriptions();
+    }
+    return scratch;
   }
 
   /** A handle over some memory, which stays so until its slot is asked for again. */

@@ -4,7 +4,7 @@ PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 
 PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev libdlpack-dev \
-            libdnnl-dev libopenblas-openmp-dev liblapacke-dev \
+            liblapack-dev liblapacke-dev \
             libgtest-dev libgmock-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev
 
 .PHONY: library demo test test-large benchmarks compare jvm reference packages dependencies \

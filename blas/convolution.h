@@ -1,7 +1,7 @@
 // A convolution (strictly a cross-correlation) and its two adjoints. Every layout and number of
 // spatial axes is a view of these three arrays, which may have any strides and float dtypes:
 //
-//   x [N, C, D, H, W]    w [M, C, kD, kH, kW]    y [N, M, oD, oH, oW]
+//   x [N, C, D, H, W]    w [M, C / groups, kD, kH, kW]    y [N, M, oD, oH, oW]
 //
 // The sums are taken in the compute type of the inputs. A bias is a vector, or null.
 #pragma once
@@ -13,6 +13,9 @@ namespace sd::blas {
 
 struct Convolution {
   kernels::Window window;
+
+  /// The channels of x and of y are cut into this many equal parts, which do not meet.
+  LongType groups = 1;
 
   /// Without it, every result comes from plain sums of products.
   bool allowsHelpers = true;

@@ -28,9 +28,11 @@ class LuFactors {
 
   /// Both refuse a singular matrix: one with a pivot no larger than its own rounding error.
   NDArray solve(const NDArray& b) const;
-  NDArray inverse() &&;
+  NDArray inverse() const;
 
  private:
+  NDArray solveInPlace(NDArray sides) const;
+
   NDArray factors_;
   NDArray swaps_;
 };

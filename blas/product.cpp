@@ -3,7 +3,8 @@
 
 #include <algorithm>
 
-#include "blas/product_loops.h"
+#include "blas/gemm/blocking.h"
+#include "blas/gemm/micro_kernels.h"
 #include "kernels/moving/dense.h"
 #include "ndops/dispatch.h"
 #include "ndops/loop_nest.h"
@@ -12,9 +13,6 @@
 
 namespace sd::blas {
 namespace {
-
-// The multiplications that take as long as a cheap operation on one element.
-constexpr LongType kProductsPerElement = 16;
 
 template <class T>
 Matrix<T> firstMatrixOf(const NDArray& array) {
@@ -32,6 +30,15 @@ Matrix<T> movedBy(Matrix<T> m, LongType offset) {
 LongType batchStride(const NDArray& array, int axisFromEnd) {
   const int axis = array.rankOf() - axisFromEnd;
   return axis >= 0 && array.dims()[axis] != 1 ? array.strides()[axis] : 0;
+}
+
+/// In cheap operations, up to where it makes no more difference.
+template <class T>
+LongType costOfProduct(LongType results, LongType depth) {
+  constexpr LongType kCostOfCall = 32;
+  constexpr LongType kMost = 16 * kProductGrain<T>;
+  const LongType products = std::min(results, kMost) * std::min(depth + kFetchCost, kMost);
+  return kCostOfCall + products / kProductsPerElement<T>;
 }
 
 template <class T>
@@ -80,10 +87,7 @@ void multiplyBatch(const NDArray& left, const NDArray& right, const NDArray& res
 
   // What does not divide among the threads is left for them to share product by product.
   const LongType count = batch.length();
-  const LongType cost = std::min(c.rows * c.columns, kGrain * kProductsPerElement) *
-                            std::min(b.rows + 8, kGrain * kProductsPerElement) /
-                            kProductsPerElement +
-                        32;
+  const LongType cost = costOfProduct<T>(c.rows * c.columns, b.rows);
   const LongType whole = cost > 8 * kGrain ? count - count % threadCount() : count;
   parallel_for(whole, grainFor(cost), multiplyRange);
   if (whole < count) multiplyRange(whole, count);

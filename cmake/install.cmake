@@ -34,8 +34,5 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
   set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
-
-  # The library asks for this build of OpenBLAS, where any other would satisfy dpkg.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS libopenblas0-openmp)
   include(CPack)
 endif()

@@ -6,6 +6,7 @@ find_package(GTest REQUIRED)
 add_library(ndops_test_settings INTERFACE)
 target_include_directories(ndops_test_settings INTERFACE "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_options(ndops_test_settings INTERFACE -O0)
+target_compile_definitions(ndops_test_settings INTERFACE $<$<BOOL:${NDOPS_SANITIZERS}>:NDOPS_SANITIZED>)
 target_link_libraries(ndops_test_settings INTERFACE GTest::gtest)
 
 file(GLOB harness_sources CONFIGURE_DEPENDS harness/*.cpp)
@@ -16,7 +17,7 @@ set_source_files_properties(${harness_sources} PROPERTIES COMPILE_OPTIONS -O1)
 
 file(GLOB generic_sources CONFIGURE_DEPENDS every_op/*.cpp)
 add_executable(op_tests ${generic_sources})
-target_link_libraries(op_tests PRIVATE ndops_harness ndops ndops_op_test_objects OpenMP::OpenMP_CXX)
+target_link_libraries(op_tests PRIVATE ndops_harness ndops ndops_op_test_objects)
 add_test(NAME ops COMMAND op_tests --gtest_brief=1)
 
 # The families' tests and samples. The fuzzer and the sweep benchmark use the samples too.
@@ -33,9 +34,9 @@ foreach(family IN LISTS ndops_families)
 endforeach()
 
 # The runtime's insides are hidden in the library, so this program is linked from its parts.
-file(GLOB runtime_test_sources CONFIGURE_DEPENDS runtime/*.cpp kernels/*.cpp libnd4j/*.cpp)
+file(GLOB runtime_test_sources CONFIGURE_DEPENDS runtime/*.cpp kernels/*.cpp blas/*.cpp libnd4j/*.cpp)
 add_executable(runtime_tests ${runtime_test_sources})
-target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime GTest::gtest_main)
+target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime ndops_blas GTest::gtest_main)
 set(header_owner "")
 ndops_share_headers(runtime_tests harness/op_test.h header_owner)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
@@ -59,6 +60,12 @@ target_link_libraries(api_tests PRIVATE ndops_harness ndops GTest::gmock_main ${
 set(header_owner "")
 ndops_share_headers(api_tests graph/graph_test.h header_owner)
 add_test(NAME api COMMAND api_tests --gtest_brief=1)
+
+# OpenMP may grant fewer threads than it is asked for.
+foreach(limit OMP_THREAD_LIMIT=2 OMP_MAX_ACTIVE_LEVELS=0)
+  add_test(NAME ${limit} COMMAND api_tests --gtest_brief=1 --gtest_filter=Host.MayCall*)
+  set_tests_properties(${limit} PROPERTIES ENVIRONMENT ${limit})
+endforeach()
 
 add_executable(reload_test reload/reload_test.cpp)
 target_include_directories(reload_test PRIVATE "${PROJECT_SOURCE_DIR}/include")

@@ -116,7 +116,7 @@ class NDOPS_API Context : public OpArguments {
   bool shapeFunctionOverride() const { return shapeFunctionOverride_; }
   void setShapeFunctionOverride(bool vouches) { shapeFunctionOverride_ = vouches; }
 
-  /// Whether vendor kernels such as oneDNN's may be used.
+  /// Whether methods that round differently from plain sums, such as Winograd's, may be used.
   bool helpersAllowed() const { return helpersAllowed_; }
   void allowHelpers(bool allowed) { helpersAllowed_ = allowed; }
 

@@ -1,5 +1,6 @@
-// Memory for arrays and temporaries. Each thread keeps a bounded stock of the blocks it has freed,
-// so an op that needs the same temporaries on every call soon stops asking the system for them.
+// Memory for arrays and temporaries. Each thread keeps the blocks it has freed, within one budget
+// for the process, so an op that needs the same temporaries on every call soon stops asking the
+// system for them.
 #pragma once
 
 #include <cstddef>

@@ -26,8 +26,9 @@ NDOPS_API void runOnThreads(LongType count, LongType grain,
                             FunctionRef<void(LongType, LongType)> body);
 }
 
-/// Calls `body(begin, end)` on disjoint ranges that cover [0, count), one to a thread and none
-/// shorter than `grain`. An exception in `body` reaches the caller. A nested call runs serially.
+/// Calls `body(begin, end)` on disjoint ranges that cover [0, count), on several threads at
+/// once. None is shorter than `grain`, and a thread may get several. An exception in `body` reaches
+/// the caller. A nested call runs serially.
 ///
 /// The ranges depend on the number of threads, so a result must not depend on them.
 template <class Body>

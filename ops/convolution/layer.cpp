@@ -68,7 +68,7 @@ ConvolutionLayer::ConvolutionLayer(const LayerArguments& arguments, DimSpan xDim
   const bool isTransposed = kind_ == LayerKind::Transposed;
   const kernels::Window window = isTransposed ? given.under(DimSpan(x).from(2), given.validOrSame())
                                               : given.over(DimSpan(x).from(2), given.anyPadding());
-  convolution_ = {window, arguments.allowsHelpers};
+  convolution_ = {.window = window, .allowsHelpers = arguments.allowsHelpers};
 
   const Dims kernel = window.along(&kernels::WindowAxis::kernel);
   requireDims(w, weightsName,

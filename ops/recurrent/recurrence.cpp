@@ -7,6 +7,7 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
+#include "threads/thread_count.h"
 
 namespace sd::ops::recurrent {
 namespace {
@@ -47,9 +48,8 @@ StepWeights::StepWeights(const NDArray& weights, LongType steps)
     : weights_(isHalfPrecision(weights.dataType()) ? weights.cast(FLOAT32) : weights.view()) {
   if (steps < kLeastStepsToPack) return;
 
-  dispatch<RealTypes>(weights_.dataType(), [&]<class T>() {
-    packed_.emplace<blas::PackedMatrix<T>>(matrixOf<T>(weights_));
-  });
+  dispatch<RealTypes>(weights_.dataType(),
+                      [&]<class T>() { packed_.emplace<blas::PackedMatrix<T>>(weights_); });
 }
 
 void StepWeights::multiply(const NDArray& source, const NDArray& target, LongType first,
@@ -110,12 +110,13 @@ void Recurrence::run(const NDArray& products, Operands states, Step step) const 
   };
 
   // Batch items are independent, so a thread takes its own through all steps without waiting.
-  parallel_for(batch, grainOf(weights), [&](LongType begin, LongType end) {
-    for (LongType t = 0; t < steps(); ++t) {
-      weights.multiply(h_, products, t * batch + begin, end - begin, adds);
-      visitRuns(t, begin, end, step, keep);
-    }
-  });
+  parallel_for(batch, oneRangePerThread(batch, grainOf(weights)),
+               [&](LongType begin, LongType end) {
+                 for (LongType t = 0; t < steps(); ++t) {
+                   weights.multiply(h_, products, t * batch + begin, end - begin, adds);
+                   visitRuns(t, begin, end, step, keep);
+                 }
+               });
 }
 
 NDArray Recurrence::sequenceOf(const NDArray& states) const {
@@ -150,12 +151,13 @@ void Recurrence::runBack(const NDArray& dProducts, Operands dStates, Step step) 
     }
   };
 
-  parallel_for(batch, grainOf(weights), [&](LongType begin, LongType end) {
-    for (LongType t = steps() - 1; t >= 0; --t) {
-      visitRuns(t, begin, end, step, passOn);
-      weights.multiply(dProducts, dStates[0], t * batch + begin, end - begin, true);
-    }
-  });
+  parallel_for(batch, oneRangePerThread(batch, grainOf(weights)),
+               [&](LongType begin, LongType end) {
+                 for (LongType t = steps() - 1; t >= 0; --t) {
+                   visitRuns(t, begin, end, step, passOn);
+                   weights.multiply(dProducts, dStates[0], t * batch + begin, end - begin, true);
+                 }
+               });
 }
 
 Layer Recurrence::gradients(const NDArray& dSums, const NDArray& dProducts,

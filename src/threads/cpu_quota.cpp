@@ -39,13 +39,17 @@ std::optional<int> cpuQuota(const path& root) {
       continue;
     }
 
-    // Every ancestor's limit applies too. In a container only the topmost may be visible.
-    path folder = root / "sys/fs/cgroup" / controllers;
-    for (const path& part : path(group)) {
-      folder /= part.relative_path();
-      if (const auto quota = quotaOfGroup(folder)) {
-        tightest = std::min(*quota, tightest.value_or(*quota));
+    // The kernel may list the controllers in another order than the name of their mount.
+    for (const char* mount : {controllers.c_str(), "cpu,cpuacct", "cpu"}) {
+      // Every ancestor's limit applies too. In a container only the topmost may be visible.
+      path folder = root / "sys/fs/cgroup" / mount;
+      for (const path& part : path(group)) {
+        folder /= part.relative_path();
+        if (const auto quota = quotaOfGroup(folder)) {
+          tightest = std::min(*quota, tightest.value_or(*quota));
+        }
       }
+      if (controllers.empty()) break;
     }
   }
   return tightest;

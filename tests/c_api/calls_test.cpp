@@ -143,7 +143,7 @@ TEST(CApi, NamesDtypesAndLibraries) {
   EXPECT_EQ(ndops_dtype_size(NDOPS_BFLOAT16), 2);
   EXPECT_EQ(ndops_dtype_name(2), nullptr);
   EXPECT_EQ(ndops_dtype_size(NDOPS_UTF8), 0);
-  EXPECT_THAT(ndops_blas_info(), HasSubstr("OpenBLAS"));
+  EXPECT_THAT(ndops_blas_info(), HasSubstr("LAPACK 3."));
 }
 
 TEST(CApi, TracesCallsOnlyWhenAsked) {

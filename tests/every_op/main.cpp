@@ -1,5 +1,4 @@
 #include <gtest/gtest.h>
-#include <omp.h>
 
 #include <string>
 #include <utility>
@@ -39,10 +38,5 @@ int main(int argc, char** argv) {
   for (const char* name : sd::ops::OpRegistrator::getInstance().getAllNames()) {
     if (*sd::test::opNamed(name).getOpName() == name) sd::test::addGenericTests(name);
   }
-  const int status = RUN_ALL_TESTS();
-
-  // Threads that end free their pools. LeakSanitizer now and then overlooks one that is still
-  // there.
-  omp_pause_resource_all(omp_pause_soft);
-  return status;
+  return RUN_ALL_TESTS();
 }

@@ -8,6 +8,12 @@
 
 namespace sd::test {
 
+#ifdef NDOPS_SANITIZED
+inline constexpr bool kIsSanitized = true;
+#else
+inline constexpr bool kIsSanitized = false;
+#endif
+
 /// Runs `body` in a forked child, which must neither fail an expectation, nor crash, nor hang.
 template <class Body>
 void inChildProcess(const Body& body) {

@@ -1,26 +1,25 @@
-// Forks and threads of the host, around each of the libraries that bring threads of their own.
+// Forks and threads of the host.
+#include <cstdlib>
 #include <thread>
 
 #include "harness/child_process.h"
-#include "harness/op_test.h"
 #include "harness/settings.h"
+#include "host/workloads.h"
 
 namespace sd::test {
 namespace {
 
-void expectLargeOpsToWork() {
-  const NDArray twos = f32.filled({128, 512}, 2);
-  EXPECT_TRUE(run("cube", {.inputs = {twos}}).equalsTo(f32.filled({128, 512}, 8)));
-
-  for (const auto& maker : {f32, f64}) {
-    const NDArray ones = maker.filled({160, 160}, 1);
-    EXPECT_TRUE(run("matmul", {.inputs = {ones, ones}}).equalsTo(maker.filled({160, 160}, 160)));
-
-    const Call convolution = {
-        .inputs = {maker.filled({4, 16, 18, 18}, 1), maker.filled({3, 3, 16, 16}, 1)},
-        .ints = {3, 3, 1, 1, 0, 0, 1, 1, 0}};
-    EXPECT_TRUE(run("conv2d", convolution).equalsTo(maker.filled({4, 16, 16, 16}, 144)));
+/// Threads that factorise until they are destroyed, from before this returns.
+std::vector<std::jthread> startFactorising() {
+  std::vector<std::jthread> threads;
+  for (const LongType order : {4, 300}) {
+    run("lu", {.inputs = {positiveDefinite(order)}});
+    threads.emplace_back([order](const std::stop_token& stop) {
+      const Call call = {.inputs = {positiveDefinite(order)}};
+      while (!stop.stop_requested()) run("lu", call);
+    });
   }
+  return threads;
 }
 
 TEST(Host, MayForkAfterAParallelCall) {
@@ -34,6 +33,26 @@ TEST(Host, MayForkAfterAParallelCall) {
   expectLargeOpsToWork();
 }
 
+TEST(Host, MayForkWhileOtherThreadsAreInOps) {
+  if (kIsSanitized) GTEST_SKIP() << "the sanitizer's allocator is not safe across forks";
+
+  const ScopedThreadCount threads(3);
+  const std::vector<std::jthread> busy = startFactorising();
+  for (int round = 0; round < 10; ++round) inChildProcess(expectLargeOpsToWork);
+}
+
+TEST(Host, MayExitWhileOtherThreadsAreInOps) {
+  if (kIsSanitized) GTEST_SKIP() << "the leak check would report what those threads hold";
+
+  for (int round = 0; round < 10; ++round) {
+    inChildProcess([] {
+      const std::vector<std::jthread> busy = startFactorising();
+      expectLargeOpsToWork();
+      std::exit(testing::Test::HasFailure() ? 1 : 0);
+    });
+  }
+}
+
 TEST(Host, MayCallFromEightThreadsAtOnce) {
   const ScopedThreadCount threads(3);
   std::vector<std::jthread> callers;
@@ -42,6 +61,14 @@ TEST(Host, MayCallFromEightThreadsAtOnce) {
       for (int round = 0; round < 3; ++round) expectLargeOpsToWork();
     });
   }
+}
+
+TEST(Host, MayChangeTheVectorTargetDuringOps) {
+  const ScopedThreadCount threads(3);
+  const std::jthread switcher([](const std::stop_token& stop) {
+    while (!stop.stop_requested()) forEachVectorTarget([] { std::this_thread::yield(); });
+  });
+  for (int round = 0; round < 10; ++round) expectLargeOpsToWork();
 }
 
 }  // namespace

@@ -1,8 +1,10 @@
 #include <unistd.h>
 
 #include <atomic>
+#include <cfenv>
 #include <filesystem>
 #include <fstream>
+#include <latch>
 #include <thread>
 
 #include "harness/op_test.h"
@@ -45,6 +47,49 @@ TEST(ParallelFor, PassesAnExceptionToTheCaller) {
                Error);
 }
 
+/// Runs `body` on two threads at once: the first range waits until another thread has begun one.
+void onTwoThreads(const std::function<void()>& body) {
+  const ScopedThreadCount threads(2);
+  std::latch bothBegan(2);
+  parallel_for(2, 1, [&](LongType, LongType) {
+    bothBegan.arrive_and_wait();
+    body();
+  });
+}
+
+TEST(ParallelFor, GivesItsThreadsTheCallersFloatingPointMode) {
+  for (const int rounding : {FE_UPWARD, FE_TONEAREST}) {
+    std::fesetround(rounding);
+    onTwoThreads([&] { EXPECT_EQ(std::fegetround(), rounding); });
+  }
+}
+
+TEST(ParallelFor, LetsOthersTakeOverFromAThreadThatIsHeldUp) {
+  constexpr LongType kCount = 64;
+  const ScopedThreadCount threads(2);
+  std::atomic<LongType> done = 0;
+
+  parallel_for(kCount, 1, [&](LongType begin, LongType end) {
+    while (begin == 0 && done < kCount - end) std::this_thread::yield();
+    EXPECT_LT(end - begin, kCount / 2);
+    done += end - begin;
+  });
+  EXPECT_EQ(done, kCount);
+}
+
+TEST(ParallelFor, GrowsItsTeamWithTheThreadCount) {
+  for (const int count : {2, 6, 3, 9}) {
+    const ScopedThreadCount threads(count);
+    std::latch allBegan(count);
+    std::atomic<int> ranges = 0;
+    parallel_for(count, 1, [&](LongType, LongType) {
+      allBegan.arrive_and_wait();
+      ++ranges;
+    });
+    EXPECT_EQ(ranges, count);
+  }
+}
+
 TEST(ThreadCount, RefusesAbsurdValues) {
   EXPECT_THROW(setThreadCount(-1), Error);
   EXPECT_THROW(setThreadCount(1 << 20), Error);
@@ -67,6 +112,13 @@ TEST_F(CpuQuota, IsTheTightestOfTheNestedGroups) {
   write("sys/fs/cgroup/outer/cpu.max", "250000 100000\n");
   write("sys/fs/cgroup/outer/inner/cpu.max", "max 100000\n");
   EXPECT_EQ(cpuQuota(root), 3);
+}
+
+TEST_F(CpuQuota, IsFoundWhereTheControllersAreListedInAnotherOrder) {
+  write("proc/self/cgroup", "4:cpuset:/\n3:cpuacct,cpu:/job\n");
+  write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_quota_us", "200000\n");
+  write("sys/fs/cgroup/cpu,cpuacct/job/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(cpuQuota(root), 2);
 }
 
 TEST_F(CpuQuota, IsAbsentWithoutALimit) {

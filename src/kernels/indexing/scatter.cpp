@@ -7,6 +7,7 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "ndops/parallel.h"
+#include "threads/thread_count.h"
 
 namespace sd::kernels {
 namespace {
@@ -50,7 +51,8 @@ class GridUpdater {
       const LongType grain = workOfGroup >= kGrain
                                  ? divideRoundingUp(target_.slices, workOfGroup / kGrain)
                                  : target_.slices * grainFor(workOfGroup);
-      parallel_for(rows, grain, [&](LongType begin, LongType end) {
+      // Each range looks through all indices.
+      parallel_for(rows, oneRangePerThread(rows, grain), [&](LongType begin, LongType end) {
         update({begin, end}, {0, target_.length});
       });
     }

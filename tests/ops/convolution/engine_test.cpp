@@ -18,7 +18,7 @@ Call gradientCall(const WindowCase& window, LongType channels) {
           .ints = window.arguments({0, 1})};
 }
 
-/// For Winograd's method, for oneDNN and for products of patches.
+/// For Winograd's method, for the direct one, and for im2col towards x.
 std::vector<Call> callsOfEachMethod() {
   return {gradientCall({{{26, 3}, {26, 3}}}, 16), gradientCall({{{16, 4}, {16, 4}}}, 32),
           gradientCall({{{30, 5}, {30, 5}}}, 3)};
@@ -60,7 +60,8 @@ TEST(conv2d_bp, StartsNoMoreThreadsThanAllowed) {
       const auto before = countThreads();
       setThreadCount(allowed);
       for (const Call& call : calls) runAll("conv2d_bp", call);
-      return countThreads() - before == allowed - 1;
+      // The team's leader only sleeps.
+      return countThreads() - before == (allowed == 1 ? 0 : allowed);
     })) << allowed;
   }
 }

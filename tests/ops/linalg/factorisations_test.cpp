@@ -1,5 +1,4 @@
 #include "harness/op_test.h"
-#include "harness/settings.h"
 #include "ops/linalg/sample_matrices.h"
 
 namespace sd::test {
@@ -107,6 +106,11 @@ TEST(svd, FindsFloat32ValuesWithinAnEpsilonOfTheLargest) {
   }
 }
 
+TEST(svd, KeepsTheDigitsOfSmallFloat32Values) {
+  const NDArray s = run("svd", {.inputs = {f32({2, 2}, {1, 1, 0, 1e-9})}, .ints = {0, 0, 16}});
+  EXPECT_NEAR(s.e<double>(1), 1e-9 / std::sqrt(2), 1e-15);
+}
+
 TEST(svd, DiagonalisesInEveryShape) {
   Sampler s(0, DOUBLE);
   for (const LongType isFull : {0, 1}) {
@@ -157,6 +161,44 @@ TEST(sqrtm, SquaresBackWithComplexEigenvalues) {
   const NDArray x = matrixProduct(factor, factor);
   const NDArray root = run("sqrtm", {.inputs = {x}});
   EXPECT_TRUE(isClose(matrixProduct(root, root), x, 1e-10));
+}
+
+TEST(sqrtm, TakesSemidefiniteMatrices) {
+  for (const DataType type : {FLOAT32, DOUBLE}) {
+    Sampler s(0, type);
+    for (const LongType order : {2, 3, 5, 12, 40}) {
+      for (int round = 0; round < 10; ++round) {
+        const NDArray factor = s.data({order, 1 + round % (order - 1)});
+        const NDArray root = matrixProduct(factor, factor, {0, 1});
+        const double tolerance = 4 * static_cast<double>(order) * std::sqrt(epsilonOf(type));
+        EXPECT_TRUE(
+            isClose(run("sqrtm", {.inputs = {matrixProduct(root, root)}}), root, tolerance));
+      }
+    }
+  }
+}
+
+TEST(Factorisations, GiveTheSameBitsOnAnyNumberOfThreads) {
+  Sampler s(0, FLOAT32);
+  const NDArray square = views::pick(positiveMatrices(s, 1, 420), 0, 0);
+  const NDArray tall = s.data({500, 260});
+  const std::pair<const char*, Call> calls[] = {{"cholesky", {.inputs = {square}}},
+                                                {"matrix_inverse", {.inputs = {square}}},
+                                                {"qr", {.inputs = {tall}}},
+                                                {"lstsq", {.inputs = {tall, s.data({500, 3})}}},
+                                                {"svd", {.inputs = {tall}, .ints = {0, 1, 16}}},
+                                                {"eig", {.inputs = {s.data({150, 150})}}}};
+
+  for (const auto& [op, call] : calls) {
+    const ScopedThreadCount threads(1);
+    const Arrays expected = runAll(op, call);
+    for (const int count : {2, 5}) {
+      setThreadCount(count);
+      const Arrays actual = runAll(op, call);
+      for (std::size_t k = 0; k < expected.size(); ++k)
+        EXPECT_TRUE(isEqual(actual[k], expected[k])) << op;
+    }
+  }
 }
 
 TEST(sqrtm, TakesZeroEigenvaluesWhereARootExists) {

@@ -1,7 +1,3 @@
-#include <dlfcn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <array>
 
 #include "harness/op_test.h"
@@ -93,30 +89,6 @@ TEST(matmul, AgreesWithIntegersInEveryKernel) {
           [&] { EXPECT_TRUE(isEqual(run("matmul", call).cast(INT32), expected)) << textOf(call); });
     }
   }
-}
-
-TEST(matmul, WorksInAForkedChild) {
-  const ScopedThreadCount threads(3);
-  const Call call = {.inputs = {f32.filled({200, 200}, 1), f32.filled({200, 200}, 2)}};
-
-  forEachVectorTarget([&] {
-    run("matmul", call);
-    const pid_t child = fork();
-    if (child == 0) {
-      alarm(60);
-      _exit(isEqual(run("matmul", call), f32.filled({200, 200}, 400)) ? 0 : 1);
-    }
-
-    int status = -1;
-    waitpid(child, &status, 0);
-    EXPECT_EQ(status, 0);
-  });
-}
-
-TEST(matmul, LoadsTheOpenMpBuildOfOpenBlas) {
-  const auto parallel = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "openblas_get_parallel"));
-  ASSERT_NE(parallel, nullptr);
-  EXPECT_EQ(parallel(), 2);
 }
 
 TEST(matmul_bp, SpreadsASingleGradient) {

@@ -39,6 +39,31 @@ TEST(matrix_inverse, TakesSmallDeterminantsAndRefusesSingularMatrices) {
   EXPECT_TRUE(refuses("matrix_inverse", {.inputs = {f32.zeros({3, 3})}}, "singular"));
 }
 
+TEST(matrix_inverse, RefusesProductsOfLowerRankWhateverTheirRounding) {
+  const NDArray repeated = f64({3, 3}, {0, -5, -3, -1, -5, 3, 0, -5, -3});
+  EXPECT_TRUE(refuses("matrix_inverse", {.inputs = {repeated}}, "singular"));
+
+  for (const DataType type : {FLOAT32, DOUBLE}) {
+    Sampler s(0, type);
+    for (const LongType order : {3, 4, 5, 8, 20, 60}) {
+      for (int round = 0; round < 30; ++round) {
+        const NDArray singular = matrixProduct(s.indices({order, order - 1}, 9, type),
+                                               s.indices({order - 1, order}, 9, type));
+        EXPECT_TRUE(refuses("matrix_inverse", {.inputs = {singular}}, "singular"));
+      }
+    }
+  }
+}
+
+TEST(matrix_inverse, TakesIllConditionedMatricesThatKeepSomeDigits) {
+  constexpr LongType kOrder = 10;
+  const NDArray hilbert = f64.zeros({kOrder, kOrder});
+  for (LongType i = 0; i < kOrder; ++i) {
+    for (LongType j = 0; j < kOrder; ++j) hilbert.p(i, j, 1 / static_cast<double>(i + j + 1));
+  }
+  EXPECT_NEAR(run("matrix_inverse", {.inputs = {hilbert}}).e<double>(0), kOrder * kOrder, 0.1);
+}
+
 TEST(matrix_inverse, InvertsMatricesOfSeveralBlocks) {
   Sampler s(0, DOUBLE);
   for (const LongType n : {16, 17, 70, 131}) {
@@ -98,6 +123,15 @@ TEST(lstsq, GivesTheShortestOfTheBestSolutions) {
 }
 
 SAMPLES_FROM(solve_ls, leastSquaresSamples);
+
+TEST(lstsq, FitsATallSystemWithARepeatedColumn) {
+  Sampler s(0, DOUBLE);
+  const NDArray a = s.data({200, 70});
+  views::pick(a, 1, 1).assign(views::pick(a, 1, 0));
+  const NDArray x = s.data({70, 3});
+  views::pick(x, 0, 1).assign(views::pick(x, 0, 0));
+  EXPECT_TRUE(isClose(run("lstsq", {.inputs = {a, matrixProduct(a, x)}}), x, 1e-10));
+}
 
 TEST(solve_ls, ShrinksByThePenalty) {
   const Call call = {.inputs = {f64({2, 1}, {1, 1}), f64({2, 1}, {3, 5})}, .floats = {2}};

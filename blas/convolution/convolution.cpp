@@ -1,0 +1,77 @@
+// Chooses the method for each convolution.
+#include "blas/convolution.h"
+
+#include "blas/convolution/direct.h"
+#include "blas/convolution/im2col.h"
+#include "blas/convolution/winograd.h"
+#include "kernels/moving/copy.h"
+#include "ndops/dispatch.h"
+#include "ndops/views.h"
+
+namespace sd::blas {
+namespace {
+
+using direct::Direction;
+
+/// The result of sums without a term.
+void fillWithBias(const NDArray* bias, const NDArray& images) {
+  if (images.isEmpty()) return;
+  if (bias == nullptr) return images.nullify();
+  kernels::copy(views::reshape(*bias, {bias->lengthOf(), 1, 1, 1}), images);
+}
+
+bool mayUseWinograd(const Convolution& convolution) {
+  return convolution.allowsHelpers && convolution.groups == 1;
+}
+
+/// im2col has its vectors along the pixels or the taps. It takes what has too few `channels` to
+/// fill the direct method's, and pointwise convolutions, which are plain products with nothing to
+/// unfold.
+bool suitsIm2col(const Convolution& convolution, LongType channels) {
+  constexpr LongType kFewestChannels = 12;
+  return convolution.groups == 1 &&
+         (channels < kFewestChannels || convolution.window.isPointwise());
+}
+
+void convolveDirectly(const Convolution& convolution, Direction direction, const NDArray& sources,
+                      const NDArray& w, const NDArray* bias, const NDArray& targets) {
+  dispatch<RealTypes>(computeType(sources.dataType()), [&]<class T>() {
+    direct::Filter<T>(convolution, direction, w).apply(convolution.window, sources, bias, targets);
+  });
+}
+
+}  // namespace
+
+void convolve(const Convolution& convolution, const NDArray& x, const NDArray& w,
+              const NDArray* bias, const NDArray& y) {
+  if (x.isEmpty() || y.isEmpty()) return fillWithBias(bias, y);
+
+  const kernels::Window& window = convolution.window;
+  if (mayUseWinograd(convolution) && winograd::convolve(window, x, w, bias, y)) return;
+  if (suitsIm2col(convolution, y.sizeAt(1))) return im2col::convolve(window, x, w, bias, y);
+  convolveDirectly(convolution, Direction::Plain, x, w, bias, y);
+}
+
+void convolveTransposed(const Convolution& convolution, const NDArray& y, const NDArray& w,
+                        const NDArray* bias, const NDArray& x) {
+  if (x.isEmpty() || y.isEmpty()) return fillWithBias(bias, x);
+
+  const kernels::Window& window = convolution.window;
+  if (mayUseWinograd(convolution) && winograd::convolveTransposed(window, y, w, bias, x)) return;
+  if (suitsIm2col(convolution, x.sizeAt(1))) {
+    return im2col::convolveTransposed(window, y, w, bias, x);
+  }
+  convolveDirectly(convolution, Direction::Transposed, y, w, bias, x);
+}
+
+void correlateImages(const Convolution& convolution, const NDArray& x, const NDArray& y,
+                     const NDArray& w) {
+  if (x.isEmpty() || y.isEmpty()) return fillWithBias(nullptr, w);
+
+  const kernels::Window& window = convolution.window;
+  if (mayUseWinograd(convolution) && winograd::correlateImages(window, x, y, w)) return;
+  if (suitsIm2col(convolution, y.sizeAt(1))) return im2col::correlateImages(window, x, y, w);
+  direct::correlateImages(convolution, x, y, w);
+}
+
+}  // namespace sd::blas

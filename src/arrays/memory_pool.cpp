@@ -1,5 +1,8 @@
 #include "ndops/memory_pool.h"
 
+#include <sys/mman.h>
+
+#include <cstdint>
 #include <utility>
 
 #include "arrays/free_lists.h"
@@ -10,6 +13,18 @@ namespace sd {
 namespace {
 
 constinit thread_local PrivateStock::Shelves* privateShelves = nullptr;
+
+void* allocateFresh(std::size_t bytes) {
+  constexpr std::size_t kHugePage = 2 << 20;
+  void* block = ::operator new(bytes, kBlockAlignment);
+
+  // With small pages, a walk down a large matrix misses the TLB on every row.
+  if (bytes >= 2 * kHugePage) {
+    const std::size_t lead = -reinterpret_cast<std::uintptr_t>(block) % kHugePage;
+    madvise(static_cast<std::byte*>(block) + lead, (bytes - lead) & -kHugePage, MADV_HUGEPAGE);
+  }
+  return block;
+}
 
 }  // namespace
 
@@ -64,7 +79,7 @@ void* poolAllocate(std::size_t bytes) {
   const SizeClass size(bytes);
   void* block = privateShelves != nullptr ? privateShelves->take(size) : nullptr;
   if (block == nullptr) block = thread_cache::take(size);
-  if (block == nullptr) block = ::operator new(size.bytes, kBlockAlignment);
+  if (block == nullptr) block = allocateFresh(size.bytes);
 
   ASAN_POISON_MEMORY_REGION(block, size.bytes);
   ASAN_UNPOISON_MEMORY_REGION(block, bytes);

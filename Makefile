@@ -5,10 +5,12 @@ BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 
 PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev libdlpack-dev \
             liblapack-dev liblapacke-dev \
-            libgtest-dev libgmock-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev
+            libgtest-dev libgmock-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev \
+            libminizip-dev zlib1g-dev
+JDK = $(if $(shell command -v javac),,default-jdk-headless)
 
-.PHONY: library demo test test-large benchmarks compare jvm reference packages dependencies \
-        configure clean
+.PHONY: library demo test test-large benchmarks compare jvm reference packages portable \
+        dependencies configure clean
 
 library: configure
 	cmake --build $(BUILD) --target ndops ndops_command
@@ -37,7 +39,7 @@ compare: library
 	$(BUILD)/compare-env/bin/python benchmarks/compare/compare.py $(BUILD) --chart $(BUILD)/performance.svg
 
 jvm: library
-	@cmake/install-packages maven patchelf $(if $(shell command -v javac),,default-jdk-headless)
+	@cmake/install-packages maven patchelf $(JDK)
 	mvn --batch-mode --quiet --file bindings/jvm -Dndops.build=$(abspath $(BUILD)) -DskipTests install
 
 reference: configure
@@ -50,6 +52,10 @@ packages: configure
 	rm -rf $(BUILD)/packages
 	cpack --config $(BUILD)/CPackConfig.cmake
 	cmake/build-wheel $(BUILD)
+
+portable: dependencies
+	@cmake/install-packages patchelf python3-dev python3-venv maven $(JDK)
+	cmake/portable/build $(CMAKE_FLAGS)
 
 dependencies:
 	@cmake/install-packages $(PACKAGES)

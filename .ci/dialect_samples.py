@@ -65,7 +65,7 @@ def functions_that_ran(counts: Path) -> set[str]:
 
 def check_sample(shared: Path, source: Path, folder: Path) -> None:
     plugin = folder / f"{source.stem}.so"
-    flags = shlex.split(output_of("pkg-config", "--cflags", "--libs", "ndops"))
+    flags = ["-std=c++20", *shlex.split(output_of("pkg-config", "--cflags", "--libs", "ndops"))]
     output_of("g++", "-shared", "-fPIC", "--coverage", source, "-o", plugin, *flags)
 
     # In a process of its own, since the counts are written when that ends.

@@ -21,7 +21,7 @@ from typing import Any
 ROOT = Path(__file__).resolve().parents[1]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 USES_NDOPS = re.compile(r"^(?:ndops|cc|gcc|g\+\+|python3? -c) .*", re.MULTILINE)
-COMPILERS = {"c": ("cc", "ndops-c"), "cpp": ("g++", "ndops")}
+COMPILERS = {"c": ("cc", "ndops-c"), "cpp": ("g++ -std=c++20", "ndops")}
 
 
 def shell(command: str) -> str:

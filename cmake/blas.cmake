@@ -9,5 +9,5 @@ add_library(ndops_blas OBJECT ${blas_sources})
 target_include_directories(ndops_blas SYSTEM PRIVATE "${NDOPS_LAPACK_INCLUDE}")
 target_link_libraries(ndops_blas PUBLIC ndops_private PRIVATE "${NDOPS_LAPACK}")
 
-target_link_libraries(ndops PRIVATE "$<BUILD_INTERFACE:ndops_blas>")
+ndops_add_part(ndops_blas)
 target_link_options(ndops PRIVATE LINKER:--exclude-libs,ALL)

@@ -12,7 +12,7 @@ execute_process(COMMAND "${CMAKE_CURRENT_LIST_DIR}/bundle-libraries" "${library}
                 COMMAND_ERROR_IS_FATAL ANY)
 
 file(RENAME "${bundle}/libndops.so.${CPACK_PACKAGE_VERSION_MAJOR}" "${library}")
-file(RENAME "${bundle}/licenses" "${prefix}/share/doc/ndops/licenses")
+file(COPY "${bundle}/licenses" DESTINATION "${prefix}/share/doc/ndops")
 file(GLOB dependencies "${bundle}/*.so*")
 file(COPY ${dependencies} DESTINATION "${libraries}")
 file(REMOVE_RECURSE "${bundle}")

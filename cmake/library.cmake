@@ -1,10 +1,12 @@
 # libndops.so. Sources are found by folder, so adding an op or a kernel needs no edit here.
 
 find_package(OpenMP REQUIRED COMPONENTS CXX)
-find_package(fmt REQUIRED)
-find_package(spdlog REQUIRED)
-find_path(NDOPS_HIGHWAY_INCLUDE hwy/highway.h REQUIRED)
+
+# These are used as headers alone, so that the library needs no shared library but OpenMP's.
+find_path(NDOPS_FMT_INCLUDE fmt/format.h REQUIRED)
+find_path(NDOPS_SPDLOG_INCLUDE spdlog/logger.h REQUIRED)
 find_path(NDOPS_DLPACK_INCLUDE dlpack/dlpack.h REQUIRED)
+include(cmake/highway.cmake)
 
 # What the library's own sources, and the tests of its insides, compile with.
 add_library(ndops_private INTERFACE)
@@ -19,14 +21,16 @@ file(GLOB_RECURSE runtime_sources CONFIGURE_DEPENDS src/*.cpp libnd4j/*.cpp)
 add_library(ndops_runtime OBJECT ${runtime_sources})
 target_link_libraries(ndops_runtime
   PUBLIC ndops_private
-  PRIVATE OpenMP::OpenMP_CXX fmt::fmt spdlog::spdlog ${CMAKE_DL_LIBS})
+  PRIVATE OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_include_directories(ndops_runtime SYSTEM PRIVATE
+  "${NDOPS_FMT_INCLUDE}" "${NDOPS_SPDLOG_INCLUDE}")
+target_compile_definitions(ndops_runtime PRIVATE FMT_HEADER_ONLY SPDLOG_FMT_EXTERNAL)
 target_precompile_headers(ndops_runtime PRIVATE cmake/runtime_headers.h)
 set_property(SOURCE src/c_api/settings.cpp
              PROPERTY COMPILE_DEFINITIONS NDOPS_VERSION_TEXT="${PROJECT_VERSION}")
 
 add_library(ndops SHARED)
 add_library(ndops::ndops ALIAS ndops)
-target_link_libraries(ndops PRIVATE "$<BUILD_INTERFACE:ndops_runtime>")
 target_compile_features(ndops INTERFACE cxx_std_20)
 target_include_directories(ndops INTERFACE
   "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>"
@@ -43,6 +47,14 @@ set_target_properties(ndops PROPERTIES
 target_link_options(ndops PRIVATE
   LINKER:-z,nodelete LINKER:--gc-sections LINKER:--as-needed LINKER:-Bsymbolic-functions
   "LINKER:--version-script=${PROJECT_SOURCE_DIR}/cmake/exports.map")
+
+# Makes an object library a part of libndops.so, and so of libndops.a.
+function(ndops_add_part target)
+  target_link_libraries(ndops PRIVATE "$<BUILD_INTERFACE:${target}>")
+  set_property(TARGET ndops APPEND PROPERTY NDOPS_PARTS ${target})
+endfunction()
+
+ndops_add_part(ndops_runtime)
 
 if(NDOPS_FAMILIES)
   set(ndops_families ${NDOPS_FAMILIES})
@@ -65,7 +77,7 @@ foreach(family IN LISTS ndops_families)
   set(target ndops_${family})
   add_library(${target} OBJECT ${sources})
   target_link_libraries(${target} PRIVATE ndops_private)
-  target_link_libraries(ndops PRIVATE "$<BUILD_INTERFACE:${target}>")
+  ndops_add_part(${target})
   if(NDOPS_OPS)
     target_compile_definitions(${target} PRIVATE NDOPS_SELECTED_OPS ${chosen_ops})
   endif()

@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.22)
 project(ndops_python LANGUAGES CXX)
 
 set(NDOPS_PREFIX "" CACHE PATH "An installed ndops to put into the package; empty to compile one")
-option(NDOPS_BUNDLE "Put the libraries that ndops needs into the package too" OFF)
+option(NDOPS_BUNDLE "Put the libraries that ndops needs, and its command, into the package" OFF)
 
 get_filename_component(root "${PROJECT_SOURCE_DIR}/../.." ABSOLUTE)
 
@@ -23,10 +23,19 @@ if(NDOPS_BUNDLE)
     execute_process(COMMAND \"${root}/cmake/bundle-libraries\" \"$<TARGET_FILE:ndops::ndops>\"
                     \"\${folder}\" COMMAND_ERROR_IS_FATAL ANY)
     file(REMOVE_RECURSE \"\${folder}/spare\")")
+
+  if(NDOPS_PREFIX AND EXISTS "${NDOPS_PREFIX}/bin/ndops")
+    install(PROGRAMS "${NDOPS_PREFIX}/bin/ndops" DESTINATION ndops/bin)
+    install(CODE "execute_process(COMMAND patchelf --set-rpath $ORIGIN/../lib
+                  \"\${CMAKE_INSTALL_PREFIX}/ndops/bin/ndops\" COMMAND_ERROR_IS_FATAL ANY)")
+    install(PROGRAMS launch_command.py DESTINATION "${SKBUILD_SCRIPTS_DIR}" RENAME ndops)
+  endif()
 else()
   # Under its SONAME alone, since a wheel cannot hold links.
   install(PROGRAMS "$<TARGET_FILE:ndops::ndops>" DESTINATION ndops/lib
           RENAME "$<TARGET_SONAME_FILE_NAME:ndops::ndops>")
+  install(CODE "execute_process(COMMAND \"${root}/cmake/copy-licences\"
+                \"\${CMAKE_INSTALL_PREFIX}/ndops/lib/licenses\" COMMAND_ERROR_IS_FATAL ANY)")
 endif()
 
 find_package(Python REQUIRED COMPONENTS Interpreter Development.Module NumPy)

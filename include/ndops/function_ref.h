@@ -3,6 +3,8 @@
 #include <type_traits>
 #include <utility>
 
+#include "ndops/cxx_standard.h"
+
 namespace sd {
 
 template <class Signature>

@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "ndops/cxx_standard.h"
+
 namespace sd {
 
 /// IEEE 754 binary16. Conversion rounds to nearest, ties to even.

@@ -3,6 +3,8 @@
 
 #include <variant>
 
+#include "ndops/cxx_standard.h"
+
 // clang-format off
 
 namespace sd::transform {

@@ -28,7 +28,6 @@ class BackendTest {
     assertEquals("ndops " + System.getProperty("ndops.version"), Nd4j.getBackend().buildInfo());
 
     String maps = Files.readString(Path.of("/proc/self/maps"));
-    assertTrue(maps.contains("/libopenblas-"));
     for (String foreign : List.of("libnd4jcpu", "/libdnnl.so", "/libgomp.so", "/libspdlog.so")) {
       assertFalse(maps.contains(foreign), foreign);
     }

@@ -1,8 +1,13 @@
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
 #include "formulas/arithmetic.h"
 #include "formulas/clipping.h"
 #include "kernels/elementwise/activation.h"
 #include "kernels/reducing/clip.h"
 #include "kernels/reducing/reduce.h"
+#include "kernels/reducing/units.h"
 #include "ndops/op.h"
 
 namespace sd::ops {
@@ -39,28 +44,40 @@ DESCRIBE_OP(clip_by_global_norm) {
 
 CUSTOM_OP_IMPL(clip_by_global_norm_bp, 4, 1, false, 1, 0) {
   const int count = block.width() / 2 - 1;
-  const auto norm = block.input(2 * count).e<double>(0);
-  const bool wasClipped = norm > block.floatArg(0);
-  const double factor = wasClipped ? block.floatArg(0) / norm : 1;
   const auto gradOf = [&](int k) {
     return kernels::gradientFor(block.input(k), block.input(count + k));
+  };
+
+  // The forward op's output may have been too narrow for the norm.
+  long double norm = block.input(2 * count).e<double>(0);
+  if (std::isinf(norm)) norm = kernels::globalNorm(block.inputs().first(count));
+  const bool wasClipped = norm > block.floatArg(0);
+  const auto factor = static_cast<double>(wasClipped ? block.floatArg(0) / norm : 1);
+
+  // Far from 1, the norm is the unit of x, as the weight of x would leave the range.
+  const bool needsUnit = norm > 0x1p30 || (norm > 0 && norm < 0x1p-30);
+  const auto unit = static_cast<double>(
+      needsUnit ? std::min<long double>(norm, std::numeric_limits<double>::max()) : 1);
+  const auto normInUnits = static_cast<double>(norm / unit);
+  const auto valuesOf = [&](int k) {
+    const NDArray& x = block.input(k);
+    return needsUnit && !x.isEmpty() ? kernels::inUnits({x}, kernels::Literal(unit)) : x.view();
   };
 
   // The gradient that reaches the norm: its own, and what comes through the factor.
   auto gradOfNorm = block.input(2 * count + 1).e<double>(0);
   for (int k = 0; k < count; ++k) {
-    const NDArray& x = block.input(k);
     const NDArray grad = gradOf(k);
-    if (!wasClipped || x.isEmpty()) continue;
+    if (!wasClipped || grad.isEmpty()) continue;
 
-    const NDArray dot = kernels::reduced(kernels::Fold::Sum, formula::multiply, {x, grad},
-                                         AxisSet::all(x.rankOf()));
-    gradOfNorm -= dot.e<double>(0) * factor / norm;
+    const NDArray dot = kernels::reduced(kernels::Fold::Sum, formula::multiply, {valuesOf(k), grad},
+                                         AxisSet::all(grad.rankOf()));
+    gradOfNorm -= dot.e<double>(0) * factor / normInUnits;
   }
 
   for (int k = 0; k < count; ++k) {
-    kernels::map(formula::weightedPair, {block.input(k), gradOf(k)}, {block.output(k)},
-                 {norm == 0 ? 0 : gradOfNorm / norm, factor});
+    kernels::map(formula::weightedPair, {valuesOf(k), gradOf(k)}, {block.output(k)},
+                 {norm == 0 ? 0 : gradOfNorm / normInUnits, factor});
   }
   return Status::OK;
 }

@@ -3,6 +3,7 @@
 #include "formulas/clipping.h"
 #include "kernels/elementwise/activation.h"
 #include "kernels/reducing/reduce.h"
+#include "kernels/reducing/units.h"
 #include "ndops/op.h"
 
 namespace sd::ops {
@@ -33,24 +34,35 @@ struct NormClip {
 Status clipSlices(Context& block, Measure measure) {
   const NormClip clip(block, measure, 1);
   const NDArray& x = block.input(0);
+  const NDArray& y = block.output(0);
 
-  const NDArray factors = kernels::reduced(kernels::Fold::SumOfSquares, x, clip.axes);
-  kernels::map(formula::clipFactor, {factors}, {factors}, {clip.limit, clip.divisor});
-  kernels::map(formula::multiply, {x, factors}, {block.output(0)});
+  const kernels::ScaledSlices slices(x, clip.axes, x.dataType());
+  if (slices.units) {
+    kernels::map(formula::clipInUnits, {x, slices.totals, *slices.units}, {y},
+                 {clip.limit, clip.divisor}, DOUBLE);
+  } else {
+    const NDArray& factors = slices.totals;
+    kernels::map(formula::clipFactor, {factors}, {factors}, {clip.limit, clip.divisor});
+    kernels::map(formula::multiply, {x, factors}, {y});
+  }
   return Status::OK;
 }
 
 Status clipSlicesGradient(Context& block, Measure measure) {
   const NormClip clip(block, measure, 2);
-  const NDArray& x = block.input(0);
   const NDArray& g = block.input(1);
+  const NDArray& gradX = block.output(0);
 
-  using kernels::Fold;
-  const NDArray products = kernels::reduced(Fold::Sum, formula::multiply, {g, x}, clip.axes);
-  const NDArray squares = NDArray::uninitialized(products.shape());
-  kernels::reduce(Fold::SumOfSquares, x, clip.axes, squares);
-  kernels::map(formula::clipByNormGradient, {x, g, squares, products}, {block.output(0)},
-               {clip.limit, clip.divisor}, g.dataType());
+  const kernels::ScaledSlices x(block.input(0), clip.axes, g.dataType());
+  const NDArray products = x.totals.ulike();
+  kernels::reduce(kernels::Fold::Sum, formula::multiply, {g, x.values}, clip.axes, products);
+  if (x.units) {
+    kernels::map(formula::clipInUnitsGradient, {x.values, g, x.totals, products, *x.units}, {gradX},
+                 {clip.limit, clip.divisor}, x.type());
+  } else {
+    kernels::map(formula::clipByNormGradient, {x.values, g, x.totals, products}, {gradX},
+                 {clip.limit, clip.divisor}, x.type());
+  }
   return Status::OK;
 }
 

@@ -20,8 +20,9 @@ DECLARE_TYPES(maxpool2d) {
 
 DESCRIBE_OP(maxpool2d) {
   op.summary(
-      "The maximum of each window, skipping NaN and padding. data_format is 0 for NCHW or 1 for"
-      " NHWC. padding_mode is 0 for the given pads or 1 for SAME.");
+      "The maximum of each window, skipping padding, and NaN unless there is nothing else."
+      " data_format is 0 for NCHW or 1 for NHWC. padding_mode is 0 for the given pads or 1 for "
+      "SAME.");
   describePooling(op, 2, PoolingKind::Max);
   op.gradient("maxpool2d_bp").onnx("MaxPool").tensorflow("MaxPool");
 }

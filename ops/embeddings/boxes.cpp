@@ -4,7 +4,7 @@
 
 #include "formulas/clipping.h"
 #include "kernels/moving/dense.h"
-#include "kernels/reducing/reduce.h"
+#include "kernels/reducing/statistics.h"
 #include "ndops/op.h"
 #include "ndops/views.h"
 
@@ -48,10 +48,10 @@ CUSTOM_OP_IMPL(knn_mindistance, 3, 1, false, 0, 0) {
   const auto flat = [&](int k) {
     return views::reshape(block.input(k), {block.input(k).lengthOf()});
   };
-  const NDArray total = NDArray::uninitialized(Shape::scalar(DOUBLE));
-  kernels::reduce(kernels::Fold::SumOfSquares, formula::gapToRange, {flat(0), flat(1), flat(2)},
-                  AxisSet::all(1), total);
-  block.output(0).p(0, std::sqrt(total.e<double>(0)));
+  const NDArray gaps =
+      kernels::mapped(formula::gapToRange, {flat(0), flat(1), flat(2)}, {}, DOUBLE);
+  block.output(0).p(
+      0, kernels::measured(statistic::norm2, {gaps}, AxisSet::all(1), DOUBLE).e<double>(0));
   return Status::OK;
 }
 

@@ -41,8 +41,7 @@ class CtcBatch {
     const LongType classes = call_.logProbs.sizeAt(2);
     for (LongType b = 0; b < call_.examples; ++b) {
       frameCounts_[b] = std::clamp<LongType>(frameCounts_[b], 0, call_.logProbs.sizeAt(1));
-      const LongType most = std::min(call_.labels.sizeAt(1), frameCounts_[b]);
-      labelCounts_[b] = std::clamp<LongType>(labelCounts_[b], 0, most);
+      labelCounts_[b] = std::clamp<LongType>(labelCounts_[b], 0, call_.labels.sizeAt(1));
 
       for (const LongType label : labelsOf(b)) {
         require(label >= 0 && label < classes, "label {} is out of range for {} classes", label,
@@ -132,7 +131,9 @@ DECLARE_TYPES(ctc_loss) {
 }
 
 DESCRIBE_OP(ctc_loss) {
-  op.summary("The connectionist temporal classification loss of each example.");
+  op.summary(
+      "The connectionist temporal classification loss of each example; infinite if its frames are "
+      "too few for its labels.");
   describeCtcCall(op).output("loss").gradient("ctc_loss_bp");
 }
 

@@ -1,15 +1,20 @@
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/activation.h"
-#include "kernels/reducing/reduce.h"
+#include "kernels/reducing/units.h"
 #include "ndops/op.h"
 
 namespace sd::ops {
 
 CUSTOM_OP_IMPL(l2_loss, 1, 1, false, 0, 0) {
   const NDArray& x = block.input(0);
-  const NDArray squares =
-      kernels::reduced(kernels::Fold::SumOfSquares, x, AxisSet::all(x.rankOf()));
-  block.output(0).assign(squares.isEmpty() ? 0 : squares.e<double>(0) / 2);
+  if (x.isEmpty()) {
+    block.output(0).nullify();
+    return Status::OK;
+  }
+
+  const kernels::ScaledSlices whole(x, AxisSet::all(x.rankOf()), x.dataType());
+  const double unit = whole.units ? whole.units->e<double>(0) : 1;
+  block.output(0).assign(whole.totals.e<double>(0) / 2 * unit * unit);
   return Status::OK;
 }
 

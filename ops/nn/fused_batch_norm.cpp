@@ -1,7 +1,11 @@
 #include <algorithm>
+#include <cmath>
+#include <optional>
 
 #include "formulas/arithmetic.h"
+#include "formulas/comparisons.h"
 #include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/predicates.h"
 #include "kernels/operand_checks.h"
 #include "kernels/reducing/moments.h"
 #include "ndops/op.h"
@@ -36,10 +40,11 @@ class FusedNormCall {
       batchMean_ = NDArray::uninitialized(perChannel);
       batchVariance_ = NDArray::uninitialized(perChannel);
       kernels::moments(x_, channels_.otherAxes(), {}, batchVariance_, &batchMean_);
+      if (hasVastVariance()) remeasureInUnits();
     }
 
     const double epsilon = std::max(block_.floatArg(0, kUsualFusedEpsilon), kLeastFusedEpsilon);
-    return {.x = x_,
+    return {.x = units_ ? scaledX_ : x_,
             .channels = channels_,
             .mean = isTraining() ? batchMean_ : block_.input(3),
             .variance = isTraining() ? batchVariance_ : block_.input(4),
@@ -56,12 +61,45 @@ class FusedNormCall {
       return;
     }
 
+    if (units_) {
+      const NDArray units = views::reshape(*units_, batchMean_.dims());
+      for (const NDArray* each : {&batchMean_, &batchVariance_, &batchVariance_}) {
+        kernels::map(formula::multiply, {*each, units}, {*each});
+      }
+    }
+
     const auto count = static_cast<double>(lengthAlong(x_.dims(), channels_.otherAxes()));
     mean.assign(batchMean_);
     kernels::map(formula::scale, {batchVariance_}, {variance}, {count / std::max(count - 1, 1.0)});
   }
 
+  /// Turns the gradient for the x of normaliser() into that for the call's own.
+  void undoUnits(const NDArray& gradX) const {
+    if (units_) kernels::map(formula::quotient, {gradX, *units_}, {gradX}, {}, DOUBLE);
+  }
+
  private:
+  /// The gradient takes the variance to the power of -3/2, which must stay in range too.
+  bool hasVastVariance() const {
+    const kernels::Literal limit(x_.dataType() == DOUBLE ? 0x1p500 : 0x1p60);
+    return kernels::anyOf(formula::greater, {batchVariance_, limit});
+  }
+
+  /// Shrinks each vast channel to a spread beside which epsilon still counts for nothing.
+  void remeasureInUnits() {
+    constexpr int kExponentOfSpread = 28;
+    const AxisSet batch = channels_.otherAxes();
+    units_ = NDArray::uninitialized(Shape(DOUBLE, reducedDims(x_.dims(), batch, true)));
+    kernels::moments(x_, batch, {.isRooted = true}, *units_);
+    for (double& unit : std::span(units_->data<double>(), units_->lengthOf())) {
+      const int exponent = std::isnormal(unit) ? std::ilogb(unit) : 0;
+      unit = std::ldexp(1.0, std::max(exponent - kExponentOfSpread, 0));
+    }
+
+    scaledX_ = kernels::mapped(formula::quotient, {x_, *units_});
+    kernels::moments(scaledX_, batch, {}, batchVariance_, &batchMean_);
+  }
+
   static Channels channelsOf(const Context& block) {
     kernels::requireRankOf("x", block.input(0), 4);
     return Channels::firstOrLast(block.input(0), block.intArg(0) != 0);
@@ -72,6 +110,8 @@ class FusedNormCall {
   Channels channels_;
   NDArray batchMean_;
   NDArray batchVariance_;
+  std::optional<NDArray> units_;
+  NDArray scaledX_;
 };
 
 OpDescription& describeFusedNormCall(OpDescription& op) {
@@ -118,6 +158,7 @@ CUSTOM_OP_IMPL(fused_batch_norm_bp, 4, 3, false, 0, 2) {
                                    .variance = isTraining ? nullptr : &block.output(4),
                                    .gamma = &block.output(1),
                                    .beta = &block.output(2)});
+  call.undoUnits(block.output(0));
   for (int k = 3; isTraining && k < arrays; ++k) block.output(k).nullify();
   return Status::OK;
 }

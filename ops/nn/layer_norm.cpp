@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "kernels/elementwise/activation.h"
 #include "kernels/layers/normalisation.h"
 #include "kernels/operand_checks.h"
@@ -8,6 +10,16 @@
 namespace sd::ops {
 namespace {
 
+/// libnd4j's default is axis 1. But a call that normalises axis -1 and not axis 1 is written as for
+/// PyTorch, and means its gain for that axis if it fits there.
+bool areChannelsFirst(const Context& block, AxisSet axes) {
+  if (block.numB() > 0) return block.boolArg(0, true);
+
+  const NDArray& x = block.input(0);
+  const bool namesLastAxis = std::ranges::count(block.intArgs(), -1) > 0;
+  return !namesLastAxis || axes.contains(1) || block.input(1).lengthOf() != x.sizeAt(-1);
+}
+
 struct LayerNormCall {
   /// `arrays` counts the inputs other than an incoming gradient.
   LayerNormCall(const Context& block, int arrays)
@@ -15,7 +27,9 @@ struct LayerNormCall {
         gain(block.input(1)),
         bias(arrays > 2 ? &block.input(2) : nullptr),
         axes(AxisSet::of(block.intArgs(), x.rankOf())),
-        channels(Channels::firstOrLast(x, block.boolArg(0, true))) {
+        channels(Channels::firstOrLast(x, areChannelsFirst(block, axes))),
+        epsilon(block.floatArg(0, 0)) {
+    require(epsilon >= 0, "epsilon must not be negative, got {}", epsilon);
     channels.check("gain", gain);
     if (bias != nullptr) channels.check("bias", *bias);
   }
@@ -29,11 +43,12 @@ struct LayerNormCall {
   const NDArray* bias;
   AxisSet axes;
   Channels channels;
+  double epsilon;
 };
 
 OpDescription& describeLayerNormCall(OpDescription& op) {
   op.input("x").input("gain").optionalInput("bias");
-  return op.intArgs("axes").boolArg("channels_first", true);
+  return op.floatArg("epsilon", 0).intArgs("axes").optionalBoolArg("channels_first");
 }
 
 }  // namespace
@@ -43,7 +58,8 @@ CONFIGURABLE_OP_IMPL(layer_norm, 2, 1, false, 0, -1) {
   const NDArray bias = call.bias != nullptr
                            ? call.stretched(*call.bias)
                            : views::broadcast(NDArray::scalar(0, call.x.dataType()), call.x.dims());
-  kernels::layerNorm(call.x, call.stretched(call.gain), bias, call.axes, block.output(0));
+  kernels::layerNorm(call.x, call.stretched(call.gain), bias, call.axes, call.epsilon,
+                     block.output(0));
   return Status::OK;
 }
 
@@ -52,7 +68,10 @@ DECLARE_TYPES(layer_norm) {
 }
 
 DESCRIBE_OP(layer_norm) {
-  op.summary("standardize(x, axes) * gain + bias, with one gain and bias for each channel.");
+  op.summary(
+      "(x - mean) / sqrt(variance + epsilon) * gain + bias, with the statistics over the axes. "
+      "gain and bias lie along axis 1 if channels_first, else along the last. Left out, it is "
+      "true, unless the axes hold -1 but not 1 and gain fits the last axis.");
   describeLayerNormCall(op).output("y").gradient("layer_norm_bp");
 }
 
@@ -61,8 +80,8 @@ CUSTOM_OP_IMPL(layer_norm_bp, 3, -1, false, 0, -1) {
   const NDArray& g = block.input(block.width() - 1);
   const NDArray gainTerms =
       NDArray::uninitialized(call.x.shape().dense(computeType(call.x.dataType())));
-  kernels::layerNormGradient(call.x, g, call.stretched(call.gain), call.axes, block.output(0),
-                             gainTerms);
+  kernels::layerNormGradient(call.x, g, call.stretched(call.gain), call.axes, call.epsilon,
+                             block.output(0), gainTerms);
 
   const AxisSet shared = call.channels.otherAxes();
   kernels::reduce(kernels::Fold::Sum, gainTerms, shared, block.output(1));

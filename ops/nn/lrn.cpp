@@ -1,5 +1,5 @@
 #include "kernels/elementwise/activation.h"
-#include "kernels/layers/normalisation.h"
+#include "kernels/layers/local_response.h"
 #include "kernels/operand_checks.h"
 #include "ndops/op.h"
 

@@ -1,4 +1,4 @@
-// Dropout. The mask depends on the seed alone, so that the gradient can draw it again.
+// Dropout. The gradient draws the mask again, from the same seed or the same generator.
 #include "formulas/distributions.h"
 #include "kernels/random/distributions.h"
 #include "kernels/random/draws.h"
@@ -11,8 +11,10 @@ namespace {
 struct DropoutMask {
   static constexpr LongType kRootState = 3019;
 
-  explicit DropoutMask(const Context& block)
-      : generator(kRootState, seedArg(block, 0)), probability(block.floatArg(0)) {
+  explicit DropoutMask(Context& block)
+      : generator(block.numI() > 0 ? graph::RandomGenerator(kRootState, seedArg(block, 0))
+                                   : takeDraws(block, block.output(0).lengthOf())),
+        probability(block.floatArg(0)) {
     require(probability > 0 && probability <= 1, "keep_probability must be in (0, 1], got {}",
             probability);
   }
@@ -60,7 +62,7 @@ void allowDropoutGradientTypes(OpDescriptor* op) {
 
 }  // namespace
 
-CONFIGURABLE_OP_IMPL(dropout, 1, 1, true, 1, 1) {
+CONFIGURABLE_OP_IMPL(dropout, 1, 1, true, 1, 0) {
   return drop(block, block.input(0), block.optionalInput(1));
 }
 
@@ -73,13 +75,13 @@ DECLARE_TYPES(dropout) {
 
 DESCRIBE_OP(dropout) {
   op.summary(
-      "Keeps each element with keep_probability, divided by it, and zeroes the others. The seed "
-      "fixes the mask, which has noise_shape and is broadcast.");
+      "Keeps each element with keep_probability, divided by it, and zeroes the others. The mask "
+      "has noise_shape and is broadcast. A seed fixes it; without one, each call draws another.");
   op.input("x").optionalInput("noise_shape").output("y");
-  op.floatArg("keep_probability").intArg("seed").gradient("dropout_bp");
+  op.floatArg("keep_probability").optionalIntArg("seed").gradient("dropout_bp");
 }
 
-CONFIGURABLE_OP_IMPL(dropout_bp, 2, 1, false, 1, 1) {
+CONFIGURABLE_OP_IMPL(dropout_bp, 2, 1, false, 1, 0) {
   return drop(block, dropoutGradient(block), block.optionalInput(2));
 }
 
@@ -88,9 +90,10 @@ DECLARE_TYPES(dropout_bp) {
 }
 
 DESCRIBE_OP(dropout_bp) {
-  op.summary("The gradient of dropout.");
+  op.summary(
+      "The gradient of dropout. Outside a graph, give both ops one seed, or their masks differ.");
   op.input("x").input("grad").optionalInput("noise_shape").output("grad_x");
-  op.floatArg("keep_probability").intArg("seed");
+  op.floatArg("keep_probability").optionalIntArg("seed");
 }
 
 CONFIGURABLE_OP_IMPL(alpha_dropout_bp, 2, 1, false, 4, 1) {

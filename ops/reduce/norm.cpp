@@ -2,6 +2,7 @@
 #include <limits>
 
 #include "kernels/reducing/extremes.h"
+#include "kernels/reducing/units.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
@@ -65,13 +66,17 @@ CUSTOM_OP_IMPL(norm_bp, 2, 1, false, 1, -2) {
   } else if (p == 1) {
     r.writeSignTimes(r.g);
   } else if (p == 2) {
-    const NDArray factor = r.perSlice(formula::overNormOrZero, {r.g, r.measured(statistic::norm2)});
-    r.write(formula::multiply, {r.x, factor});
+    const kernels::ScaledSlices x(r.x, axes, r.type);
+    r.write(formula::multiply, {x.values, r.perSlice(formula::overNormOrZero, {r.g, x.totals})});
   } else if (std::isinf(p)) {
     using enum kernels::Extreme;
     kernels::extremeGradient(p > 0 ? LargestMagnitude : SmallestMagnitude, r.x, r.g, axes, r.gradX);
   } else {
-    r.write(formula::pNormGradient, {r.x, r.g, r.measured(statistic::pNorm(p))}, {p});
+    const kernels::ScaledSlices x(r.x, axes, r.type, p);
+    const NDArray norms = kernels::mapped(formula::rootOfTotal, {x.totals}, {r.sliceLength(), p});
+    if (!r.gradX.isEmpty()) {
+      kernels::map(formula::pNormGradient, {x.values, r.g, norms}, {r.gradX}, {p}, x.type());
+    }
   }
   return Status::OK;
 }

@@ -1,4 +1,5 @@
 // Sums of magnitudes and of squares.
+#include "kernels/reducing/units.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
@@ -90,8 +91,8 @@ DESCRIBE_OP(reduce_norm2) {
 
 CUSTOM_OP_IMPL(reduce_norm2_bp, -1, 1, false, 0, 0) {
   const ReductionGradient r(block);
-  const NDArray factor = r.perSlice(formula::quotient, {r.g, r.measured(statistic::norm2)});
-  return r.write(formula::multiply, {r.x, factor});
+  const kernels::ScaledSlices x(r.x, r.axes, r.type);
+  return r.write(formula::multiply, {x.values, r.perSlice(formula::overNorm, {r.g, x.totals})});
 }
 
 DECLARE_SHAPE_FN(reduce_norm2_bp) {

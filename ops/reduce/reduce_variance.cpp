@@ -1,5 +1,6 @@
 // The variance and the standard deviation.
 #include "kernels/reducing/moments.h"
+#include "kernels/reducing/units.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
@@ -23,10 +24,19 @@ Status spreadGradient(const Context& block, bool isRooted) {
   const NDArray spread = mean.ulike();
   kernels::moments(r.x, r.axes, {isCorrected, isRooted}, spread, &mean);
 
+  // The standard deviation has the same slopes in any units.
+  NDArray x = r.x.view();
+  if (isRooted && kernels::areNearLimits(spread)) {
+    if (const auto units = kernels::exactUnitsIfNeeded(r.x, r.axes)) {
+      x = kernels::inUnits({r.x}, *units);
+      kernels::moments(x, r.axes, {isCorrected, isRooted}, spread, &mean);
+    }
+  }
+
   const double divisor = r.sliceLength() - (isCorrected ? 1 : 0);
   const NDArray factor = r.perSlice(formula::scale, {r.g}, {(isRooted ? 1 : 2) / divisor});
   if (isRooted) kernels::map(formula::quotient, {factor, spread}, {factor});
-  return r.write(formula::timesGap, {r.x, mean, factor});
+  return r.write(formula::timesGap, {x, mean, factor});
 }
 
 }  // namespace

@@ -1,6 +1,7 @@
 // Evenly spaced values.
 #include <algorithm>
 #include <cmath>
+#include <string>
 
 #include "family.h"
 #include "kernels/moving/convert.h"
@@ -8,8 +9,54 @@
 namespace sd::ops {
 namespace {
 
-/// y[k] = start + k * step, worked out in double and converted once.
-void fillProgression(const NDArray& y, double start, double step) {
+/// Holds every int64 and uint64, and their differences.
+using WideInteger = __int128;
+
+/// Whole numbers as text, and floats as they are, for a message.
+std::string printable(WideInteger value) {
+  return value < 0 ? std::to_string(static_cast<std::int64_t>(value))
+                   : std::to_string(static_cast<std::uint64_t>(value));
+}
+
+double printable(double value) {
+  return value;
+}
+
+WideInteger truncated(double value) {
+  require(value >= -0x1p63 && value < 0x1p64, "{} is out of range for any integer dtype", value);
+  return static_cast<WideInteger>(value);
+}
+
+WideInteger truncated(WideInteger value) {
+  return value;
+}
+
+/// The first element as a double or a WideInteger.
+template <class T>
+T firstOf(const NDArray& input) {
+  if constexpr (std::is_same_v<T, double>) {
+    return input.e<double>(0);
+  } else {
+    if (isFloat(input.dataType())) return truncated(input.e<double>(0));
+    return input.dataType() == UINT64 ? T{input.e<std::uint64_t>(0)} : T{input.e<LongType>(0)};
+  }
+}
+
+void requireFits(WideInteger value, DataType type) {
+  const WideInteger count = WideInteger{1} << (8 * elementSize(type));
+  const WideInteger lowest = isUnsigned(type) ? 0 : -count / 2;
+  if (value >= lowest && value < lowest + count) return;
+
+  fail("the value {} is out of range for {}; ask for a wider dtype", printable(value), type);
+}
+
+/// 2 if the distance between the two overflows, and else 1.
+double unitFor(double start, double stop) {
+  return std::isinf(stop - start) ? 2 : 1;
+}
+
+/// y[k] = (start + k * step) * unit, worked out in double and converted once.
+void fillProgression(const NDArray& y, double start, double step, double unit) {
   constexpr int kBatch = 512;
   const LongType stride = y.strideAt(0) * elementSize(y.dataType());
   const kernels::Plane target = {y.checkedBytes(), y.dataType(), 0, stride};
@@ -20,14 +67,14 @@ void fillProgression(const NDArray& y, double start, double step) {
     for (LongType first = begin; first < end; first += kBatch) {
       const int count = static_cast<int>(std::min<LongType>(kBatch, end - first));
       const auto offset = static_cast<double>(first);
-      for (int i = 0; i < count; ++i) values[i] = start + (offset + i) * step;
+      for (int i = 0; i < count; ++i) values[i] = (start + (offset + i) * step) * unit;
       kernels::convert(batch, target.from(0, first), {1, count});
     }
   });
 }
 
-/// The same for integers, which wrap around and so need only their width.
-void fillIntegerProgression(const NDArray& y, LongType start, LongType step) {
+/// The same for integers, whose arithmetic wraps around and so needs only their width.
+void fillIntegerProgression(const NDArray& y, std::uint64_t start, std::uint64_t step) {
   const kernels::DenseOutput dense(y, y.dataType());
   dispatchWidth(y.dataType(), [&]<class T>() {
     parallel_for(y.lengthOf(), kGrain, [&](LongType begin, LongType end) {
@@ -41,22 +88,46 @@ void fillIntegerProgression(const NDArray& y, LongType start, LongType step) {
   dense.commit();
 }
 
-LongType stepsAcross(LongType start, LongType limit, LongType delta) {
-  const auto distance = [](std::uint64_t from, std::uint64_t to, bool rises) {
-    return rises ? to - from : from - to;
-  };
-  const std::uint64_t steps =
-      (distance(start, limit, delta > 0) - 1) / distance(0, delta, delta > 0) + 1;
-  return static_cast<LongType>(std::min<std::uint64_t>(steps, INT64_MAX));
+/// Evenly spaced fractions from start to stop, each truncated. The arithmetic is exact.
+void fillTruncatedFractions(const NDArray& y, WideInteger start, WideInteger stop) {
+  // A value is whole + part / parts, with part in [0, parts).
+  const LongType parts = std::max<LongType>(y.lengthOf() - 1, 1);
+  const auto partOfStep = static_cast<LongType>(((stop - start) % parts + parts) % parts);
+  const WideInteger wholeOfStep = (stop - start - partOfStep) / parts;
+
+  const kernels::DenseOutput dense(y, y.dataType());
+  dispatchWidth(y.dataType(), [&]<class T>() {
+    parallel_for(y.lengthOf(), kGrain, [&](LongType begin, LongType end) {
+      T* values = reinterpret_cast<T*>(dense.array().bytes());
+      const WideInteger partsBefore = WideInteger{begin} * partOfStep;
+      WideInteger whole = start + begin * wholeOfStep + partsBefore / parts;
+      auto part = static_cast<LongType>(partsBefore % parts);
+      for (LongType k = begin; k < end; ++k) {
+        values[k] = static_cast<T>(whole < 0 && part > 0 ? whole + 1 : whole);
+
+        part += partOfStep;
+        const bool carries = part >= parts;
+        whole += wholeOfStep + (carries ? 1 : 0);
+        part -= carries ? parts : 0;
+      }
+    });
+  });
+  dense.commit();
+}
+
+LongType stepsAcross(WideInteger start, WideInteger limit, WideInteger delta) {
+  const WideInteger steps = (limit - start - (delta > 0 ? 1 : -1)) / delta + 1;
+  return static_cast<LongType>(std::min<WideInteger>(steps, INT64_MAX));
 }
 
 LongType stepsAcross(double start, double limit, double delta) {
-  const double steps = std::ceil((limit - start) / delta);
+  const double unit = unitFor(start, limit);
+  const double steps = std::ceil((limit / unit - start / unit) / delta * unit);
   require(std::isfinite(steps), "the range from {} to {} in steps of {} is not finite", start,
           limit, delta);
 
   // The quotient may have been rounded up past a whole number, as for (0, 2.1, 0.3).
-  const double last = start + (steps - 1) * delta;
+  const double last = (start / unit + (steps - 1) * (delta / unit)) * unit;
   const bool reachesLimit = delta > 0 ? last >= limit : last <= limit;
   return std::max<LongType>(convertElement<LongType>(reachesLimit ? steps - 1 : steps), 1);
 }
@@ -71,9 +142,14 @@ template <class T>
 struct RangeArguments {
   explicit RangeArguments(const Context& block) {
     const auto value = [&](int k) {
-      if (block.width() > 0) return shapes::readScalar<T>(block.input(k), "each input");
-      return block.numI() > 0 ? convertElement<T>(block.intArg(k))
-                              : convertElement<T>(block.floatArg(k));
+      if (block.width() == 0) {
+        return block.numI() > 0 ? static_cast<T>(block.intArg(k))
+                                : static_cast<T>(block.floatArg(k));
+      }
+
+      // As in libnd4j, whose callers may pass more than one element.
+      require(!block.input(k).isEmpty(), "input {} must hold a value", k);
+      return firstOf<T>(block.input(k));
     };
     const int given = block.width() > 0  ? block.width()
                       : block.numI() > 0 ? block.numI()
@@ -85,9 +161,10 @@ struct RangeArguments {
     const T limit = value(given > 1 ? 1 : 0);
     if (start == limit) return;
 
-    require(limit > start ? delta > 0 : delta < 0, "steps of {} do not lead from {} to {}", delta,
-            start, limit);
+    require(limit > start ? delta > 0 : delta < 0, "steps of {} do not lead from {} to {}",
+            printable(delta), printable(start), printable(limit));
     count = stepsAcross(start, limit, delta);
+    if (count == 1) delta = 0;
   }
 
   T start;
@@ -95,16 +172,42 @@ struct RangeArguments {
   LongType count = 0;
 };
 
+/// Throws unless `type` holds all the values.
+template <class T>
+void requireFits(const RangeArguments<T>& range, DataType type) {
+  if (isInteger(type)) {
+    const WideInteger start = truncated(range.start);
+    requireFits(start, type);
+    requireFits(start + (range.count - 1) * truncated(range.delta), type);
+    return;
+  }
+
+  const auto start = static_cast<double>(range.start);
+  const auto delta = static_cast<double>(range.delta);
+  for (const double value : {start, std::fma(static_cast<double>(range.count - 1), delta, start)}) {
+    require(std::isfinite(roundedTo(type, value)),
+            "the value {} is out of range for {}; ask for a wider dtype", value, type);
+  }
+}
+
 template <class T>
 void fillRange(const RangeArguments<T>& range, const NDArray& y) {
   const DataType type = y.dataType();
+  if (y.isEmpty()) return;
+
+  requireFits(range, type);
   if (isInteger(type)) {
-    fillIntegerProgression(y, convertElement<LongType>(range.start),
-                           convertElement<LongType>(range.delta));
-  } else {
-    fillProgression(y, roundedTo(type, static_cast<double>(range.start)),
-                    roundedTo(type, static_cast<double>(range.delta)));
+    fillIntegerProgression(y, static_cast<std::uint64_t>(truncated(range.start)),
+                           static_cast<std::uint64_t>(truncated(range.delta)));
+    return;
   }
+
+  // A step may be too long for the dtype although the values on both sides of 0 are not.
+  const double start = roundedTo(type, static_cast<double>(range.start));
+  const double rounded = roundedTo(type, static_cast<double>(range.delta));
+  const double step = std::isinf(rounded) ? static_cast<double>(range.delta) : rounded;
+  const double unit = unitFor(0, static_cast<double>(range.count) * step);
+  fillProgression(y, start / unit, step / unit, unit);
 }
 
 struct LinSpaceArguments {
@@ -132,11 +235,39 @@ struct LinSpaceArguments {
   DataType type;
 };
 
+/// For a y that is not empty. Its ends are start and stop themselves.
+void fillBetween(const NDArray& y, double start, double stop) {
+  const LongType last = y.lengthOf() - 1;
+  const double unit = unitFor(start, stop);
+  const double step =
+      (stop / unit - start / unit) / static_cast<double>(std::max<LongType>(last, 1));
+  fillProgression(y, start / unit, start == stop ? 0 : step, unit);
+  y.p(last, stop);
+  y.p(0, start);
+}
+
+void fillIntegersBetween(const Context& block, const LinSpaceArguments& given, const NDArray& y) {
+  const auto wholeEnd = [&](int k, double value) {
+    const WideInteger end =
+        block.width() > 0 ? firstOf<WideInteger>(block.input(k)) : truncated(value);
+    requireFits(end, y.dataType());
+    return end;
+  };
+  const WideInteger start = wholeEnd(0, given.start);
+  const WideInteger stop = given.count > 1 ? wholeEnd(1, given.stop) : start;
+
+  if (std::trunc(given.start) == given.start && std::trunc(given.stop) == given.stop) {
+    fillTruncatedFractions(y, start, stop);
+  } else {
+    fillBetween(y, given.start, given.stop);
+  }
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(range, -2, 1, false, -2, -2) {
   if (isInteger(naturalRangeType(block))) {
-    fillRange(RangeArguments<LongType>(block), block.output(0));
+    fillRange(RangeArguments<WideInteger>(block), block.output(0));
   } else {
     fillRange(RangeArguments<double>(block), block.output(0));
   }
@@ -148,7 +279,7 @@ DECLARE_SHAPE_FN(range) {
   const DataType chosen = block.dtypeArg(0, natural);
   require(isInteger(chosen) || isFloat(chosen), "dtype must be that of numbers, got {}", chosen);
 
-  const LongType count = isInteger(natural) ? RangeArguments<LongType>(block).count
+  const LongType count = isInteger(natural) ? RangeArguments<WideInteger>(block).count
                                             : RangeArguments<double>(block).count;
   return block.outputShapes(Shape::vector(count > 0 ? chosen : natural, count));
 }
@@ -166,9 +297,15 @@ DESCRIBE_OP(range) {
 }
 
 CUSTOM_OP_IMPL(lin_space, 0, 1, false, 0, 0) {
-  const auto [start, stop, count, type] = LinSpaceArguments(block);
-  const double step = count > 1 ? (stop - start) / static_cast<double>(count - 1) : 0;
-  fillProgression(block.output(0), start, step);
+  const LinSpaceArguments given(block);
+  const NDArray& y = block.output(0);
+  if (y.isEmpty()) return Status::OK;
+
+  if (isInteger(y.dataType())) {
+    fillIntegersBetween(block, given, y);
+  } else {
+    fillBetween(y, given.start, given.stop);
+  }
   return Status::OK;
 }
 

@@ -7,6 +7,11 @@
 namespace sd::ops {
 namespace {
 
+constexpr Hyperparameter kBeta1 = {"beta1", "beta1_input", 0.9};
+constexpr Hyperparameter kBeta2 = {"beta2", "beta2_input", 0.999};
+constexpr Hyperparameter kAdam[] = {kUsualLearningRate, kBeta1, kBeta2, epsilonOf(1e-8)};
+constexpr Hyperparameter kAdaBelief[] = {kUsualLearningRate, kBeta1, kBeta2, epsilonOf(1e-14)};
+
 /// What is left of a moving average's weight once its start at zero is taken out.
 double biasCorrection(const Context& block, double decay) {
   return 1 - std::pow(decay, static_cast<double>(block.intArg(0, 0)) + 1);
@@ -18,22 +23,22 @@ double usableStep(double step, double lr, double epsilon) {
   return step != 0 && std::isfinite(step) ? step : epsilon;
 }
 
-Status updateLikeAdam(Context& block, const kernels::MapKernel& formula) {
-  const UpdaterCall call(block, formula, 4);
+Status updateLikeAdam(Context& block, const kernels::MapKernel& formula,
+                      Hyperparameters hyperparameters = kAdam) {
+  const UpdaterCall call(block, formula, hyperparameters);
   const auto [lr, beta1, beta2, epsilon] = call.hyperparameters();
   const double step = lr * std::sqrt(biasCorrection(block, beta2)) / biasCorrection(block, beta1);
   return call.run({usableStep(step, lr, epsilon), beta1, beta2, epsilon});
 }
 
-void describeLikeAdam(OpDescription& op, std::initializer_list<UpdaterNames> states) {
-  describeUpdater(
-      op, states,
-      {kLearningRate, {"beta1", "beta1_input"}, {"beta2", "beta2_input"}, kUpdaterEpsilon});
+void describeLikeAdam(OpDescription& op, std::initializer_list<UpdaterState> states,
+                      Hyperparameters hyperparameters = kAdam) {
+  describeUpdater(op, states, hyperparameters);
   op.intArg("iteration", 0);
 }
 
-constexpr UpdaterNames kFirstMoment = {"m", "new_m"};
-constexpr UpdaterNames kSecondMoment = {"v", "new_v"};
+constexpr UpdaterState kFirstMoment = {"m", "new_m"};
+constexpr UpdaterState kSecondMoment = {"v", "new_v"};
 
 }  // namespace
 
@@ -47,12 +52,12 @@ DESCRIBE_OP(adam_updater) {
 }
 
 UPDATER_OP_IMPL(adabelief_updater, 3) {
-  return updateLikeAdam(block, formula::adaBeliefUpdate);
+  return updateLikeAdam(block, formula::adaBeliefUpdate, kAdaBelief);
 }
 
 DESCRIBE_OP(adabelief_updater) {
   op.summary("AdaBelief's update: Adam's, with s the second moment of gradient - m.");
-  describeLikeAdam(op, {{"s", "new_s"}, kFirstMoment});
+  describeLikeAdam(op, {{"s", "new_s"}, kFirstMoment}, kAdaBelief);
 }
 
 UPDATER_OP_IMPL(ams_grad_updater, 4) {
@@ -65,7 +70,7 @@ DESCRIBE_OP(ams_grad_updater) {
 }
 
 UPDATER_OP_IMPL(ada_max_updater, 3) {
-  const UpdaterCall call(block, formula::adaMaxUpdate, 4);
+  const UpdaterCall call(block, formula::adaMaxUpdate, kAdam);
   const auto [lr, beta1, beta2, epsilon] = call.hyperparameters();
   return call.run({usableStep(lr / biasCorrection(block, beta1), lr, epsilon), beta1, beta2});
 }
@@ -76,7 +81,7 @@ DESCRIBE_OP(ada_max_updater) {
 }
 
 UPDATER_OP_IMPL(nadam_updater, 3) {
-  const UpdaterCall call(block, formula::nadamUpdate, 4);
+  const UpdaterCall call(block, formula::nadamUpdate, kAdam);
   const auto [lr, beta1, beta2, epsilon] = call.hyperparameters();
   return call.run({lr / biasCorrection(block, beta1), beta1, beta2, epsilon});
 }

@@ -1,7 +1,7 @@
 #include "formulas/updaters.h"
 #include "kernels/elementwise/activation.h"
 #include "kernels/operand_checks.h"
-#include "ndops/op.h"
+#include "ops/updaters/updater.h"
 
 namespace sd::ops {
 
@@ -9,9 +9,10 @@ CONFIGURABLE_OP_IMPL(apply_sgd, 2, 1, true, -2, 0) {
   const NDArray& params = block.input(0);
   const NDArray& gradients = block.input(1);
   kernels::requireArrayLike("gradients", gradients, "params", params);
-  require(block.width() == 3 || block.numT() == 1, "lr is needed, as input 2 or as one float");
+  require(block.width() == 3 || block.numT() <= 1, "lr must be one float, got {}", block.numT());
 
-  const double lr = block.width() == 3 ? block.input(2).e<double>(0) : block.floatArg(0);
+  const double lr = block.width() == 3 ? block.input(2).e<double>(0)
+                                       : block.floatArg(0, kUsualLearningRate.defaultValue);
   const double rounded = roundedTo(computeType(params.dataType()), lr);
   kernels::map(formula::descend, {params, gradients}, {block.output(0)}, {rounded, lr - rounded});
   return Status::OK;
@@ -26,7 +27,7 @@ DECLARE_TYPES(apply_sgd) {
 DESCRIBE_OP(apply_sgd) {
   op.summary("One step of gradient descent: params - lr * gradients.");
   op.input("params").input("gradients").optionalInput("lr_input").output("new_params");
-  op.optionalFloatArg("lr");
+  op.floatArg("lr", kUsualLearningRate.defaultValue);
 }
 
 }  // namespace sd::ops

@@ -3,8 +3,18 @@
 #include "kernels/operand_checks.h"
 
 namespace sd::ops {
+namespace {
 
-UpdaterCall::UpdaterCall(Context& block, const kernels::MapKernel& formula, int hyperparameters)
+/// In 16 bits the usual epsilon would be 0 and the usual decay 1, and the update NaN or nothing.
+double roundedHyperparameter(DataType type, double value) {
+  const double rounded = roundedTo(type, value);
+  return rounded == 0 || rounded == 1 ? roundedTo(computeType(type), value) : rounded;
+}
+
+}  // namespace
+
+UpdaterCall::UpdaterCall(Context& block, const kernels::MapKernel& formula,
+                         Hyperparameters hyperparameters)
     : block_(block), formula_(formula) {
   const int arrays = formula.signature.inputs;
   for (int k = 0; k < arrays; ++k) isIdle_ = isIdle_ || block.input(k).isEmpty();
@@ -16,11 +26,12 @@ UpdaterCall::UpdaterCall(Context& block, const kernels::MapKernel& formula, int 
   readHyperparameters(hyperparameters);
 }
 
-void UpdaterCall::readHyperparameters(int count) {
+void UpdaterCall::readHyperparameters(Hyperparameters hyperparameters) {
+  const auto count = static_cast<int>(hyperparameters.size());
   const int first = formula_.signature.inputs;
   const bool areInputs = block_.width() > first;
   const int given = areInputs ? block_.width() - first : block_.numT();
-  require(given == count, "{} hyperparameters are needed, got {} as {}", count, given,
+  require(given <= count, "there are {} hyperparameters, got {} as {}", count, given,
           areInputs ? "inputs" : "float arguments");
 
   for (int k = 0; k < count; ++k) {
@@ -29,8 +40,9 @@ void UpdaterCall::readHyperparameters(int count) {
       require(input->shape().isScalarLike(), "input {} must be one number, got shape {}", first + k,
               input->dims());
     }
-    const double value = input != nullptr ? input->e<double>(0) : block_.floatArg(k);
-    values_[k] = roundedTo(block_.input(0).dataType(), value);
+    const double value = input != nullptr ? input->e<double>(0)
+                                          : block_.floatArg(k, hyperparameters[k].defaultValue);
+    values_[k] = roundedHyperparameter(block_.input(0).dataType(), value);
   }
 }
 
@@ -48,12 +60,12 @@ Status UpdaterCall::run(kernels::Constants constants) const {
   return Status::OK;
 }
 
-void describeUpdater(OpDescription& op, std::initializer_list<UpdaterNames> states,
-                     std::initializer_list<UpdaterNames> hyperparameters) {
+void describeUpdater(OpDescription& op, std::initializer_list<UpdaterState> states,
+                     Hyperparameters hyperparameters) {
   op.input("gradient").output("update");
   for (const auto [input, output] : states) op.input(input).output(output);
-  for (const auto [argument, input] : hyperparameters) {
-    op.optionalFloatArg(argument).optionalInput(input);
+  for (const auto& [argument, input, defaultValue] : hyperparameters) {
+    op.floatArg(argument, defaultValue).optionalInput(input);
   }
 }
 

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <initializer_list>
+#include <span>
 
 #include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
@@ -11,14 +12,39 @@
 
 namespace sd::ops {
 
+/// It is given as an input, or else as a float argument, or else has Deeplearning4j's default.
+struct Hyperparameter {
+  const char* argument;
+  const char* input;
+  double defaultValue;
+};
+
+using Hyperparameters = std::span<const Hyperparameter>;
+
+constexpr Hyperparameter learningRateOf(double defaultValue) {
+  return {"lr", "lr_input", defaultValue};
+}
+
+constexpr Hyperparameter epsilonOf(double defaultValue) {
+  return {"epsilon", "epsilon_input", defaultValue};
+}
+
+inline constexpr Hyperparameter kUsualLearningRate = learningRateOf(1e-3);
+
+/// The names of a state as an input and as an output.
+struct UpdaterState {
+  const char* input;
+  const char* output;
+};
+
 /// One call of an updater, whose arrays are the inputs of `formula`: the gradient, then the states.
 class UpdaterCall {
  public:
   static constexpr int kMostHyperparameters = 4;
 
-  UpdaterCall(Context& block, const kernels::MapKernel& formula, int hyperparameters);
+  UpdaterCall(Context& block, const kernels::MapKernel& formula, Hyperparameters hyperparameters);
 
-  /// Rounded to the gradient's dtype.
+  /// Rounded to the gradient's dtype, unless that makes them 0 or 1.
   const std::array<double, kMostHyperparameters>& hyperparameters() const { return values_; }
 
   Status run(kernels::Constants constants) const;
@@ -27,7 +53,7 @@ class UpdaterCall {
   Status run() const { return run(std::span<const double>(values_)); }
 
  private:
-  void readHyperparameters(int count);
+  void readHyperparameters(Hyperparameters hyperparameters);
 
   Context& block_;
   const kernels::MapKernel& formula_;
@@ -35,18 +61,8 @@ class UpdaterCall {
   std::array<double, kMostHyperparameters> values_ = {};
 };
 
-/// The two names of a state (as an input and an output) or of a hyperparameter (as a float argument
-/// and an input).
-struct UpdaterNames {
-  const char* first;
-  const char* second;
-};
-
-inline constexpr UpdaterNames kLearningRate = {"lr", "lr_input"};
-inline constexpr UpdaterNames kUpdaterEpsilon = {"epsilon", "epsilon_input"};
-
-void describeUpdater(OpDescription& op, std::initializer_list<UpdaterNames> states,
-                     std::initializer_list<UpdaterNames> hyperparameters);
+void describeUpdater(OpDescription& op, std::initializer_list<UpdaterState> states,
+                     Hyperparameters hyperparameters);
 
 }  // namespace sd::ops
 

@@ -44,6 +44,19 @@ V clipByNormGradient(V x, V g, V sumOfSquares, V sumOfProducts, V limit, V divis
 NDOPS_MAP_KERNEL(clipByNormGradient, RealTypes, .inputs = 4, .constants = 2, .cost = 3)
 
 template <class V>
+V clipInUnits(V x, V sumOfSquares, V unit, V limit, V divisor) {
+  const V norm = sqrt(sumOfSquares) / divisor;
+  return where(norm > limit / unit, x / unit / norm * limit, x);
+}
+NDOPS_MAP_KERNEL(clipInUnits, RealTypes, .inputs = 3, .constants = 2, .cost = 8)
+
+template <class V>
+V clipInUnitsGradient(V x, V g, V sumOfSquares, V sumOfProducts, V unit, V limit, V divisor) {
+  return clipByNormGradient(x, g, sumOfSquares, sumOfProducts, limit / unit, divisor);
+}
+NDOPS_MAP_KERNEL(clipInUnitsGradient, RealTypes, .inputs = 5, .constants = 2, .cost = 8)
+
+template <class V>
 V gapToRange(V x, V low, V high) {
   // In this order, a NaN in x passes through.
   return max(V(0), max(x - high, low - x));

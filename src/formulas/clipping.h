@@ -14,6 +14,11 @@ extern const kernels::MapKernel clipFactor;         // sumOfSquares; limit, divi
 extern const kernels::MapKernel
     clipByNormGradient;  // x, g, sumOfSquares, sumOfProducts; limit, divisor
 
+// The same for an x that was divided by `unit` before the sums were taken.
+extern const kernels::MapKernel clipInUnits;  // x itself, sumOfSquares, unit; limit, divisor
+extern const kernels::MapKernel
+    clipInUnitsGradient;  // as clipByNormGradient, with unit after the sums
+
 // For floats only: how far x lies outside the range, or 0.
 extern const kernels::MapKernel gapToRange;  // x, low, high
 

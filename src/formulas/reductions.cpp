@@ -61,6 +61,20 @@ V absoluteGap(V x, V y) {
 NDOPS_MAP_KERNEL(absoluteGap, RealTypes, .inputs = 2)
 
 template <class V>
+V gapInUnits(V x, V y, V unit) {
+  const V gap = x - y;
+  return where(abs(gap) < kInfinity<LaneOf<V>>, gap / unit, x / unit - y / unit);
+}
+NDOPS_MAP_KERNEL(gapInUnits, RealTypes, .inputs = 3, .cost = 6)
+
+template <class T>
+T gapInUnitsToThe(T x, T y, T unit, T power) {
+  return magnitudeToThe(gapInUnits(x, y, unit), power);
+}
+NDOPS_MAP_KERNEL(gapInUnitsToThe, RealTypes, .inputs = 3, .constants = 1, .cost = 32,
+                 .scalar = true)
+
+template <class V>
 auto exceedsTolerance(V x, V y, V epsilon) {
   const V scale = max(max(abs(x), abs(y)), 1);
   return !(x == y || (scale < kInfinity<LaneOf<V>> && abs(x - y) <= epsilon * scale));
@@ -137,10 +151,16 @@ V timesGapPlus(V x, V origin, V g, V offset) {
 NDOPS_MAP_KERNEL(timesGapPlus, RealTypes, .inputs = 4)
 
 template <class V>
-V overNormOrZero(V g, V norm) {
-  return where(norm == 0, 0, g / norm);
+V overNorm(V g, V sumOfSquares) {
+  return g / sqrt(sumOfSquares);
 }
-NDOPS_MAP_KERNEL(overNormOrZero, RealTypes, .inputs = 2)
+NDOPS_MAP_KERNEL(overNorm, RealTypes, .inputs = 2, .cost = 3)
+
+template <class V>
+V overNormOrZero(V g, V sumOfSquares) {
+  return where(sumOfSquares == 0, 0, overNorm(g, sumOfSquares));
+}
+NDOPS_MAP_KERNEL(overNormOrZero, RealTypes, .inputs = 2, .cost = 3)
 
 template <class V>
 V productGradient(V x, V g, V productOfNonZeros, V zeros) {

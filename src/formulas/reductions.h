@@ -17,6 +17,8 @@ extern const kernels::MapKernel expOfExcess;         // x, shift
 extern const kernels::MapKernel oneIfZero;           // x
 extern const kernels::MapKernel absoluteGap;         // x, y
 extern const kernels::MapKernel exceedsTolerance;    // x, y; epsilon, absolute or relative
+extern const kernels::MapKernel gapInUnits;          // x, y, unit: (x - y) / unit
+extern const kernels::MapKernel gapInUnitsToThe;     // x, y, unit; power, of the magnitude
 
 /// The bin of x once truncated, or `bins` for NaN. The edges are the inner ones of the end bins.
 extern const kernels::MapKernel histogramBin;  // x; low, width, firstEdge, lastEdge, bins
@@ -34,7 +36,8 @@ extern const kernels::MapKernel momentsOfTotals;  // count, sum, squares; shift:
 extern const kernels::MapKernel timesSignOfGap;     // x, origin, g
 extern const kernels::MapKernel timesGap;           // x, origin, g
 extern const kernels::MapKernel timesGapPlus;       // x, origin, g, offset
-extern const kernels::MapKernel overNormOrZero;     // g, norm
+extern const kernels::MapKernel overNormOrZero;     // g, sumOfSquares
+extern const kernels::MapKernel overNorm;           // g, sumOfSquares
 extern const kernels::MapKernel productGradient;    // x, g, productOfNonZeros, zeros
 extern const kernels::MapKernel pNormGradient;      // x, g, norm; power
 extern const kernels::MapKernel logSumExpGradient;  // x, shift, g over the sum

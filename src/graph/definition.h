@@ -28,6 +28,8 @@ enum class Role {
   Sum,
   /// Inputs: a value and optionally its gradient. Gives the gradient if it is live, else zeros.
   GradientOrZeros,
+  /// Does nothing. To wait for it is to wait for all that it waits for.
+  Barrier,
 };
 
 /// A user's node, or one of the reverse pass.

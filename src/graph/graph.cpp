@@ -34,6 +34,11 @@ Vertex vertexFor(const Node& node) {
     require(vertex.declared->signature().kind() != ops::OpKind::Logic,
             "{} marks libnd4j's scopes, which a graph does not have: use Switch and Merge",
             node.op);
+
+    // As for the other random ops, 0 is no seed. Only a lone call of dropout needs it to be one,
+    // for a later call of dropout_bp to find the mask.
+    const bool isDropout = *vertex.declared->getOpName() == "dropout";
+    if (isDropout && node.ints.size() == 1 && node.ints[0] == 0) vertex.ints.clear();
   }
   return vertex;
 }

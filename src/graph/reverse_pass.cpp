@@ -32,7 +32,13 @@ class ReversePass {
       const Vertex forward = graph[*index];
       if (leadsToWanted_[*index]) inNode(forward, [&] { differentiate(forward); });
     }
-    for (const Gradient& gradient : gradients) conclude(gradient);
+
+    // Every result waits for every doubtful vertex. Through one barrier, that takes the sum of
+    // their numbers in edges, and not the product.
+    Vertex barrier;
+    barrier.after = std::move(doubtful_);
+    const std::string checked = add(std::move(barrier), Role::Barrier, "the objectives");
+    for (const Gradient& gradient : gradients) conclude(gradient, checked);
   }
 
  private:
@@ -145,12 +151,12 @@ class ReversePass {
     }
   }
 
-  void conclude(const Gradient& gradient) {
+  void conclude(const Gradient& gradient, const std::string& barrier) {
     Vertex result;
     result.name = gradient.name;
     result.role = Role::GradientOrZeros;
     result.inputs = {gradient.withRespectTo};
-    result.after = doubtful_;
+    result.after = {barrier};
 
     const auto found = terms_.find(keyOf(gradient.withRespectTo));
     if (found != terms_.end()) result.inputs.push_back(total(found->first, found->second));

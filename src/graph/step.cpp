@@ -95,6 +95,7 @@ void Step::dispatch(RunState& state) {
     case Role::Backward: backward(); break;
     case Role::Sum: sum(); break;
     case Role::GradientOrZeros: gradientOrZeros(); break;
+    case Role::Barrier: break;
   }
 }
 

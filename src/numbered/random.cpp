@@ -95,8 +95,10 @@ void evaluateDistribution(random::Ops op, const NDArray& x, const NDArray& z, Ex
 
   kernels::fillByPosition(z, kCost, [=](LongType k) {
     if (!(values[k] > 0)) return 0.0;
-    return op == GammaDistribution ? kernels::special::lowerGamma(first, rate * values[k])
-                                   : kernels::special::upperGamma(std::floor(values[k]), first);
+    if (op == GammaDistribution) return kernels::special::lowerGamma(first, rate * values[k]);
+
+    // libnd4j's P(0, λ) is 0.
+    return values[k] < 1 ? 1.0 : kernels::special::upperGamma(std::floor(values[k]), first);
   });
 }
 

@@ -1,4 +1,5 @@
 #include "graph/graph_test.h"
+#include "harness/allocations.h"
 
 namespace sd::test {
 namespace {
@@ -51,12 +52,50 @@ TEST_F(GraphGradients, FollowTheBranchThatWasTaken) {
 }
 
 TEST_F(GraphGradients, UseTheMaskThatDropoutDrew) {
-  add({{"y", "dropout", {"x"}, {0.5}, {0}}});
+  add({{"y", "dropout", {"x"}, {0.5}}});
   graph.addGradients({{"y"}}, {{"dx", "x"}});
   set("x", f32.filled({64}, 1));
 
-  graph.run(variables, {"y", "dx"});
-  EXPECT_TRUE(isEqual(get("dx"), get("y")));
+  for (int round = 0; round < 2; ++round) {
+    graph.run(variables, {"y", "dx"});
+    EXPECT_TRUE(isEqual(get("dx"), get("y")));
+  }
+}
+
+/// Each layer has a weight, and an op with an input that gets no gradient.
+std::size_t allocationsToDifferentiate(int layers) {
+  const auto name = [](const char* stem, int layer) { return stem + std::to_string(layer); };
+  const std::size_t before = allocationCount();
+
+  graph::Graph deep;
+  VariableSpace space;
+  std::vector<graph::Gradient> gradients;
+  space.putVariable("x0", f32({1, 2}));
+  for (int k = 0; k < layers; ++k) {
+    space.putVariable(name("w", k), f32({1, 1}));
+    deep.addNode({name("sum", k), "add", {name("x", k), name("w", k)}});
+    deep.addNode({name("shape", k), "shape_of", {name("sum", k)}});
+    deep.addNode({name("x", k + 1), "reshape", {name("sum", k), name("shape", k)}});
+    gradients.push_back({name("dw", k), name("w", k)});
+  }
+  deep.addGradients({{name("x", layers)}}, gradients);
+  deep.run(space, {"dw0"});
+
+  EXPECT_TRUE(isEqual(*space.getVariable("dw0")->getNDArray(), f32({1, 1})));
+  return allocationCount() - before;
+}
+
+TEST_F(GraphGradients, TakeMemoryInProportionToTheDepth) {
+  const std::size_t shallow = allocationsToDifferentiate(100);
+  EXPECT_LT(allocationsToDifferentiate(400), 5 * shallow);
+}
+
+TEST_F(GraphGradients, RefuseAFloatInputThatAnOpLeavesOut) {
+  add({{"y", "igamma", {"a", "x"}}});
+  graph.addGradients({{"y"}}, {{"da", "a"}});
+  for (const char* name : {"a", "x"}) set(name, f32({2}));
+
+  EXPECT_THAT([&] { evaluate("da"); }, throwsError("igamma has no gradient for input 0"));
 }
 
 TEST_F(GraphGradients, NameTheOpThatHasNone) {

@@ -102,6 +102,22 @@ TEST_F(GraphRuns, AdvanceTheSpacesGenerator) {
   EXPECT_TRUE(isEqual(evaluate("noise"), first));
 }
 
+TEST_F(GraphRuns, DropOtherUnitsEachTimeUnlessSeeded) {
+  add({{"free", "dropout", {"x"}, {0.5}},
+       {"zero", "dropout", {"x"}, {0.5}, {0}},
+       {"seeded", "dropout", {"x"}, {0.5}, {7}}});
+  set("x", f32.filled({128}, 1));
+
+  for (const std::string name : {"free", "zero", "seeded"}) {
+    variables.randomGenerator() = RandomGenerator(1, 2);
+    const NDArray first = evaluate(name).dup();
+    EXPECT_EQ(static_cast<bool>(isEqual(evaluate(name), first)), name == "seeded") << name;
+
+    variables.randomGenerator() = RandomGenerator(1, 2);
+    EXPECT_TRUE(isEqual(evaluate(name), first)) << name;
+  }
+}
+
 TEST_F(GraphRuns, LeaveEarlierResultsToThoseWhoHoldThem) {
   add({{"y", "cube", {"x"}}});
   set("x", f32({2}));

@@ -28,6 +28,9 @@ constexpr int kMaxTerms = 100'000;
 /// Beyond this shape, the series are long, and an approximation is good to 1e-9.
 constexpr double kNearlyNormal = 1e7;
 
+/// Below this shape, one tail is so near 1 that the other cannot be had by subtraction.
+constexpr double kSmallShape = 0.01;
+
 /// The sum of B(2k) weight(2k) / x^2k over k = 1, 2, ...
 template <class Weight>
 double bernoulliSeries(double x, const Weight& weight) {
@@ -43,6 +46,21 @@ double bernoulliSeries(double x, const Weight& weight) {
 /// What Stirling's formula lacks of ln Γ(x), for x >= kAsymptotic.
 double stirlingError(double x) {
   return x * bernoulliSeries(x, [](double n) { return 1 / (n * (n - 1)); });
+}
+
+/// ln Γ(x + step) - ln Γ(x), without the cancellation of a small step.
+double logGammaRise(double x, double step) {
+  double rise = 0;
+  while (x < kAsymptotic) {
+    rise -= std::log1p(step / x);
+    x += 1;
+  }
+
+  const double growth = std::log1p(step / x);
+  const double riseOfError = x * bernoulliSeries(x, [=](double n) {
+                               return std::expm1((1 - n) * growth) / (n * (n - 1));
+                             });
+  return rise + ((x - 0.5) * growth - step) + step * std::log(x + step) + riseOfError;
 }
 
 /// a ln(a / x) + x - a, without the cancellation near x = a.
@@ -61,7 +79,8 @@ double gammaFactor(double a, double x) {
 double betaFactor(double a, double b, double x, double y) {
   const double sum = a + b;
   if (sum < kAsymptotic) {
-    return std::pow(x, a) * std::pow(y, b) * (std::tgamma(sum) / std::tgamma(a) / std::tgamma(b));
+    const double ratio = std::tgamma(1 + sum) / std::tgamma(1 + a) / std::tgamma(1 + b);
+    return std::pow(x, a) * std::pow(y, b) * ratio * (a / sum * b);
   }
   return gammaFactor(a, sum * x) * (gammaFactor(b, sum * y) / gammaFactor(sum, sum));
 }
@@ -94,9 +113,25 @@ Tails normalTails(double z) {
   return {std::erfc(-z / std::numbers::sqrt2) / 2, std::erfc(z / std::numbers::sqrt2) / 2};
 }
 
+/// For a lower tail e^logFactor (1 + a Σ c(k) / (a + k)) over k = 1, 2, ..., where c(0) = 1 and
+/// ratio(k) = c(k) / c(k - 1). Both tails are accurate, however small a is.
+template <class Ratio>
+Tails smallShapeTails(double a, double logFactor, const Ratio& ratio) {
+  double coefficient = 1;
+  double sum = 0;
+  for (int k = 1; k < kMaxTerms && std::abs(coefficient) > std::abs(sum) * kEpsilon; ++k) {
+    coefficient *= ratio(k);
+    sum += coefficient / (a + k);
+  }
+
+  const double factor = std::exp(logFactor);
+  return {factor + factor * a * sum, -std::expm1(logFactor) - factor * a * sum};
+}
+
 Tails gammaTails(double a, double x) {
-  if (a <= 1e-6 || (x == 0 && a > 0)) return {0, 1};
-  if (!(x > 0 && a > 0)) return {kNan, kNan};
+  if (!(a >= 0 && x >= 0) || (a == x && (a == 0 || a == kInfinity))) return {kNan, kNan};
+  if (x == 0) return {0, 1};
+  if (a == 0) return {1, 0};
   if (x == kInfinity) return {1, 0};
   if (a == kInfinity) return {0, 1};
 
@@ -111,6 +146,10 @@ Tails gammaTails(double a, double x) {
     return {1 - upper, upper};
   }
 
+  if (a < kSmallShape) {
+    return smallShapeTails(a, a * std::log(x) - logGammaRise(1, a), [=](int k) { return -x / k; });
+  }
+
   double term = 1 / a;
   double sum = term;
   for (int k = 1; term > sum * kEpsilon; ++k) {
@@ -122,15 +161,21 @@ Tails gammaTails(double a, double x) {
 }
 
 /// Converges quickly where x is below the mean. y = 1 - x.
-double lowerBetaTail(double a, double b, double x, double y) {
-  const double factor = betaFactor(a, b, x, y);
-  if (factor == 0) return 0;
+Tails betaTails(double a, double b, double x, double y) {
+  if (a < kSmallShape) {
+    const double logFactor = a * std::log(x) + logGammaRise(b, a) - logGammaRise(1, a);
+    return smallShapeTails(a, logFactor, [=](int k) { return (k - b) * x / k; });
+  }
 
-  return factor / a * continuedFraction(1, [&](int k) {
-           const int m = k / 2;
-           const double numerator = k % 2 == 0 ? m * (b - m) : -(a + m) * (a + b + m);
-           return std::pair(numerator * x / ((a + k - 1) * (a + k)), 1.0);
-         });
+  const double factor = betaFactor(a, b, x, y);
+  if (factor == 0) return {0, 1};
+
+  const double lower = factor / a * continuedFraction(1, [&](int k) {
+                         const int m = k / 2;
+                         const double numerator = k % 2 == 0 ? m * (b - m) : -(a + m) * (a + b + m);
+                         return std::pair(numerator * x / ((a + (k - 1)) * (a + k)), 1.0);
+                       });
+  return {lower, 1 - lower};
 }
 
 /// q^s ζ(s, q), which neither overflows nor underflows, by the Euler-Maclaurin formula.
@@ -230,12 +275,13 @@ double incompleteBeta(double a, double b, double x) {
   if (x == 0 || x == 1 || (a == b && x == 0.5)) return x;
   if (a == kInfinity || b == kInfinity) return x < 1 / (1 + b / a) ? 0 : 1;
 
-  if (x < (a + 1) / (a + b + 2)) return lowerBetaTail(a, b, x, 1 - x);
-  return 1 - lowerBetaTail(b, a, 1 - x, x);
+  if (x < (a + 1) / (a + b + 2)) return betaTails(a, b, x, 1 - x).lower;
+  return betaTails(b, a, 1 - x, x).upper;
 }
 
 double gammaDensity(double a, double x) {
-  if (a <= 1e-6 || x == kInfinity) return 0;
+  if (!(a >= 0 && x >= 0) || (a == 0 && x == 0)) return kNan;
+  if (a == 0 || a == kInfinity || x == kInfinity) return 0;
   return x == 0 ? std::pow(x, a - 1) : gammaFactor(a, x) / x;
 }
 

@@ -16,8 +16,8 @@ double polygamma(double n, double x);
 /// The sum of (q + k)^-s over k = 0, 1, ..., for s > 1 and q > 0.
 double hurwitzZeta(double s, double q);
 
-/// The regularised incomplete gamma functions P(a, x) and 1 - P(a, x). As in libnd4j, P is 0 for
-/// a <= 1e-6.
+/// The regularised incomplete gamma functions P(a, x) and 1 - P(a, x). NaN for a negative a or x,
+/// and where both are 0 or both infinite.
 double lowerGamma(double a, double x);
 double upperGamma(double a, double x);
 

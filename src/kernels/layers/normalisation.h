@@ -11,24 +11,13 @@ namespace sd::kernels {
 void standardize(const NDArray& x, AxisSet axes, const NDArray& y);
 void standardizeGradient(const NDArray& x, const NDArray& g, AxisSet axes, const NDArray& dx);
 
-/// y = standardize(x) gain + bias.
+/// y = (x - mean) / sqrt(variance + epsilon) gain + bias. A constant slice gives the bias, and one
+/// that is not finite gives NaN.
 void layerNorm(const NDArray& x, const NDArray& gain, const NDArray& bias, AxisSet axes,
-               const NDArray& y);
+               double epsilon, const NDArray& y);
 
-/// `gainTerms` gets g standardize(x), which the gain's gradient is summed from.
+/// `gainTerms` gets g times the normalised x, which the gain's gradient is summed from.
 void layerNormGradient(const NDArray& x, const NDArray& g, const NDArray& gain, AxisSet axes,
-                       const NDArray& dx, const NDArray& gainTerms);
-
-/// y = x (bias + alpha Σ x²)^-beta, summed over the elements of the last axis within `radius`.
-struct LocalResponse {
-  LongType radius;
-  double bias;
-  double alpha;
-  double beta;
-};
-
-void localResponseNorm(const NDArray& x, const LocalResponse& response, const NDArray& y);
-void localResponseNormGradient(const NDArray& x, const NDArray& g, const LocalResponse& response,
-                               const NDArray& dx);
+                       double epsilon, const NDArray& dx, const NDArray& gainTerms);
 
 }  // namespace sd::kernels

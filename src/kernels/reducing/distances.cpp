@@ -6,6 +6,7 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/statistics.h"
+#include "kernels/reducing/units.h"
 #include "ndops/views.h"
 
 namespace sd::kernels {
@@ -13,19 +14,49 @@ namespace {
 
 constexpr Statistic kDot = {Fold::Sum, &formula::multiply};
 constexpr Statistic kManhattan = {Fold::Sum, &formula::absoluteGap};
-constexpr Statistic kEuclidean = {Fold::Sum, &formula::squaredDifference, &formula::sqrt};
+constexpr Statistic kEuclidean = {Fold::Sum, &formula::squaredDifference, &formula::sqrt, true, 2,
+                                  true};
+constexpr Statistic kSquaredGaps = {Fold::Sum, &formula::squaredDifference};
 constexpr Statistic kMinima = {Fold::Sum, &formula::minimum};
 constexpr Statistic kHamming = {Fold::Sum, &formula::notEqual, &formula::meanOfTotal, true};
 constexpr Statistic kDifferences = {Fold::Sum, &formula::notEqual};
 
-/// Σx² of each slice of a broadcast `x`, worked out once for slices that repeat.
-NDArray squaredNorms(const NDArray& x, AxisSet axes, DataType type) {
+/// For a broadcast `x`, whose slices that repeat are measured once.
+ScaledSlices scaledOnce(const NDArray& x, AxisSet axes, DataType type) {
   NDArray distinct = x.view();
   for (int axis = 0; axis < x.rankOf(); ++axis) {
     const bool repeats = x.strides()[axis] == 0 && !axes.contains(axis) && !x.isEmpty();
     if (repeats) distinct = views::slice(distinct, axis, 0, 1);
   }
-  return measured(statistic::squaredNorm, {distinct}, axes, type);
+
+  ScaledSlices slices(distinct, axes, type);
+  slices.values = slices.units ? views::broadcast(slices.values, x.dims()) : x.view();
+  return slices;
+}
+
+/// What a cosine is made of. It is the same in any units.
+struct Angle {
+  Angle(const NDArray& first, const NDArray& second, AxisSet axes, DataType type)
+      : x(scaledOnce(first, axes, type)),
+        y(scaledOnce(second, axes, type)),
+        dot(measured(kDot, {x.values, y.values}, axes, y.units ? y.type() : x.type())) {}
+
+  ScaledSlices x;
+  ScaledSlices y;
+  NDArray dot;
+};
+
+NDArray cosines(Metric metric, const Angle& angle) {
+  const bool isDistance = metric == Metric::CosineDistance;
+  map(formula::cosineOfTotals, {angle.dot, angle.x.totals, angle.y.totals}, {angle.dot},
+      {isDistance ? 1.0 : 0.0, isDistance ? -1.0 : 1.0});
+  return angle.dot.view();
+}
+
+NDArray jaccardDistances(const NDArray& x, const NDArray& y, AxisSet axes, DataType type) {
+  NDArray result = measured(kMinima, {x, y}, axes, type);
+  map(formula::jaccardOfTotals, {result, measured(kManhattan, {x, y}, axes, type)}, {result});
+  return result;
 }
 
 void countUnequal(const NDArray& x, const NDArray& y, AxisSet axes, const NDArray& out,
@@ -50,17 +81,10 @@ void compareAlike(Metric metric, const NDArray& x, const NDArray& y, AxisSet axe
   }
 
   const DataType type = x.dataType() == DOUBLE ? DOUBLE : out.dataType();
-  const NDArray result = measured(metric == Metric::Jaccard ? kMinima : kDot, {x, y}, axes, type);
+  const NDArray result = metric == Metric::Jaccard ? jaccardDistances(x, y, axes, type)
+                                                   : cosines(metric, Angle(x, y, axes, type));
   require(out.lengthOf() == result.lengthOf(), "a reduction to shape {} cannot fill shape {}",
           result.dims(), out.dims());
-
-  if (metric == Metric::Jaccard) {
-    map(formula::jaccardOfTotals, {result, measured(kManhattan, {x, y}, axes, type)}, {result});
-  } else {
-    const bool isDistance = metric == Metric::CosineDistance;
-    map(formula::cosineOfTotals, {result, squaredNorms(x, axes, type), squaredNorms(y, axes, type)},
-        {result}, {isDistance ? 1.0 : 0.0, isDistance ? -1.0 : 1.0});
-  }
   assign(result, out);
 }
 
@@ -74,15 +98,36 @@ void sumInto(const NDArray& gradX, const MapKernel& slope, Operands inputs) {
 
 void cosineGradient(double sign, const NDArray& x, const NDArray& y, const NDArray& g, AxisSet axes,
                     const NDArray& gradX) {
-  const DataType type = gradX.dataType();
-  const NDArray xSquares = squaredNorms(x, axes, type);
-  const NDArray projection = measured(kDot, {x, y}, axes, type);
-  map(formula::quotient, {projection, xSquares}, {projection});
-
+  const Angle angle(x, y, axes, gradX.dataType());
+  const NDArray projection = mapped(formula::quotient, {angle.dot, angle.x.totals});
   const NDArray gOverNorms = projection.ulike();
-  map(formula::cosineOfTotals, {g, xSquares, squaredNorms(y, axes, type)}, {gOverNorms}, {0, sign},
-      type);
-  sumInto(gradX, formula::cosineSlope, {x, y, projection, gOverNorms});
+  map(formula::cosineOfTotals, {g, angle.x.totals, angle.y.totals}, {gOverNorms}, {0, sign},
+      projection.dataType());
+  if (!angle.x.units) {
+    return sumInto(gradX, formula::cosineSlope, {x, angle.y.values, projection, gOverNorms});
+  }
+
+  const NDArray slopes =
+      mapped(formula::cosineSlope, {angle.x.values, angle.y.values, projection, gOverNorms});
+  const NDArray wide = NDArray::uninitialized(gradX.shape().dense(DOUBLE));
+  sumInto(wide, formula::quotient, {slopes, *angle.x.units});
+  copy(wide, gradX);
+}
+
+void euclideanGradient(const NDArray& x, const NDArray& y, const NDArray& g, AxisSet axes,
+                       const NDArray& gradX) {
+  const auto gOverNorms = [&](const NDArray& squares) {
+    map(formula::overNormOrZero, {g, squares}, {squares}, {}, squares.dataType());
+    return squares.view();
+  };
+
+  const NDArray squares = measured(kSquaredGaps, {x, y}, axes, gradX.dataType());
+  if (const auto units = unitsIfNeeded(squares, {x, y}, axes)) {
+    sumInto(gradX, formula::multiply,
+            {inUnits({x, y}, *units), gOverNorms(totalsInUnits({x, y}, *units, axes))});
+  } else {
+    sumInto(gradX, formula::timesGap, {x, y, gOverNorms(squares)});
+  }
 }
 
 void gradientOfAlike(Metric metric, const NDArray& x, const NDArray& y, const NDArray& g,
@@ -99,11 +144,7 @@ void gradientOfAlike(Metric metric, const NDArray& x, const NDArray& y, const ND
     case Metric::Jaccard:
       return sumInto(gradX, formula::jaccardGradient,
                      {x, y, g, totals(kMinima), totals(kManhattan)});
-    case Metric::Euclidean: {
-      const NDArray factor = totals(kEuclidean);
-      map(formula::overNormOrZero, {g, factor}, {factor}, {}, factor.dataType());
-      return sumInto(gradX, formula::timesGap, {x, y, factor});
-    }
+    case Metric::Euclidean: return euclideanGradient(x, y, g, axes, gradX);
     default: fail("a count has no gradient");
   }
 }

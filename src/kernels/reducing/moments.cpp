@@ -2,10 +2,14 @@
 // Tiles are then joined by the formula of Chan, Golub and LeVeque.
 #include "kernels/reducing/moments.h"
 
+#include <atomic>
 #include <optional>
 
+#include "formulas/arithmetic.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/reducing/slice_walk.h"
 #include "kernels/reducing/terms.h"
+#include "kernels/reducing/units.h"
 
 #define NDOPS_KERNEL_FILE "kernels/reducing/moments.cpp"
 #include "simd/each_target.h"
@@ -156,6 +160,8 @@ class MomentsJob {
 
   void finish(const SliceWalk::Bundle& bundle, Summary& summary) const {
     const double divisor = std::max(1.0, summary.count - (kind_.isBiasCorrected ? 1 : 0));
+    if (type_ == DOUBLE && mayHaveLostSquares(summary, bundle.width)) isInDoubt_ = true;
+
     for (LongType k = 0; k < bundle.width; ++k) {
       const double variance = summary.squares[k] / divisor;
       summary.squares[k] = kind_.isRooted ? std::sqrt(variance) : variance;
@@ -164,12 +170,49 @@ class MomentsJob {
     if (storesMean_) walk_.store(bundle, 2, DOUBLE, summary.means);
   }
 
+  /// Whether some squares may have left the range of a double. Those of floats never do.
+  bool isInDoubt() const { return isInDoubt_; }
+
  private:
+  static bool mayHaveLostSquares(const Summary& summary, LongType width) {
+    for (LongType k = 0; k < width; ++k) {
+      // Beside a mean of moderate size, any deviation but 0 has a square that counts.
+      const bool isTiny = summary.squares[k] < 0x1p-900 && std::abs(summary.means[k]) < 0x1p-390;
+      if (isTiny || !std::isfinite(summary.squares[k])) return true;
+    }
+    return false;
+  }
+
   const SliceWalk& walk_;
   DataType type_;
   Spread kind_;
   bool storesMean_;
+  mutable std::atomic<bool> isInDoubt_ = false;
 };
+
+/// The results have size 1 on `axes`. Returns whether they are in doubt.
+bool measureMoments(const NDArray& x, AxisSet axes, Spread kind, const NDArray& spreads,
+                    const NDArray* means) {
+  const SliceWalk walk({x, spreads, means != nullptr ? *means : spreads}, axes,
+                       SliceWalk::Order::Any);
+  const MomentsJob job(walk, x.dataType(), kind, means != nullptr);
+  walk.summarizeWith(job, 2);
+  return job.isInDoubt();
+}
+
+void remeasureInUnits(const NDArray& x, AxisSet axes, Spread kind, const NDArray& spreads,
+                      const NDArray* means) {
+  const std::optional<NDArray> units = exactUnitsIfNeeded(x, axes);
+  if (!units) return;
+
+  const NDArray scaledSpreads = units->ulike();
+  const NDArray scaledMeans = units->ulike();
+  measureMoments(inUnits({x}, *units), axes, kind, scaledSpreads, &scaledMeans);
+
+  if (!kind.isRooted) map(formula::multiply, {scaledSpreads, *units}, {scaledSpreads});
+  map(formula::multiply, {scaledSpreads, *units}, {spreads});
+  if (means != nullptr) map(formula::multiply, {scaledMeans, *units}, {*means});
+}
 
 }  // namespace
 
@@ -186,9 +229,10 @@ void moments(const NDArray& x, AxisSet axes, Spread kind, const NDArray& spread,
   std::optional<SliceResults> means;
   if (mean != nullptr) means.emplace(*mean, x, axes);
 
-  const SliceWalk walk({x, spreads.array(), (means ? *means : spreads).array()}, axes,
-                       SliceWalk::Order::Any);
-  walk.summarizeWith(MomentsJob(walk, x.dataType(), kind, means.has_value()), 2);
+  const NDArray* meanArray = means ? &means->array() : nullptr;
+  if (measureMoments(x, axes, kind, spreads.array(), meanArray)) {
+    remeasureInUnits(x, axes, kind, spreads.array(), meanArray);
+  }
   spreads.commit();
   if (means) means->commit();
 }

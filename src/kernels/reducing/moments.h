@@ -16,7 +16,7 @@ struct Spread {
 
 /// The spread of each slice over `axes`, and its mean unless that is null, from one pass in
 /// float64. The outputs have one element for each slice, in row-major order, under any dimensions.
-/// An empty slice gives NaN.
+/// An empty slice gives NaN. Squares that leave the range do no harm to a result that fits.
 void moments(const NDArray& x, AxisSet axes, Spread kind, const NDArray& spread,
              const NDArray* mean = nullptr);
 

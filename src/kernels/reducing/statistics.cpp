@@ -2,9 +2,11 @@
 
 #include <cmath>
 #include <limits>
+#include <optional>
 
 #include "kernels/moving/copy.h"
 #include "kernels/reducing/slice_walk.h"
+#include "kernels/reducing/units.h"
 #include "ndops/dispatch.h"
 
 namespace sd::kernels {
@@ -51,15 +53,24 @@ void measure(const Statistic& statistic, Operands inputs, AxisSet axes, const ND
   };
 
   const bool narrows = x.dataType() == DOUBLE && isFloat(type) && type != DOUBLE;
+  std::optional<NDArray> wider;
   if (narrows || isHalfPrecision(type)) {
-    const NDArray totals = NDArray::uninitialized(out.shape().dense(narrows ? DOUBLE : FLOAT32));
-    total(statistic, inputs, axes, totals);
-    finish(totals);
-    copy(totals, out);
-  } else {
-    total(statistic, inputs, axes, out);
-    finish(out);
+    wider = NDArray::uninitialized(out.shape().dense(narrows ? DOUBLE : FLOAT32));
   }
+  const NDArray& totals = wider ? *wider : out;
+  total(statistic, inputs, axes, totals);
+
+  if (statistic.isNorm) {
+    if (const auto units = unitsIfNeeded(totals, inputs, axes, statistic.parameter)) {
+      const NDArray norms = totalsInUnits(inputs, *units, axes, statistic.parameter);
+      finish(norms);
+      map(formula::multiply, {norms, *units}, {norms});
+      return assign(norms, out);
+    }
+  }
+
+  finish(totals);
+  if (wider) copy(totals, out);
 }
 
 NDArray measured(const Statistic& statistic, Operands inputs, AxisSet axes, DataType type) {
@@ -89,5 +100,5 @@ sd::kernels::Statistic sd::statistic::pNorm(double p) {
   if (p == 1) return norm1;
   if (p == 2) return norm2;
   if (std::isinf(p)) return p > 0 ? maxMagnitude : minMagnitude;
-  return {Fold::Sum, &formula::magnitudeToThe, &formula::rootOfTotal, true, p};
+  return {Fold::Sum, &formula::magnitudeToThe, &formula::rootOfTotal, true, p, true};
 }

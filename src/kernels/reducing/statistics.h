@@ -21,6 +21,9 @@ struct Statistic {
 
   bool isZeroIfEmpty = false;
   double parameter = 0;
+
+  /// Marks the p-norm of x, or of x - y, whose p is `parameter`. Its powers may leave the range.
+  bool isNorm = false;
 };
 
 /// The other inputs are broadcast to the first. Totals are kept in the output's compute type, or in
@@ -50,7 +53,7 @@ inline constexpr Statistic mean = {Fold::Sum, nullptr, &formula::meanOfTotal};
 
 inline constexpr Statistic norm1 = {Fold::Sum, &formula::abs};
 inline constexpr Statistic squaredNorm = {Fold::SumOfSquares};
-inline constexpr Statistic norm2 = {Fold::SumOfSquares, nullptr, &formula::sqrt};
+inline constexpr Statistic norm2 = {Fold::SumOfSquares, nullptr, &formula::sqrt, true, 2, true};
 inline constexpr Statistic maxMagnitude = {Fold::Max, &formula::saturatedMagnitude, nullptr, true};
 inline constexpr Statistic minMagnitude = {Fold::Min, &formula::saturatedMagnitude};
 inline constexpr Statistic meanMagnitude = {Fold::Sum, &formula::abs, &formula::meanOfTotal, true};

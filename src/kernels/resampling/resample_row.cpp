@@ -1,5 +1,7 @@
 #include "kernels/resampling/resample_row.h"
 
+#include <cmath>
+
 #define NDOPS_KERNEL_FILE "kernels/resampling/resample_row.cpp"
 #include "simd/each_target.h"
 
@@ -47,7 +49,19 @@ HWY_INLINE V between(V from, V to, V fraction) {
 }
 
 template <class T>
-HWY_FLATTEN void interpolateRun(const RowResampling& plan, const T* upper, const T* lower,
+HWY_INLINE bool areAllFinite(const T* values, LongType count) {
+  using V = Vec<T>;
+  const auto isFinite = [](V x) HWY_ATTR { return abs(x) < kInfinity<T>; };
+
+  const LongType whole = count - count % V::kLanes;
+  Mask<T> finite = isFinite(V::load(values + whole, count - whole));
+  for (LongType k = 0; k < whole; k += V::kLanes) finite = finite && isFinite(V::load(values + k));
+  return !(!finite).any();
+}
+
+/// Returns whether all results are finite.
+template <class T>
+HWY_FLATTEN bool interpolateRun(const RowResampling& plan, const T* upper, const T* lower,
                                 T fraction, T* out) {
   const AxisTap* const taps = plan.columns.data();
   const LongType channels = plan.channels;
@@ -61,6 +75,7 @@ HWY_FLATTEN void interpolateRun(const RowResampling& plan, const T* upper, const
     const auto base = between(hn::LoadU(tag, lower + left), hn::LoadU(tag, lower + right), across);
     hn::StoreU(between(top, base, hn::Set(tag, fraction)), tag, out + output * channels + c);
   });
+  return areAllFinite(out, plan.columns.outputs() * channels);
 }
 
 template <class T>
@@ -126,6 +141,31 @@ NDOPS_END_TARGET_CODE
 #if HWY_ONCE
 
 namespace sd::kernels {
+namespace {
+
+/// Takes no difference, which can overflow, and is NaN between equal infinities.
+double weightedMean(double from, double to, double fraction) {
+  return from == to || fraction == 0 ? from : from * (1 - fraction) + to * fraction;
+}
+
+template <class T>
+void mendInterpolation(const RowResampling& plan, const T* upper, const T* lower, T fraction,
+                       T* out) {
+  for (LongType output = 0; output < plan.columns.outputs(); ++output) {
+    const std::span<const AxisTap> taps = plan.columns[output];
+    for (LongType c = 0; c < plan.channels; ++c, ++out) {
+      if (std::isfinite(*out)) continue;
+
+      const auto along = [&](const T* row) {
+        return weightedMean(row[taps[0].source * plan.channels + c],
+                            row[taps[1].source * plan.channels + c], taps[1].weight);
+      };
+      *out = static_cast<T>(weightedMean(along(upper), along(lower), fraction));
+    }
+  }
+}
+
+}  // namespace
 
 void pickPixels(const AxisTaps& columns, LongType pixelBytes, const std::byte* row,
                 std::byte* out) {
@@ -149,7 +189,8 @@ void pickPixels(const AxisTaps& columns, LongType pixelBytes, const std::byte* r
 template <class T>
 void interpolatePixels(const RowResampling& plan, const T* upper, const T* lower, T fraction,
                        T* out) {
-  NDOPS_FOR_TARGET(interpolateRun<T>)(plan, upper, lower, fraction, out);
+  const bool areFinite = NDOPS_FOR_TARGET(interpolateRun<T>)(plan, upper, lower, fraction, out);
+  if (!areFinite) mendInterpolation(plan, upper, lower, fraction, out);
 }
 
 template <class T>

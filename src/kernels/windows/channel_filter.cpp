@@ -43,16 +43,19 @@ void filterBlock(ChannelFilter::Kind kind, const WindowBlock& block, const Chann
   const Kernels<T> w = {weights, group.isOnePlane};
   const Kernels<T> starts = {firstValues, group.isOnePlane};
   const auto start = [=](ChannelVector<T> channels) HWY_ATTR { return starts.at(channels, 0); };
-  const auto keep = [](Vec<T> total, auto) HWY_ATTR { return total; };
 
   if (kind == ChannelFilter::Kind::SumOfProducts) {
     const auto absorb = [=](Vec<T> total, Vec<T> x, Tap tap, ChannelVector<T> channels)
                             HWY_ATTR { return fma(x, w.at(channels, tap.index), total); };
-    foldWindows<T>(block, group, start, absorb, keep);
+    foldWindows<T>(block, group, start, absorb, [](Vec<T> total, auto) HWY_ATTR { return total; });
   } else {
     const auto absorb = [=](Vec<T> total, Vec<T> x, Tap tap, ChannelVector<T> channels)
                             HWY_ATTR { return max(x + w.at(channels, tap.index), total); };
-    foldWindows<T>(block, group, start, absorb, keep);
+    const auto finish = [&](Vec<T> total, Cells<T> x) HWY_ATTR {
+      if (block.taps.empty()) return total;
+      return nanIfAllNan(block.taps, x, isNan(x.read(block.taps.front().pixel)), total);
+    };
+    foldWindows<T>(block, group, start, absorb, finish);
   }
 }
 

@@ -36,7 +36,40 @@ HWY_NOINLINE Vec<T> wholeRoot(Vec<T> x, LongType exponent) {
   return exponent == 2 ? sqrt(x) : exp(log(x) / Vec<T>(exponent));
 }
 
-/// `fallback` is the result for a window without a number.
+/// |cell|^exponent, but not 0 unless the cell is, so that a window of zeros needs no second look.
+template <class T>
+HWY_INLINE Vec<T> normTerm(Vec<T> cell, LongType exponent) {
+  return max(min(abs(cell), std::numeric_limits<T>::min()), wholePower(abs(cell), exponent));
+}
+
+template <class T>
+HWY_INLINE Mask<T> mayHaveLostTerms(Vec<T> total) {
+  constexpr T kEpsilon = std::numeric_limits<T>::epsilon();
+  constexpr T kSmallest = std::numeric_limits<T>::min() / kEpsilon / kEpsilon;
+  return (total > 0 && total < kSmallest) || total == kInfinity<T>;
+}
+
+/// A window's norm is unit times root.
+template <class T>
+struct WindowNorm {
+  Vec<T> unit;
+  Vec<T> root;
+};
+
+/// In the `doubtful` lanes the unit is the largest magnitude, in which no power overflows.
+template <class T>
+HWY_NOINLINE WindowNorm<T> normInUnits(std::span<const Tap> taps, Cells<T> x, LongType exponent,
+                                       Mask<T> doubtful) {
+  Vec<T> largest = 0;
+  for (const Tap tap : taps) largest = max(abs(x[tap.pixel]), largest);
+  const Vec<T> unit = where(doubtful && largest < kInfinity<T>, largest, 1);
+
+  Vec<T> total = 0;
+  for (const Tap tap : taps) total = total + wholePower(abs(x[tap.pixel]) / unit, exponent);
+  return {unit, wholeRoot(total, exponent)};
+}
+
+/// `fallback` is the result for a window without a cell.
 template <class T>
 void poolMaxima(const WindowBlock& block, const ChannelGroup& group, T fallback) {
   using Limits = std::numeric_limits<T>;
@@ -49,11 +82,7 @@ void poolMaxima(const WindowBlock& block, const ChannelGroup& group, T fallback)
       [&](Vec<T> total, [[maybe_unused]] Cells<T> x) HWY_ATTR {
         if constexpr (Limits::has_infinity) {
           // Only a second look tells a window of -inf from one of NaN.
-          Mask<T> hasNoNumber = total == Vec<T>(lowest);
-          if (HWY_LIKELY(!hasNoNumber.any())) return total;
-
-          for (const Tap tap : block.taps) hasNoNumber = hasNoNumber && isNan(x[tap.pixel]);
-          total = where(hasNoNumber, fallback, total);
+          total = nanIfAllNan(block.taps, x, total == Vec<T>(lowest), total);
         }
         return total;
       });
@@ -68,8 +97,14 @@ void poolSums(const Pooling& pooling, const WindowBlock& block, const ChannelGro
     foldWindows<T>(
         block, group, zero,
         [=](Vec<T> total, Vec<T> cell, Tap, auto)
-            HWY_ATTR { return total + wholePower(abs(cell), exponent); },
-        [=](Vec<T> total, auto) HWY_ATTR { return wholeRoot(total, exponent); });
+            HWY_ATTR { return total + normTerm(cell, exponent); },
+        [&](Vec<T> total, Cells<T> x) HWY_ATTR {
+          const Mask<T> doubtful = mayHaveLostTerms(total);
+          if (HWY_LIKELY(!doubtful.any())) return wholeRoot(total, exponent);
+
+          const WindowNorm<T> norm = normInUnits(block.taps, x, exponent, doubtful);
+          return norm.unit * norm.root;
+        });
   } else {
     const T divisor = divisorOf<T>(pooling, block);
     foldWindows<T>(
@@ -91,16 +126,24 @@ void spreadMaxima(const WindowBlock& block, const ChannelGroup& group) {
 template <class T>
 void spreadNorms(const WindowBlock& block, const ChannelGroup& group, LongType exponent) {
   spreadOverWindows<T>(block, group, [=](Vec<T> g, Cells<T> x, auto give, auto) HWY_ATTR {
-    const Vec<T> zero = 0;
+    const auto giveSlopes = [&](const auto& shareOfNorm) HWY_ATTR {
+      for (const Tap tap : block.taps) {
+        const Vec<T> cell = x[tap.pixel];
+        const Vec<T> slope = copySign(wholePower(shareOfNorm(abs(cell)), exponent - 1), cell);
+        give(tap, where(cell == 0, 0, g * slope));
+      }
+    };
 
-    Vec<T> total = zero;
-    for (const Tap tap : block.taps) total = total + wholePower(abs(x[tap.pixel]), exponent);
-    const Vec<T> norm = wholeRoot(total, exponent);
+    Vec<T> total = 0;
+    for (const Tap tap : block.taps) total = total + normTerm(x[tap.pixel], exponent);
 
-    for (const Tap tap : block.taps) {
-      const Vec<T> cell = x[tap.pixel];
-      const Vec<T> slope = copySign(wholePower(abs(cell) / norm, exponent - 1), cell);
-      give(tap, where(cell == zero || norm == zero, 0, g * slope));
+    const Mask<T> doubtful = mayHaveLostTerms(total);
+    if (HWY_LIKELY(!doubtful.any())) {
+      const Vec<T> norm = wholeRoot(total, exponent);
+      giveSlopes([&](Vec<T> size) HWY_ATTR { return size / norm; });
+    } else {
+      const WindowNorm<T> norm = normInUnits(block.taps, x, exponent, doubtful);
+      giveSlopes([&](Vec<T> size) HWY_ATTR { return size / norm.unit / norm.root; });
     }
   });
 }

@@ -8,8 +8,8 @@ namespace sd::kernels {
 
 struct Pooling {
   enum class Kind {
-    /// Skips NaN. A window without a number gives minus the dtype's largest value, or 0 if
-    /// unsigned.
+    /// Skips NaN, unless the window holds nothing else. One that lies in the padding gives minus
+    /// the dtype's largest value, or 0 if unsigned.
     Max,
     /// The sum, divided by the number of cells inside the image.
     Mean,

@@ -117,6 +117,17 @@ HWY_INLINE void foldWindows(const WindowBlock block, const ChannelGroup group, S
   }
 }
 
+/// For a fold that skips NaN: `total`, but NaN in those of the `suspects` lanes whose window holds
+/// nothing else.
+template <class T>
+HWY_INLINE Vec<T> nanIfAllNan(std::span<const Tap> taps, Cells<T> x, Mask<T> suspects,
+                              Vec<T> total) {
+  if (HWY_LIKELY(!suspects.any()) || taps.empty()) return total;
+
+  for (const Tap tap : taps) suspects = suspects && isNan(x[tap.pixel]);
+  return where(suspects, std::numeric_limits<T>::quiet_NaN(), total);
+}
+
 /// Calls `spread(g, x, give, channels)` for each window, where g is its value in input 0, and x its
 /// cells in input 1, if there is one. `give(tap, share)` adds to a cell of the output, once at
 /// most.

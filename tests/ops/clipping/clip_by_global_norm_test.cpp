@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/scaling.h"
 
 namespace sd::test {
 namespace {
@@ -34,6 +35,20 @@ TEST(clip_by_global_norm_bp, DropsThePartAlongXWhenItClips) {
   const Call call = {.inputs = {f64({3, 4}), f64({1, 0}), f64.scalar(5), f64.scalar(0)},
                      .floats = {1}};
   EXPECT_TRUE(isClose(run("clip_by_global_norm_bp", call), f64({0.128, -0.096})));
+}
+
+TEST(clip_by_global_norm, WorksAtAnyScale) {
+  const Call call = {.inputs = {f64({6, -7}), f64({6})}, .floats = {2}};
+  expectAtAnyScale("clip_by_global_norm", call, {{1, 1, 1}, {0, 1}, {0}});
+
+  const Call vast = {.inputs = {f64({1.2e308, 1.6e308})}, .floats = {5}};
+  EXPECT_TRUE(isClose(run("clip_by_global_norm", vast), f64({3, 4})));
+}
+
+TEST(clip_by_global_norm_bp, WorksAtAnyScale) {
+  // At the top of the range, the norm of 10 has overflowed.
+  const Call call = {{f64({5, -5, 7, 1}), f64({1, 2, 3, 4}), f64.scalar(10), f64.scalar(1)}, {2}};
+  expectAtAnyScale("clip_by_global_norm_bp", call, {{0}, {0, 2}, {0}});
 }
 
 }  // namespace

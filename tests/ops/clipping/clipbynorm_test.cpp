@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/scaling.h"
 
 namespace sd::test {
 namespace {
@@ -35,6 +36,24 @@ TEST(clipbyavgnorm, DividesTheNormByTheCount) {
 TEST(clipbyavgnorm_bp, ProjectsTheGradient) {
   const Call call = {.inputs = {f64({3, 4}), f64({1, 1})}, .floats = {1}};
   EXPECT_TRUE(isClose(run("clipbyavgnorm_bp", call), f64({0.064, -0.048})));
+}
+
+void expectClippingAtAnyScale(const std::string& op) {
+  const NDArray x = f64({2, 3}, {7, -7, 6, 0.5, 0.25, 0});
+  expectAtAnyScale(op, {{x}, {2}, {1}}, {.degrees = {1}, .floats = {0}});
+  expectAtAnyScale(op + "_bp", {{x, f64.counting({2, 3})}, {2}, {1}},
+                   {.degrees = {0}, .floats = {0}});
+}
+
+TEST(clipbynorm, WorksAtAnyScale) {
+  expectClippingAtAnyScale("clipbynorm");
+
+  const Call call = {{f32({2, 2}, {3e38, 3e38, 0.3, 0.4})}, {std::sqrt(2)}, {1}};
+  EXPECT_TRUE(isClose(run("clipbynorm", call), f32({2, 2}, {1, 1, 0.3, 0.4})));
+}
+
+TEST(clipbyavgnorm, WorksAtAnyScale) {
+  expectClippingAtAnyScale("clipbyavgnorm");
 }
 
 }  // namespace

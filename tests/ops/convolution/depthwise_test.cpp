@@ -72,6 +72,12 @@ TEST(dilation2d, TakesTheGreatestSumAndSkipsNan) {
   EXPECT_TRUE(isEqual(run("dilation2d", call), f32({1, 1, 4, 1}, {5, 1, 5, 2})));
 }
 
+TEST(dilation2d, GivesNanForAWindowOfNothingElse) {
+  const Call call = {.inputs = {f32({1, 1, 3, 1}, {kNan, kNan, 2}), f32.zeros({1, 2, 1})},
+                     .ints = {0, 1, 1, 1, 1, 1, 1, 1, 1}};
+  EXPECT_TRUE(isEqual(run("dilation2d", call), f32({1, 1, 2, 1}, {kNan, 2})));
+}
+
 TEST(dilation2d, NeverStartsInsideTheImage) {
   const Call call = {.inputs = {f32({1, 1, 4, 1}, {1, 2, 3, 4}), f32.zeros({1, 1, 1})},
                      .ints = {1, 1, 1, 1, 1, 1, 1, 4, 1}};

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <numeric>
 
+#include "harness/scaling.h"
 #include "ops/convolution/windows.h"
 
 namespace sd::test {
@@ -121,8 +122,8 @@ TEST(maxpool2d, TakesTheFirstMaximumOfEachWindow) {
 TEST(maxpool2d, SkipsNanAndKeepsTheLowestValues) {
   const NDArray cells =
       f32({kNan, -3, kNan, -2, -kInf, -kInf, kNan, -kInf, kNan, kNan, kNan, kNan});
-  EXPECT_TRUE(isEqual(run("maxpool2d", poolingOfFours(cells)),
-                      f32({3, 1, 1, 1}, {-2, -kInf, std::numeric_limits<float>::lowest()})));
+  EXPECT_TRUE(
+      isEqual(run("maxpool2d", poolingOfFours(cells)), f32({3, 1, 1, 1}, {-2, -kInf, kNan})));
   EXPECT_TRUE(isEqual(run("maxpool2d", poolingOfFours(u8.zeros({4}))), u8.zeros({1, 1, 1, 1})));
   EXPECT_TRUE(isEqual(run("maxpool2d", poolingOfFours(i8.filled({4}, -128))),
                       i8.filled({1, 1, 1, 1}, -128)));
@@ -185,6 +186,16 @@ SAMPLES(pnormpool2d) {
 TEST(pnormpool2d, TakesTheNormOfEachWindow) {
   for (const WindowCase& window : flatPoolWindows()) {
     for (const int p : {1, 2, 5}) expectPooling("pnormpool2d", window, p, normOf(p));
+  }
+}
+
+TEST(pnormpool2d, WorksAtAnyScale) {
+  for (const LongType p : {2, 30}) {
+    Call call = poolingOfFours(f64({3, -7, 7, 1, 0, 0, 0, 0, 1, 0, 2, 0}), p);
+    expectAtAnyScale("pnormpool2d", call, {.degrees = {1}});
+
+    call.inputs.push_back(f64.filled({3, 1, 1, 1}, 0.25));
+    expectAtAnyScale("pnormpool2d_bp", call, {.degrees = {0}});
   }
 }
 

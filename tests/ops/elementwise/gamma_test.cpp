@@ -77,7 +77,37 @@ TEST(igamma, HasItsKnownValues) {
 }
 
 TEST(igamma, HasItsLimits) {
-  EXPECT_TRUE(gives("igamma", {f32({1, 1, -1, 1}), f32({0, kInf, 1, -1})}, f32({0, 1, 0, kNan})));
+  EXPECT_TRUE(gives("igamma", {f32({1, 1, 0, 1e-20}), f32({0, kInf, 1, 1})}, f32({0, 1, 1, 1})));
+}
+
+TEST(igamma, IsNanOutsideItsDomain) {
+  const NDArray a = f32({-0.5, -2, 1, 0, kInf});
+  const NDArray x = f32({0, 1, -1, 0, kInf});
+  EXPECT_TRUE(gives("igamma", {a, x}, f32.filled({5}, kNan)));
+  EXPECT_TRUE(gives("igammac", {a, x}, f32.filled({5}, kNan)));
+  EXPECT_TRUE(gives("igamma_bp", {f32({-2, 0}), f32({1, 0}), f32({1, 1})}, f32({kNan, kNan})));
+}
+
+/// Each value has 12 right digits, however small it is.
+void expectDigits(const char* op, const Arrays& inputs, const NDArray& expected) {
+  const NDArray ratios = run("divide", {.inputs = {run(op, {.inputs = inputs}), expected}});
+  EXPECT_TRUE(isClose(ratios, f64.filled(expected.dims(), 1), 1e-12));
+}
+
+TEST(igammac, IsAccurateForATinyShape) {
+  expectDigits("igammac",
+               {f64({1e-300, 1e-20, 1e-07, 1e-07, 0.009}), f64({0.5, 1e-30, 1.0, 30.0, 0.01})},
+               f64({5.597735947761608e-301, 6.850033712491984e-19, 2.193839568430238e-08,
+                    3.0215532222555807e-22, 0.035752136754313275}));
+  expectDigits("igammac_bp", {f64({1e-20}), f64({1}), f64({1})}, f64({-1e-20 / std::exp(1)}));
+}
+
+TEST(betainc, IsAccurateForTinyShapes) {
+  expectDigits(
+      "betainc",
+      {f64({1e-17, 1e-20, 2.0, 50.0, 1e-05, 1e-320}), f64({2.0, 1e-20, 1e-10, 1e-200, 1e-25, 3.0}),
+       f64({0.1, 0.3, 0.9, 0.999, 0.3, 0.01})},
+      f64({1.0, 0.5, 1.4025850929361836e-10, 2.476968029396103e-200, 9.999915270183186e-21, 1.0}));
 }
 
 TEST(igammac, HasItsKnownValues) {

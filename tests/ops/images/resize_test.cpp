@@ -46,6 +46,11 @@ TEST(resize_bilinear, KeepsAFlatImageExactly) {
               f32.filled({23, 31, 3}, 255)));
 }
 
+TEST(resize_bilinear, BlendsValuesWhoseDifferenceIsNotFinite) {
+  const Call call = {.inputs = {pixelRow({-3e38, 3e38, kInf})}, .ints = {1, 5}, .bools = {true}};
+  EXPECT_TRUE(isEqual(run("resize_bilinear", call), pixelRow({-3e38, 0, 3e38, kInf, kInf})));
+}
+
 TEST(resize_bilinear, RefusesBadArguments) {
   const NDArray x = pixelRow({1, 2});
   EXPECT_TRUE(refuses("resize_bilinear", {.inputs = {x}}, "size is needed"));

@@ -37,6 +37,12 @@ TEST(batched_gemm, ScalesEachProductAndWhatItsOutputHeld) {
   EXPECT_TRUE(isEqual(c[1], f32.filled({1, 1}, 322)));
 }
 
+TEST(batched_gemm, TakesTheLeadingDimensionsThatNd4jSends) {
+  const Call call = {.inputs = {f32({1}), f32({0}), f32.counting({2, 3}), f32.counting({3, 4})},
+                     .ints = {0, 0, 2, 4, 3, 2, 4, 3, 1}};
+  EXPECT_TRUE(isEqual(run("batched_gemm", call), f32({2, 4}, {20, 23, 26, 29, 56, 68, 80, 92})));
+}
+
 TEST(batched_gemm, RefusesALeadingDimensionThatLeavesTheMatrix) {
   const NDArray a = f32.zeros({2, 2});
   EXPECT_TRUE(refuses("batched_gemm",

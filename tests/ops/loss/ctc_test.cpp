@@ -62,6 +62,14 @@ TEST(ctc_loss, IsInfiniteWithoutAPath) {
   EXPECT_TRUE(isEqual(run("ctc_loss_grad", call), f32.filled({1, 2, 2}, kNan)));
 }
 
+TEST(ctc_loss, IsInfiniteWithMoreLabelsThanFrames) {
+  for (const LongType frames : {0, 1, 2}) {
+    const Call call = spelling({1, 2, 1}, f32.zeros({1, 2, 3}), frames, 0);
+    EXPECT_TRUE(isEqual(run("ctc_loss", call), f32({kInf})));
+    EXPECT_EQ(std::isnan(run("ctc_loss_grad", call).e<double>(0)), frames > 0);
+  }
+}
+
 TEST(ctc_loss, RefusesClassesThatCannotBe) {
   const NDArray logProbs = f32.zeros({1, 2, 3});
   EXPECT_TRUE(refuses("ctc_loss", spelling({3}, logProbs, 2, 0), "label 3"));

@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/scaling.h"
 
 namespace sd::test {
 namespace {
@@ -83,6 +84,19 @@ TEST(fused_batch_norm, ReportsNoStatisticsUnlessTraining) {
   EXPECT_TRUE(isEqual(outputs[0], f16({1, 1, 1, 1}, {7})));
   EXPECT_TRUE(isEqual(outputs[1], f32({0})));
   EXPECT_TRUE(isEqual(outputs[2], f32({0})));
+}
+
+TEST(fused_batch_norm, NormalisesABatchWhoseVarianceOverflows) {
+  const NDArray x = f32({4, 1, 1, 1}, {0, 0, 0x1p100, 0x1p100});
+  Call call = {{x, f32({2}), f32({1})}, {}, {0, 1}};
+  const Arrays outputs = runAll("fused_batch_norm", call);
+  EXPECT_TRUE(isClose(outputs[0], f32(x.dims(), {-1, -1, 3, 3})));
+  EXPECT_TRUE(isEqual(outputs[1], f32({0x1p99})));
+  EXPECT_TRUE(isEqual(outputs[2], f32({kInf})));
+
+  call.inputs.push_back(f32(x.dims(), {1, 0, 0, 0}));
+  EXPECT_TRUE(isClose(shifted(run("fused_batch_norm_bp", call), 99, FLOAT32),
+                      f32(x.dims(), {1, -1, 0, 0})));
 }
 
 }  // namespace

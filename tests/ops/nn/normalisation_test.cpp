@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/scaling.h"
 #include "harness/settings.h"
 
 namespace sd::test {
@@ -31,6 +32,13 @@ TEST(standardize, StaysAccurateWhenTheFirstElementIsAnOutlier) {
   });
 }
 
+TEST(standardize, WorksAtTheEndsOfTheRange) {
+  const NDArray x = f64({2, 3}, {-7, 7, 6, 1, 2, 4});
+  expectAtAnyScale("standardize", {.inputs = {x}, .ints = {1}}, {.degrees = {0}});
+  expectAtAnyScale("standardize_bp", {.inputs = {x, f64({2, 3}, {1, 5, 2, 7, 0, 3})}, .ints = {1}},
+                   {.degrees = {-1}});
+}
+
 TEST(standardize, NeedsAnAxis) {
   EXPECT_TRUE(refuses("standardize", {.inputs = {f32({1, 2})}}, "axis"));
 }
@@ -39,6 +47,7 @@ SAMPLES(layer_norm) {
   s.add({.inputs = {s.data({s.n, 19}), s.data({19}), s.data({19})}, .ints = {1}});
   s.add({.inputs = {s.data({2, 7, s.n}), s.data({7}), s.data({7})}, .ints = {1, 2}});
   s.add({.inputs = {s.data({7, s.n}), s.data({s.n})}, .ints = {0}, .bools = {false}});
+  s.add({.inputs = {s.data({2, s.n, 5}), s.data({5})}, .floats = {0.25}, .ints = {-1}});
 }
 
 TEST(layer_norm, LaysTheGainAlongTheChannelsWhateverTheAxes) {
@@ -48,6 +57,35 @@ TEST(layer_norm, LaysTheGainAlongTheChannelsWhateverTheAxes) {
   call.inputs[0] = f32({2, 2}, {0, 1, 6, 2});
   call.ints = {0};
   EXPECT_TRUE(isClose(run("layer_norm", call), f32({2, 2}, {8, 17, 12, 23})));
+}
+
+TEST(layer_norm, ScalesTheLastAxisIfThatIsWhatItNames) {
+  Call call = {.inputs = {f32({1, 2, 2}, {0, 4, 6, 2}), f32({2, 3})}, .ints = {-1}};
+  EXPECT_TRUE(isClose(run("layer_norm", call), f32({1, 2, 2}, {-2, 3, 2, -3})));
+
+  call.bools = {true};
+  EXPECT_TRUE(isClose(run("layer_norm", call), f32({1, 2, 2}, {-2, 2, 3, -3})));
+
+  const Call onlyAxisOneFits = {.inputs = {f32({1, 1, 2}, {0, 4}), f32({2})}, .ints = {-1}};
+  EXPECT_TRUE(isClose(run("layer_norm", onlyAxisOneFits), f32({1, 1, 2}, {-2, 2})));
+}
+
+TEST(layer_norm, AddsEpsilonToTheVariance) {
+  Call call = {{f32({3, 2}, {-3, 3, 7, 7, -3e38, 3e38}), f32({5, 10})}, {16}, {1}};
+  EXPECT_TRUE(isClose(run("layer_norm", call), f32({3, 2}, {-3, 6, 0, 0, -5, 10})));
+
+  call.floats = {-1};
+  EXPECT_TRUE(refuses("layer_norm", call, "epsilon"));
+}
+
+TEST(layer_norm, PassesNanOnButGivesTheBiasForAConstantSlice) {
+  for (const double epsilon : {0.0, 1e-5}) {
+    Call call = {{f32({3, 2}, {1, kNan, 1, kInf, 3, 3}), f32({1, 1}), f32({5, 6})}, {epsilon}, {1}};
+    EXPECT_TRUE(isEqual(run("layer_norm", call), f32({3, 2}, {kNan, kNan, kNan, kNan, 5, 6})));
+
+    call.inputs.push_back(f32.filled({3, 2}, 1));
+    EXPECT_TRUE(isEqual(run("layer_norm_bp", call), f32({3, 2}, {kNan, kNan, kNan, kNan, 0, 0})));
+  }
 }
 
 SAMPLES(lrn) {
@@ -72,6 +110,16 @@ TEST(lrn, TakesAnyExponent) {
 TEST(lrn, RaisesANegativeSumToAWholePower) {
   const Call call = {.inputs = {f64({1, 1, 1, 1}, {2})}, .floats = {0, -1, 1}, .ints = {0}};
   EXPECT_TRUE(isClose(run("lrn", call), f64({1, 1, 1, 1}, {-0.5})));
+}
+
+TEST(lrn, WorksAtAnyScale) {
+  // With no bias and a beta of 1/2, it divides by a norm. Many pixels lie across the vectors.
+  for (const LongType pixels : {1, 20}) {
+    const NDArray x = views::broadcast(f64({3, -7, 1, 5}), {1, 1, pixels, 4}).dup();
+    const NDArray g = views::broadcast(f64({1, 2, -3, 1}), x.dims()).dup();
+    expectAtAnyScale("lrn", {{x}, {0, 1, 0.5}, {1}}, {.degrees = {0}});
+    expectAtAnyScale("lrn_bp", {{x, g}, {0, 1, 0.5}, {1}}, {.degrees = {-1}});
+  }
 }
 
 }  // namespace

@@ -15,6 +15,7 @@ NDArray maskOf(DimSpan dims, LongType seed, double probability, double kept) {
 SAMPLES(dropout) {
   s.add({.inputs = {s.data({3, s.n})}, .floats = {0.5}, .ints = {7}});
   s.add({.inputs = {s.data({3, s.n, 2}), i32({s.n, 1})}, .floats = {0.75}, .ints = {7}});
+  s.add({.inputs = {s.data({3, s.n})}, .floats = {0.5}});
 }
 
 TEST(dropout, ScalesWhatItKeeps) {

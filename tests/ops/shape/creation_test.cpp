@@ -77,6 +77,24 @@ TEST(lin_space, IncludesBothEnds) {
   EXPECT_TRUE(isEqual(run("lin_space", {.floats = {1, 2}, .ints = {1}}), f32({1})));
 }
 
+TEST(lin_space, TruncatesExactFractionsForIntegers) {
+  EXPECT_TRUE(isEqual(run("lin_space", {{i32.scalar(0), i32.scalar(15), i32.scalar(12)}}),
+                      i32({0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 15})));
+  EXPECT_TRUE(isEqual(run("lin_space", {{i8.scalar(5), i8.scalar(-5), i32.scalar(5)}}),
+                      i8({5, 2, 0, -2, -5})));
+  EXPECT_TRUE(isEqual(run("lin_space", {{u64.scalar(1), u64.scalar(UINT64_MAX), i32.scalar(3)}}),
+                      u64({1, std::uint64_t{1} << 63, UINT64_MAX})));
+  EXPECT_TRUE(refuses("lin_space", {.floats = {0, 300}, .ints = {4}, .dtypes = {UINT8}}, "300"));
+}
+
+TEST(lin_space, SpansTheWholeRangeAndEndsExactly) {
+  const auto between = [](double start, double stop) {
+    return run("lin_space", {.floats = {start, stop}, .ints = {3}, .dtypes = {DOUBLE}});
+  };
+  EXPECT_TRUE(isEqual(between(-1e308, 1e308), f64({-1e308, 0, 1e308})));
+  EXPECT_TRUE(isEqual(between(1e20, 1), f64({1e20, 5e19, 1})));
+}
+
 SAMPLES(range) {
   s.add({.ints = {s.n}});
   s.add({.floats = {1, 1 + static_cast<double>(s.n), 0.5}});
@@ -98,6 +116,28 @@ TEST(range, StaysShortOfTheLimit) {
 TEST(range, KeepsLargeIntegersExact) {
   EXPECT_TRUE(isEqual(run("range", {.ints = {INT64_MAX - 2, INT64_MAX}, .dtypes = {INT64}}),
                       i64({INT64_MAX - 2, INT64_MAX - 1})));
+}
+
+TEST(range, ReachesTheEndsOfEachDtype) {
+  constexpr std::uint64_t kHalf = std::uint64_t{1} << 63;
+  EXPECT_TRUE(isEqual(run("range", {{u64.scalar(kHalf - 1), u64.scalar(kHalf + 1)}}),
+                      u64({kHalf - 1, kHalf})));
+  EXPECT_TRUE(
+      isEqual(run("range", {{u64.scalar(UINT64_MAX), u64.scalar(0), i64.scalar(INT64_MIN)}}),
+              u64({UINT64_MAX, kHalf - 1})));
+  EXPECT_TRUE(isEqual(run("range", {.ints = {254, 256}, .dtypes = {UINT8}}), u8({254, 255})));
+  EXPECT_TRUE(isEqual(run("range", {.floats = {-0x3p1022, 0x3p1022, 0x1p1023}, .dtypes = {DOUBLE}}),
+                      f64({-0x3p1022, -0x1p1022, 0x1p1022})));
+}
+
+TEST(range, RefusesValuesThatItsDtypeCannotHold) {
+  EXPECT_TRUE(refuses("range", {.ints = {4294967296, 4294967298}}, "4294967296 is out of range"));
+  EXPECT_TRUE(refuses("range", {.ints = {1, -2, -1}, .dtypes = {UINT8}}, "-1 is out of range"));
+  EXPECT_TRUE(refuses("range", {.floats = {0, 1e5, 4e4}, .dtypes = {HALF}}, "float16"));
+}
+
+TEST(range, ReadsTheFirstElementOfALongerInput) {
+  EXPECT_TRUE(isEqual(run("range", {.inputs = {f32({3, 3})}}), f32({0, 1, 2})));
 }
 
 TEST(range, RefusesStepsThatNeverArrive) {

@@ -11,6 +11,7 @@ SAMPLES(apply_sgd) {
 TEST(apply_sgd, StepsAgainstTheGradient) {
   const Call call = {.inputs = {f32({1, 2}), f32({4, -2})}, .floats = {0.5}};
   EXPECT_TRUE(isEqual(run("apply_sgd", call), f32({-1, 3})));
+  EXPECT_TRUE(isClose(run("apply_sgd", {.inputs = {f32({1}), f32({500})}}), f32({0.5})));
 }
 
 TEST(apply_sgd, KeepsTheRateInFloat64) {

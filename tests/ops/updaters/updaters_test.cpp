@@ -3,11 +3,12 @@
 namespace sd::test {
 namespace {
 
-/// The hyperparameters are exact in every dtype, and come once as arguments and once as inputs.
+/// The hyperparameters are left out, and given as arguments and as inputs, exact in every dtype.
 void addUpdaterSamples(Sampler& s, int states, const std::vector<double>& hyperparameters) {
   Call call = {.inputs = {s.data({3, s.n})}};
   for (int k = 0; k < states; ++k) call.inputs.push_back(s.data({3, s.n}, 0.5, 2));
 
+  if (s.type == DOUBLE) s.add(call);
   s.add({.inputs = call.inputs, .floats = hyperparameters});
   for (const double value : hyperparameters) call.inputs.push_back(NDArray::scalar(value, s.type));
   s.add(call);
@@ -88,6 +89,24 @@ SAMPLES_FROM(nadam_updater, addSamplesWithTwoMoments);
 TEST(adam_updater, CorrectsBothMomentsForTheIteration) {
   expectStep("adam_updater", {2, 20, 8}, kAdamRates, {2, 16, 5});
   expectStep("adam_updater", {2, 20, 8}, kAdamRates, {2 * std::sqrt(7.0) / 3, 16, 5}, 1);
+}
+
+TEST(adam_updater, HasTheUsualDefaults) {
+  const Arrays arrays = {f64({2}), f64({20}), f64({8})};
+  const auto stepWith = [&](double lr) {
+    return run("adam_updater", {arrays, {lr, 0.9, 0.999, 1e-8}});
+  };
+  EXPECT_TRUE(isEqual(run("adam_updater", {arrays}), stepWith(1e-3)));
+  EXPECT_TRUE(isEqual(run("adam_updater", {arrays, {0.5}}), stepWith(0.5)));
+  EXPECT_TRUE(isEqual(run("adam_updater", {{arrays[0], arrays[1], arrays[2], f64.scalar(0.5)}}),
+                      stepWith(0.5)));
+}
+
+TEST(adam_updater, KeepsItsDefaultsFromRoundingAwayIn16Bits) {
+  for (const auto& make : {f16, bf16}) {
+    const NDArray zeros = make.zeros({2});
+    EXPECT_TRUE(isClose(run("adam_updater", {{make({0, 1}), zeros, zeros}, {1}}), make({0, 1})));
+  }
 }
 
 TEST(adam_updater, FallsBackToEpsilonButNotForARateOfZero) {

@@ -24,6 +24,7 @@ if(NDOPS_STATIC AND NOT NDOPS_SANITIZERS)
 endif()
 include(cmake/install.cmake)
 
+add_subdirectory(formats)
 if(NDOPS_TOOLS)
   add_subdirectory(tools)
 endif()

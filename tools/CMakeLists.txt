@@ -8,12 +8,14 @@ target_include_directories(ndops_op_text PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(ndops_op_text PUBLIC ndops)
 
 add_executable(ndops_command
-  main.cpp arrays.cpp calls.cpp json_report.cpp request.cpp saving.cpp text_report.cpp
-  npy/header.cpp npy/npy.cpp)
-target_link_libraries(ndops_command PRIVATE ndops_op_text CLI11::CLI11 nlohmann_json::nlohmann_json)
+  main.cpp arrays.cpp calls.cpp draft.cpp json_report.cpp literals.cpp loading.cpp request.cpp
+  saving.cpp text_report.cpp)
+target_link_libraries(ndops_command PRIVATE
+  ndops_op_text ndops_npy ndops_npz CLI11::CLI11 nlohmann_json::nlohmann_json)
 
 # Optimising these two libraries' templates takes long and gains nothing.
-set_source_files_properties(request.cpp json_report.cpp PROPERTIES COMPILE_OPTIONS -O0)
+set_source_files_properties(request.cpp json_report.cpp literals.cpp
+                            PROPERTIES COMPILE_OPTIONS -O0)
 
 file(RELATIVE_PATH to_libraries "${CMAKE_INSTALL_FULL_BINDIR}" "${CMAKE_INSTALL_FULL_LIBDIR}")
 set_target_properties(ndops_command PROPERTIES

@@ -1,25 +1,17 @@
 #include "tools/calls.h"
 
-#include <charconv>
 #include <chrono>
 
+#include "bindings/common/literals.h"
 #include "bindings/common/named_arguments.h"
 #include "tools/arrays.h"
+#include "tools/literals.h"
+#include "tools/loading.h"
 #include "tools/op_text.h"
 #include "tools/saving.h"
 
 namespace ndops::cli {
 namespace {
-
-template <class Number>
-std::optional<Number> numberIn(std::string_view text) {
-  if (text.starts_with('+')) text.remove_prefix(1);
-
-  Number value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
-  return value;
-}
 
 /// The op's arguments as they were typed.
 struct Flags {
@@ -65,6 +57,22 @@ class Runner {
       throw UsageError(op, "'" + request.inputs[op.inputs().size()] + "' is one input too many");
     }
     if (request.seed) check(ndops_call_seed(call_.get(), *request.seed));
+    check(ndops_call_promote(call_.get(), true));
+  }
+
+  /// `madeUp` may give the array for a source, before that is taken for a literal or a file.
+  void load(const std::vector<std::string>& sources,
+            Array (*madeUp)(const std::string&) = nullptr) {
+    std::vector<std::size_t> literals;
+    for (const std::string& source : sources) {
+      Array array = madeUp != nullptr ? madeUp(source) : nullptr;
+      if (array == nullptr && isLiteral(source)) {
+        literals.push_back(inputs.size());
+        array = literalArray(source);
+      }
+      inputs.push_back(array != nullptr ? std::move(array) : loader_.load(source));
+    }
+    settleLiterals(op, inputs, literals);
   }
 
   void runInto(const std::vector<Array>& outputs) const {
@@ -83,10 +91,10 @@ class Runner {
   }
 
   const Op op;
-  Loader loader;
   std::vector<Array> inputs;
 
  private:
+  Loader loader_;
   Arguments arguments_;
   Call call_;
 };
@@ -115,10 +123,21 @@ Array arrayShapedAs(const std::string& text) {
   std::istringstream extents(hasDtype ? text.substr(colon + 1) : text);
   for (std::string piece; std::getline(extents, piece, 'x');) {
     const auto extent = numberIn<std::int64_t>(piece);
-    if (!extent) return nullptr;
+    if (!extent || *extent < 0) return nullptr;
     shape.push_back(*extent);
   }
   return dtype ? randomArray(*dtype, shape) : nullptr;
+}
+
+void checkOutputs(const Request& request) {
+  for (const std::string& destination : request.outputs) checkDestination(destination);
+
+  if (request.json && std::ranges::count(request.outputs, "-") > 0) {
+    throw std::invalid_argument("--json and -o - cannot share the standard output");
+  }
+  if (request.compress && std::ranges::none_of(request.outputs, isInArchive)) {
+    throw std::invalid_argument("--compress needs an output that is a .npz file");
+  }
 }
 
 std::vector<std::string> defaultShapesFor(const Op& op) {
@@ -140,32 +159,33 @@ std::int64_t bytesOf(const std::vector<Array>& arrays) {
 }  // namespace
 
 std::vector<Output> run(const Request& request) {
+  checkOutputs(request);
   Runner runner(request);
-  for (const std::string& path : request.inputs) runner.inputs.push_back(runner.loader.load(path));
+  runner.load(request.inputs);
 
   std::vector<Array> arrays = runner.run();
   const std::vector<std::string> names = outputNames(runner.op, arrays.size());
   std::vector<std::string> files = request.outputs;
+  if (files.size() == 1 && isWholeArchive(files[0]))
+    files.assign(arrays.size(), request.outputs[0]);
   if (!files.empty() && files.size() != arrays.size()) {
-    throw UsageError(runner.op, "give one -o for each of its outputs: " + joined(names));
+    throw UsageError(runner.op, "give one -o for each of its outputs: " + joined(names) +
+                                    "; or one FILE.npz for all");
   }
-  saveAll(arrays, files);
 
   files.resize(arrays.size());
   std::vector<Output> outputs;
   for (std::size_t k = 0; k < arrays.size(); ++k) {
     outputs.push_back({names[k], std::move(arrays[k]), files[k]});
   }
+  saveAll(outputs, request.compress);
   return outputs;
 }
 
 Timing bench(const Request& request) {
   Runner runner(request);
   const auto sources = request.inputs.empty() ? defaultShapesFor(runner.op) : request.inputs;
-  for (const std::string& source : sources) {
-    Array made = arrayShapedAs(source);
-    runner.inputs.push_back(made != nullptr ? std::move(made) : runner.loader.load(source));
-  }
+  runner.load(sources, arrayShapedAs);
 
   const std::vector<Array> outputs = runner.run();
   const auto timeOf = [&](std::int64_t calls) {

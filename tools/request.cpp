@@ -2,9 +2,12 @@
 #include "tools/request.h"
 
 #include <CLI/CLI.hpp>
+#include <iostream>
 
 #include "bindings/common/named_arguments.h"
+#include "tools/literals.h"
 #include "tools/op_text.h"
+#include "tools/report.h"
 
 namespace ndops::cli {
 namespace {
@@ -13,6 +16,7 @@ struct Settings {
   std::vector<std::string> plugins;
   bool takeOver = false;
   int threads = 0;
+  bool wantsHelpOnCall = false;
 };
 
 void addCommonOptions(CLI::App& app, Request& request, Settings& settings) {
@@ -39,19 +43,30 @@ void addCommands(CLI::App& app, Request& request, Settings& settings) {
   };
   const auto addCall = [&](Command command, const char* name, const char* summary) {
     CLI::App* added = add(command, name, summary)->allow_extras();
+
+    // This help waits for the op, which may be a plugin's, and does without one too.
+    added->set_help_flag();
+    added->add_flag("-h,--help", settings.wantsHelpOnCall, "Print this help, and the op's flags");
+    added->get_option("op")->required(false);
+
     added->add_option("--random-seed", request.seed, "Make a random op repeatable");
-    added->footer("The op's arguments are flags, such as --axes 0,1: see ndops describe OP.");
+    added->footer(
+        "An input is FILE.npy, FILE.npz:KEY, - for the standard input, a number, or a list such\n"
+        "as [1,2]. The op's arguments are flags, such as --axes 0,1: OP --help lists them.");
     return added;
   };
 
   add(Command::List, "list", "List the ops")
       ->add_option("family", request.family, "Only those of this family");
   add(Command::Describe, "describe", "Show an op's inputs, arguments and outputs");
-  addCall(Command::Run, "run", "Run an op on .npy files: ndops run OP in.npy ... -o out.npy")
-      ->add_option("-o,--output", request.outputs, "A file for each output; else they are printed")
+  CLI::App* run = addCall(Command::Run, "run", "Run an op: ndops run OP in.npy ... -o out.npy");
+  run->add_option(
+         "-o,--output", request.outputs,
+         "FILE.npy, FILE.npz:KEY or - for each output, or one FILE.npz; else they are printed")
       ->type_name("FILE")
       ->allow_extra_args(false);
-  addCall(Command::Bench, "bench", "Time an op on .npy files, or on shapes such as float64:64x64")
+  run->add_flag("--compress", request.compress, "Compress the arrays that go into a .npz file");
+  addCall(Command::Bench, "bench", "Time an op on inputs, or on shapes such as float64:64x64")
       ->add_option("--seconds", request.seconds, "How long to go on")
       ->check(CLI::Range(0.0, 3600.0));
   add(Command::Info, "info", "Show the version, vector target, threads and BLAS");
@@ -78,17 +93,59 @@ void addArgument(CLI::App& app, const ndops_parameter& argument, Request& reques
   throw UsageError(op, "there is no argument " + flag + advice);
 }
 
+/// In `--axes 0 1` and `--keep_dims false`, the last word would become an input without notice.
+void refuseStrayValues(const Op& op, const CLI::App& app, const std::vector<std::string>& words) {
+  for (std::size_t k = 0; k < words.size(); ++k) {
+    const std::string& flag = words[k];
+    const CLI::Option* option = flag.starts_with("--") ? app.get_option_no_throw(flag) : nullptr;
+    if (option == nullptr) continue;
+
+    const bool isBool = option->get_expected_min() == 0;
+    const bool isList = option->get_delimiter() == ',';
+    const std::size_t next = k + (isBool ? 1 : 2);
+    if ((!isBool && !isList) || next >= words.size() || !isLiteral(words[next])) continue;
+
+    const std::string asValue = flag + (isBool ? "=" : " " + words[k + 1] + ",") + words[next];
+    throw UsageError(op, "'" + words[next] + "' after " + flag + " is ambiguous: write " + asValue +
+                             ", or put it before the flags if it is an input");
+  }
+}
+
+/// `words` are in reverse, as CLI11 takes them.
 void parseCall(std::vector<std::string> words, Request& request) {
   const Op op(request.op);
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
-  app.add_option("INPUT", request.inputs);
   for (const ndops_parameter* argument : op.arguments()) addArgument(app, *argument, request);
+  refuseStrayValues(op, app, {words.rbegin(), words.rend()});
   app.parse(words);
 
-  const std::vector<std::string> unknown = app.remaining();
-  if (!unknown.empty()) refuseFlag(op, unknown[0].substr(0, unknown[0].find('=')));
+  // CLI11 takes -inf and -:KEY for flags, so the inputs are picked from all that it leaves.
+  bool areFlagsOver = false;
+  for (const std::string& word : app.remaining()) {
+    const bool isStandardInput = word == "-" || word.starts_with("-:");
+    const bool isNegative = numberIn<double>(word) || numberIn<int>(word.substr(0, 2));
+    const bool isFlag = word.starts_with('-') && !isStandardInput && !isNegative;
+    if (areFlagsOver || !isFlag) {
+      request.inputs.push_back(word);
+    } else if (word == "--") {
+      areFlagsOver = true;
+    } else {
+      refuseFlag(op, word.substr(0, word.find('=')));
+    }
+  }
+}
+
+void printHelpOnCall(const CLI::App& app, const std::string& opName) {
+  if (opName.empty()) {
+    std::cout << app.help();
+    return;
+  }
+
+  const Op op(opName);
+  std::cout << app.help() << '\n';
+  textReport()->describe(op);
 }
 
 /// CLI11 would say only that a command is required.
@@ -125,7 +182,12 @@ std::optional<Request> parseRequest(int argc, char** argv) {
   for (const std::string& path : settings.plugins) {
     check(ndops_load_plugin(path.c_str(), settings.takeOver ? NDOPS_TAKE_OVER : 0));
   }
+  if (settings.wantsHelpOnCall) {
+    printHelpOnCall(app, request.op);
+    return std::nullopt;
+  }
   if (request.command == Command::Run || request.command == Command::Bench) {
+    if (request.op.empty()) throw CLI::RequiredError("op");
     parseCall(app.remaining_for_passthrough(true), request);
   }
   return request;

@@ -14,6 +14,7 @@ enum class Command { List, Describe, Run, Bench, Info };
 struct Request {
   Command command = Command::Info;
   bool json = false;
+  bool compress = false;
   std::string op;
   std::string family;
   std::vector<std::string> inputs;

@@ -2,96 +2,178 @@
 
 #include <unistd.h>
 
-#include <cerrno>
-#include <cstdio>
-#include <cstring>
+#include <algorithm>
+#include <cctype>
 #include <deque>
-#include <filesystem>
+#include <optional>
 #include <set>
 
-#include "tools/arrays.h"
-#include "tools/npy/npy.h"
+#include "bindings/common/conversion.h"
+#include "formats/npy.h"
+#include "formats/npz.h"
+#include "tools/draft.h"
+#include "tools/loading.h"
 
 namespace ndops::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-void requireSuccess(bool succeeded) {
-  if (!succeeded) throw std::runtime_error(std::strerror(errno));
+std::string lowerCase(std::string text) {
+  for (char& letter : text) letter = std::tolower(static_cast<unsigned char>(letter));
+  return text;
 }
 
-/// A file that is written beside its target, and takes that one's place on `commit`. A device or a
-/// pipe cannot be replaced, and is written directly.
-class Draft {
- public:
-  explicit Draft(const fs::path& path) : target_(path) {
-    if (fs::exists(path) && !fs::is_regular_file(path)) return;
-
-    requireSuccess(!fs::exists(path) || access(path.c_str(), W_OK) == 0);
-    target_ = fs::weakly_canonical(fs::absolute(path));
-    static int count = 0;
-    draft_ = target_.parent_path() /
-             (".ndops-" + std::to_string(getpid()) + "-" + std::to_string(count++));
+struct Destination {
+  explicit Destination(const std::string& text) : path(text) {
+    constexpr std::string_view kBeforeKey = ".npz:";
+    if (const std::size_t at = lowerCase(text).find(kBeforeKey); at != std::string::npos) {
+      path = text.substr(0, at + kBeforeKey.size() - 1);
+      key = text.substr(at + kBeforeKey.size());
+    }
   }
 
-  Draft(const Draft&) = delete;
+  bool isArchive() const { return lowerCase(path).ends_with(".npz"); }
 
-  ~Draft() {
-    if (!draft_.empty()) unlink(draft_.c_str());
-  }
-
-  const fs::path& target() const { return target_; }
-
-  void write(const Array& array) const {
-    const ndops_dtype dtype = ndops_array_dtype(array.get());
-    const std::string header = npy::headerFor({dtype, extentsOf(array), false});
-    const Array dense = converted(array, dtype);
-    const std::size_t size = ndops_array_size(dense.get()) * ndops_dtype_size(dtype);
-
-    const Handle<std::FILE, std::fclose> file(draft_.empty() ? std::fopen(target_.c_str(), "wb")
-                                                             : std::fopen(draft_.c_str(), "wbx"));
-    const auto put = [&](const void* bytes, std::size_t count) {
-      return count == 0 || std::fwrite(bytes, count, 1, file.get()) == 1;
-    };
-    requireSuccess(file != nullptr && put(header.data(), header.size()) &&
-                   put(ndops_array_data(dense.get()), size) && std::fflush(file.get()) == 0);
-    if (draft_.empty()) return;
-
-    requireSuccess(fsync(fileno(file.get())) == 0);
-    if (fs::exists(target_)) fs::permissions(draft_, fs::status(target_).permissions());
-  }
-
-  void commit() {
-    if (!draft_.empty()) fs::rename(draft_, target_);
-    draft_.clear();
-  }
-
-  bool replacesAFile() const { return !draft_.empty(); }
-
- private:
-  fs::path target_;
-  fs::path draft_;
+  std::string path;
+  std::optional<std::string> key;
 };
+
+/// An array as the two parts of a .npy file.
+struct NpyFile {
+  explicit NpyFile(const Array& array)
+      : header(npy::headerFor({ndops_array_dtype(array.get()), extentsOf(array), false})),
+        dense(converted(array, ndops_array_dtype(array.get()))) {}
+
+  std::span<const char> data() const {
+    return {static_cast<const char*>(ndops_array_data(dense.get())),
+            ndops_array_size(dense.get()) * ndops_dtype_size(ndops_array_dtype(dense.get()))};
+  }
+
+  std::vector<char> bytes() const {
+    std::vector<char> all(header.begin(), header.end());
+    all.insert(all.end(), data().begin(), data().end());
+    return all;
+  }
+
+  std::string header;
+  Array dense;
+};
+
+/// A file to write, with its one output or, for an archive, its several.
+struct File {
+  explicit File(const Destination& first)
+      : path(first.path), isArchive(first.isArchive()), draft(first.path) {}
+
+  std::string path;
+  bool isArchive;
+  Draft draft;
+  std::vector<const Output*> outputs;
+};
+
+/// A key names one array of an archive, so the others stay.
+std::vector<npz::Member> membersThatStay(const File& file) {
+  const auto hasKey = [](const Output* output) {
+    return Destination(output->file).key.has_value();
+  };
+  if (std::ranges::none_of(file.outputs, hasKey) || !fs::is_regular_file(file.path)) return {};
+
+  const std::vector<char> archive = bytesOfFile(file.path);
+  if (archive.empty()) return {};
+  return npz::unpack({archive.data(), archive.size()});
+}
+
+void writeArchive(const File& file, bool compress) {
+  std::vector<npz::Member> members = membersThatStay(file);
+  std::set<std::string> keys;
+  for (const Output* output : file.outputs) {
+    const std::string key = Destination(output->file).key.value_or(output->name);
+    if (!keys.insert(key).second) {
+      throw std::runtime_error("two outputs have the key '" + key + "': give each its own");
+    }
+
+    const std::string name = npz::memberNameFor(key);
+    std::erase_if(members, [&](const npz::Member& member) { return member.name == name; });
+    members.push_back({name, NpyFile(output->array).bytes(), compress});
+  }
+  file.draft.write({npz::pack(members)});
+}
+
+void write(const File& file, bool compress) {
+  if (file.isArchive) return writeArchive(file, compress);
+
+  const NpyFile contents(file.outputs[0]->array);
+  file.draft.write({contents.header, contents.data()});
+}
+
+void addOutput(const Output& output, std::deque<File>& files) {
+  File& added = files.emplace_back(Destination(output.file));
+  File& first = *std::ranges::find(files, added.draft.target(),
+                                   [](const File& file) { return file.draft.target(); });
+  if (&first != &added && first.isArchive && added.isArchive) {
+    files.pop_back();
+    first.outputs.push_back(&output);
+    return;
+  }
+
+  if (&first != &added && added.draft.replacesAFile()) {
+    throw std::runtime_error("it is named for two outputs");
+  }
+  added.outputs.push_back(&output);
+}
+
+/// Runs `step`, and puts the file's name in front of its error.
+template <class Step>
+void writing(const std::string& path, const Step& step) try {
+  step();
+} catch (const std::runtime_error& error) {
+  const std::string name = path == "-" ? "to the standard output" : "'" + path + "'";
+  throw std::runtime_error("cannot write " + name + ": " + error.what());
+}
 
 }  // namespace
 
-void saveAll(const std::vector<Array>& arrays, const std::vector<std::string>& paths) {
-  std::deque<Draft> drafts;
-  std::set<fs::path> targets;
+void checkDestination(const std::string& destination) {
+  writing(destination, [&] {
+    if (destination.empty()) throw std::runtime_error("the name is empty");
+    if (destination == "-" && isatty(STDOUT_FILENO) != 0) {
+      throw std::runtime_error("it is a terminal: leave out -o to see the values");
+    }
 
-  for (std::size_t k = 0; k < paths.size(); ++k) {
-    try {
-      const Draft& draft = drafts.emplace_back(paths[k]);
-      if (draft.replacesAFile() && !targets.insert(draft.target()).second) {
-        throw std::runtime_error("it is named for two outputs");
-      }
-      draft.write(arrays[k]);
-    } catch (const std::runtime_error& error) {
-      throw std::runtime_error("cannot write '" + paths[k] + "': " + error.what());
+    const Destination parts(destination);
+    if (parts.key == "") throw std::runtime_error("the key is empty");
+
+    const std::string extension = fs::path(parts.path).extension();
+    if (!extension.empty() && lowerCase(extension) != ".npy" && !parts.isArchive()) {
+      throw std::runtime_error("ndops writes .npy and .npz files, not " + extension +
+                               "; for text, leave out -o or use --json");
+    }
+  });
+}
+
+bool isInArchive(const std::string& destination) {
+  return Destination(destination).isArchive();
+}
+
+bool isWholeArchive(const std::string& destination) {
+  const Destination parts(destination);
+  return parts.isArchive() && !parts.key;
+}
+
+void saveAll(const std::vector<Output>& outputs, bool compress) {
+  std::deque<File> files;
+  for (const Output& output : outputs) {
+    if (!output.file.empty()) writing(output.file, [&] { addOutput(output, files); });
+  }
+
+  // What goes into a pipe cannot be taken back, so it waits for the files.
+  for (const bool isReplaced : {true, false}) {
+    for (const File& file : files) {
+      if (file.draft.replacesAFile() != isReplaced) continue;
+      writing(file.path, [&] { write(file, compress); });
     }
   }
-  for (Draft& draft : drafts) draft.commit();
+  for (File& file : files) file.draft.commit();
 }
 
 }  // namespace ndops::cli

@@ -49,6 +49,19 @@ class Op {
            entriesOf(info_->parameters).empty();
   }
 
+  /// The parameter for input `index` of `count`. The op must describe at least one input.
+  const ndops_parameter& inputAt(std::size_t index, std::size_t count) const {
+    const auto variadic = std::ranges::find(inputs_, NDOPS_VARIADIC, &ndops_parameter::arity);
+    const auto first = static_cast<std::size_t>(variadic - inputs_.begin());
+    if (variadic == inputs_.end() || index < first) {
+      return *inputs_[std::min(index, inputs_.size() - 1)];
+    }
+
+    // Those after a variadic one count from the end.
+    const std::size_t fromEnd = count - index;
+    return fromEnd < inputs_.size() - first ? *inputs_[inputs_.size() - fromEnd] : **variadic;
+  }
+
   std::vector<std::string> argumentNames() const {
     std::vector<std::string> names;
     names.reserve(arguments_.size());

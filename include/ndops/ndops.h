@@ -104,13 +104,24 @@ NDOPS_API ndops_error* ndops_array_string(const ndops_array* array, int64_t inde
                                           const char** text, size_t* length);
 
 struct DLManagedTensor;
+struct DLManagedTensorVersioned;
 
-/* Shares a CPU tensor's memory. On success the tensor is the library's, which calls its deleter. */
+/* Shares a CPU tensor's memory. On success the tensor is the library's, which calls its deleter.
+ * One that is not aligned for its dtype is copied, and the copy is read-only. */
 NDOPS_API ndops_error* ndops_array_from_dlpack(struct DLManagedTensor* tensor, ndops_array** array);
 
 /* Shares the array's memory, which stays until the tensor's deleter has been called too. */
 NDOPS_API ndops_error* ndops_array_to_dlpack(const ndops_array* array,
                                              struct DLManagedTensor** tensor);
+
+/* The same for the tensors of DLPack 1.x, which alone can be marked as read-only. */
+NDOPS_API ndops_error* ndops_array_from_dlpack_versioned(struct DLManagedTensorVersioned* tensor,
+                                                         ndops_array** array);
+NDOPS_API ndops_error* ndops_array_to_dlpack_versioned(const ndops_array* array,
+                                                       struct DLManagedTensorVersioned** tensor);
+
+/* Such an array is refused as an output, and as an input that the op changes. */
+NDOPS_API bool ndops_array_is_read_only(const ndops_array* array);
 
 /* ---- Calling an op ---- */
 
@@ -144,6 +155,10 @@ NDOPS_API ndops_error* ndops_call_output(const ndops_call* call, size_t index, n
 
 /* Makes the random ops of later runs repeatable. Each run advances the generator. */
 NDOPS_API ndops_error* ndops_call_seed(ndops_call* call, uint64_t seed);
+
+/* Whether later runs compute operands of mixed kinds (bool, integer, float) in the wider kind, as
+ * Python and the command do. Without it most ops convert to their first input's dtype. */
+NDOPS_API ndops_error* ndops_call_promote(ndops_call* call, bool promotes);
 
 /* ---- Graphs and gradients: see docs/graphs.md ---- */
 
@@ -225,6 +240,7 @@ typedef struct ndops_parameter {
   const ndops_dtype* dtypes; /* what an input may be, ending with 0; NULL for the other kinds */
   bool is_changed;           /* an input that the op writes to, so it must not be read-only */
   bool must_be_listed;       /* an argument that a call must hold, even at its default */
+  bool is_operand;           /* an input that ndops_call_promote may convert */
 } ndops_parameter;
 
 /* Lists end with NULL. Parameters of each kind come in their order. Later versions may add fields

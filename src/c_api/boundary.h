@@ -68,6 +68,9 @@ inline const LongType* asLongs(const std::int64_t* values) {
   return reinterpret_cast<const LongType*>(values);
 }
 
+/// Whether the memory is a read-only DLPack tensor's, or a copy of a misaligned one's.
+bool isReadOnly(const NDArray& array);
+
 /// Null `strides` mean row-major.
 Shape shapeFrom(DataType type, int rank, const std::int64_t* dims, const std::int64_t* strides);
 

@@ -1,6 +1,11 @@
+#include <algorithm>
+#include <optional>
 #include <utility>
+#include <vector>
 
 #include "c_api/boundary.h"
+#include "c_api/op_facts.h"
+#include "c_api/promotion.h"
 #include "ndops/declarable_op.h"
 #include "ndops/op_registrator.h"
 
@@ -10,6 +15,10 @@ using namespace sd::c_api;
 struct ndops_call {
   ops::DeclarableOp& op;
   Context block;
+  bool promotes = false;
+
+  /// Looked up when the first read-only input comes.
+  std::optional<std::vector<int>> changedInputs = {};
 };
 
 namespace {
@@ -32,6 +41,24 @@ void fill(Context& block, const ndops_arguments& given) {
                       countOf(given.dtypes, given.dtype_count, "dtypes"));
 }
 
+void refuseWritesToReadOnly(ndops_call& call) {
+  constexpr const char* kReason = "its DLPack tensor is read-only or misaligned";
+  const std::string& name = *call.op.getOpName();
+
+  for (int k = 0; k < call.block.outputCount(); ++k) {
+    const NDArray* output = call.block.fastpath_out()[k];
+    require(output == nullptr || !isReadOnly(*output), "{}: output {} cannot be written: {}", name,
+            k, kReason);
+  }
+  for (int k = 0; k < call.block.width(); ++k) {
+    if (!isReadOnly(call.block.input(k))) continue;
+
+    if (!call.changedInputs) call.changedInputs = changedInputsOf(call.op);
+    require(std::ranges::count(*call.changedInputs, k) == 0, "{}: input {} cannot be changed: {}",
+            name, k, kReason);
+  }
+}
+
 }  // namespace
 
 ndops_error* ndops_call_new(const char* op_name, ndops_call** call) {
@@ -50,6 +77,8 @@ ndops_error* ndops_call_run(ndops_call* call, const ndops_arguments* arguments) 
     Context& block = checked(call, "call").block;
     block.clearFastPath();
     fill(block, checked(arguments, "arguments"));
+    refuseWritesToReadOnly(*call);
+    if (call->promotes) promoteOperands(call->op, block);
     if (call->op.execute(&block) != Status::OK) throw Error(block.failure());
   });
 
@@ -72,4 +101,8 @@ ndops_error* ndops_call_output(const ndops_call* call, size_t index, ndops_array
 
 ndops_error* ndops_call_seed(ndops_call* call, uint64_t seed) {
   return guarded([&] { checked(call, "call").block.setRng(seededGenerator(seed)); });
+}
+
+ndops_error* ndops_call_promote(ndops_call* call, bool promotes) {
+  return guarded([&] { checked(call, "call").promotes = promotes; });
 }

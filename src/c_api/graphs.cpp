@@ -1,20 +1,27 @@
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "c_api/boundary.h"
+#include "c_api/op_facts.h"
 #include "ndops/graph.h"
 #include "ndops/memory_pool.h"
+#include "ndops/op_registrator.h"
 
 using namespace sd;
 using namespace sd::c_api;
 
 struct ndops_variables {
   graph::VariableSpace space;
+
+  /// The names that were given a read-only array.
+  std::set<std::string> readOnly;
 };
 
 struct ndops_graph {
   graph::Graph graph;
+  bool changesInputs = false;
 };
 
 namespace {
@@ -38,6 +45,17 @@ std::vector<To> valuesIn(const From* values, std::size_t count, const char* what
 
 using Names = std::vector<std::string>;
 
+/// Any variable may reach the op that changes its input, since some nodes pass theirs on.
+void copyReadOnlyArrays(ndops_variables& variables) {
+  for (const std::string& name : variables.readOnly) {
+    const graph::Variable& variable = *variables.space.getVariable(name);
+    if (variable.hasNDArray() && isReadOnly(*variable.getNDArray())) {
+      variables.space.putVariable(name, variable.getNDArray()->dup());
+    }
+  }
+  variables.readOnly.clear();
+}
+
 }  // namespace
 
 ndops_error* ndops_variables_new(ndops_variables** variables) {
@@ -53,6 +71,7 @@ ndops_error* ndops_variables_set(ndops_variables* variables, const char* name,
   return guarded([&] {
     checked(variables, "variables")
         .space.putVariable(&checked(name, "name"), checked(array, "array").array.view());
+    if (isReadOnly(array->array)) variables->readOnly.insert(name);
   });
 }
 
@@ -103,6 +122,9 @@ ndops_error* ndops_graph_add_node(ndops_graph* graph, const ndops_node* node) {
             .bools = valuesIn<bool>(given.bools, given.bool_count, "bools"),
             .dtypes = valuesIn<DataType>(given.dtypes, given.dtype_count, "dtypes"),
         });
+
+    const ops::DeclarableOp* op = ops::OpRegistrator::getInstance().getOperation(given.op);
+    if (op != nullptr && !changedInputsOf(*op).empty()) graph->changesInputs = true;
   });
 }
 
@@ -129,6 +151,7 @@ ndops_error* ndops_graph_run(const ndops_graph* graph, ndops_variables* variable
                              const char* const* outputs, size_t output_count) {
   return guarded([&] {
     const auto names = namesIn<PoolVector<std::string_view>>(outputs, output_count, "outputs");
-    checked(graph, "graph").graph.run(checked(variables, "variables").space, names);
+    if (checked(graph, "graph").changesInputs) copyReadOnlyArrays(checked(variables, "variables"));
+    graph->graph.run(checked(variables, "variables").space, names);
   });
 }

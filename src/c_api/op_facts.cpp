@@ -36,6 +36,16 @@ std::vector<ndops_dtype> dtypesOfInput(ops::DeclarableOp& op, int index) {
   return dtypes;
 }
 
+std::vector<int> changedInputsOf(const ops::DeclarableOp& op) {
+  const auto inputs = op.describe().parameters(ops::OpParameter::Kind::Input);
+
+  std::vector<int> positions;
+  for (int k = 0; k < std::ssize(inputs); ++k) {
+    if (inputs[k].isChanged) positions.push_back(k);
+  }
+  return positions;
+}
+
 int leastArgumentsOf(const ops::DeclarableOp& op, ndops_parameter_kind kind) {
   if (kind == NDOPS_FLOAT_ARGUMENT) return ops::leastArguments(op.signature().getNumberOfTArgs());
   if (kind == NDOPS_INT_ARGUMENT) return ops::leastArguments(op.signature().getNumberOfIArgs());

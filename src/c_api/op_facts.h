@@ -14,6 +14,9 @@ const char* familyOf(const ops::DeclarableOp& op);
 /// The dtypes that the op's rules admit, followed by a 0.
 std::vector<ndops_dtype> dtypesOfInput(ops::DeclarableOp& op, int index);
 
+/// The positions of the inputs that the op writes to.
+std::vector<int> changedInputsOf(const ops::DeclarableOp& op);
+
 /// How many of this kind the op's macro insists on.
 int leastArgumentsOf(const ops::DeclarableOp& op, ndops_parameter_kind kind);
 

@@ -6,6 +6,7 @@
 
 #include "c_api/boundary.h"
 #include "c_api/op_facts.h"
+#include "c_api/promotion.h"
 #include "ndops/op_registrator.h"
 
 using namespace sd;
@@ -64,6 +65,7 @@ struct OpInfo : ndops_op_info {
 
     parameter.dtypes = inputDtypes.emplace_back(dtypesOfInput(op, index)).data();
     parameter.is_changed = described.isChanged;
+    parameter.is_operand = isOperand(op, index);
   }
 
   std::vector<const char*> synonymList;

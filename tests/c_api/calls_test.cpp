@@ -9,12 +9,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-CallHandle callOf(const char* op) {
-  ndops_call* call = nullptr;
-  EXPECT_EQ(messageOf(ndops_call_new(op, &call)), "");
-  return CallHandle(call);
-}
-
 ArrayHandle outputOf(const CallHandle& call) {
   ndops_array* output = nullptr;
   EXPECT_EQ(messageOf(ndops_call_output(call.get(), 0, &output)), "");
@@ -101,6 +95,27 @@ TEST(CApi, RefusesArraysThatCannotExist) {
   EXPECT_EQ(ndops_error_kind_of(error), NDOPS_OUT_OF_MEMORY);
   ndops_error_free(error);
   EXPECT_EQ(array, nullptr);
+}
+
+TEST(CApi, PromotesMixedKindsOnlyWhenAsked) {
+  std::int8_t three = 3;
+  std::vector<float> half = {0.5};
+  ndops_array* integer = nullptr;
+  ASSERT_EQ(messageOf(ndops_array_wrap(&three, NDOPS_INT8, 0, nullptr, nullptr, &integer)), "");
+  const ArrayHandle operands[] = {ArrayHandle(integer), wrap(half)};
+
+  ndops_array* const inputs[] = {operands[0].get(), operands[1].get()};
+  ndops_arguments arguments = {};
+  arguments.inputs = inputs;
+  arguments.input_count = 2;
+  const CallHandle call = callOf("multiply");
+  ASSERT_EQ(messageOf(ndops_call_run(call.get(), &arguments)), "");
+  EXPECT_EQ(ndops_array_dtype(outputOf(call).get()), NDOPS_INT8);
+
+  ASSERT_EQ(messageOf(ndops_call_promote(call.get(), true)), "");
+  ASSERT_EQ(messageOf(ndops_call_run(call.get(), &arguments)), "");
+  ASSERT_EQ(ndops_array_dtype(outputOf(call).get()), NDOPS_FLOAT32);
+  EXPECT_THAT(floatsOf(outputOf(call)), ElementsAre(1.5));
 }
 
 TEST(CApi, SharesMemoryThroughDLPack) {

@@ -26,6 +26,12 @@ inline std::string messageOf(ndops_error* error) {
   return text;
 }
 
+inline CallHandle callOf(const char* op) {
+  ndops_call* call = nullptr;
+  EXPECT_EQ(messageOf(ndops_call_new(op, &call)), "");
+  return CallHandle(call);
+}
+
 inline ArrayHandle wrap(std::vector<float>& values) {
   const auto length = static_cast<std::int64_t>(values.size());
   ndops_array* array = nullptr;

@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "tools/npy/npy.h"
+#include "formats/npy.h"
 
 namespace {
 

@@ -82,6 +82,21 @@ def test_an_out_that_would_need_a_copy_is_refused(out):
         ndops.abs(X, out=out)
 
 
+def test_a_changed_input_that_would_need_a_copy_is_refused():
+    misaligned = np.frombuffer(bytearray(9), np.float32, offset=1)
+    with pytest.raises(TypeError, match="updates must be an aligned array"):
+        ndops.encode_bitmap(misaligned, threshold=1)
+
+
+def test_a_versioned_capsule_keeps_its_read_only_flag():
+    if np.lib.NumpyVersion(np.__version__) < "2.1.0":
+        pytest.skip("this NumPy makes no versioned capsules")
+    x = np.broadcast_to(X[0], (2, 6))
+    view = ndops._core.from_dlpack(x.__dlpack__(max_version=(1, 0)))
+    assert_array_equal(view, x)
+    assert not view.flags.writeable
+
+
 def test_a_view_keeps_its_result_alive():
     row = ndops.abs(X)[0]
     gc.collect()

@@ -1,5 +1,6 @@
 """The command line's .npy files, as NumPy writes and reads them."""
 
+import gzip
 import io
 import os
 import pickle
@@ -13,9 +14,9 @@ from numpy.testing import assert_array_equal
 X = np.arange(24).reshape(2, 3, 4)
 
 
-def saved(array, save=np.save):
+def saved(array):
     file = io.BytesIO()
-    save(file, array)
+    np.save(file, array)
     return file.getvalue()
 
 
@@ -54,7 +55,8 @@ REFUSED = {
     "needs 192 bytes of data, and it has 191": saved(X)[:-1],
     "pickled Python objects": saved(np.array([{}])),
     "it is a pickle": pickle.dumps(X),
-    "zip archive": saved(X, np.savez),
+    "gzip": gzip.compress(saved(X)),
+    "Git LFS pointer": b"version https://git-lfs.github.com/spec/v1\n",
     "named fields": saved(np.zeros(2, [("a", int)])),
     "dtype '<c16'": saved(X.astype(complex)),
     "too large": saved(X).replace(b"4), }" + b" " * 18, b"4000000000000000000), }"),
@@ -90,6 +92,19 @@ def test_a_failed_run_leaves_the_output_whole(command, line, options):
     command(line, fails=True, **options)
     assert Path("y.npy").read_text() == "precious"
     assert sorted(os.listdir()) == ["x.npy", "y.npy"]
+
+
+@pytest.mark.parametrize("name", ["y.csv", "y.json", "y.npy.gz", "y.pt"])
+def test_no_other_extension_gets_npy_bytes(command, name):
+    assert "writes .npy and .npz files, not" in command(f"run abs 1 -o {name}", fails=True)
+    assert os.listdir() == []
+
+
+@pytest.mark.parametrize("name", ["y", "Y.NPY", "v1.2/y"])
+def test_other_names_for_a_npy_file(command, name):
+    os.mkdir("v1.2")
+    command(f"run abs -2 -o {name}")
+    assert np.load(name) == 2
 
 
 def test_replacing_keeps_links_and_permissions(command):

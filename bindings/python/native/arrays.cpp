@@ -131,9 +131,10 @@ nb::object numpyArrayOf(Array array) {
   npy_intp strides[NDOPS_MAX_RANK];
   for (int k = 0; k < rank; ++k) strides[k] = ndops_array_strides(source)[k] * width;
 
+  const int flags = ndops_array_is_read_only(source) ? 0 : NPY_ARRAY_WRITEABLE;
   nb::object result =
       owned(PyArray_NewFromDescr(&PyArray_Type, descrOf(dtype), rank, ndops_array_shape(source),
-                                 strides, ndops_array_data(source), NPY_ARRAY_WRITEABLE, nullptr));
+                                 strides, ndops_array_data(source), flags, nullptr));
   nb::capsule owner(array.release(), [](void* handle) noexcept {
     ndops_array_free(static_cast<ndops_array*>(handle));
   });
@@ -142,11 +143,16 @@ nb::object numpyArrayOf(Array array) {
 }
 
 nb::object numpyArrayFromDlpack(const nb::capsule& capsule) {
-  void* tensor = PyCapsule_GetPointer(capsule.ptr(), "dltensor");
+  const bool isVersioned = PyCapsule_IsValid(capsule.ptr(), "dltensor_versioned") != 0;
+  void* tensor =
+      PyCapsule_GetPointer(capsule.ptr(), isVersioned ? "dltensor_versioned" : "dltensor");
   if (tensor == nullptr) throw nb::python_error();
 
-  auto array = make<Array>(ndops_array_from_dlpack, static_cast<DLManagedTensor*>(tensor));
-  PyCapsule_SetName(capsule.ptr(), "used_dltensor");
+  auto array = isVersioned
+                   ? make<Array>(ndops_array_from_dlpack_versioned,
+                                 static_cast<DLManagedTensorVersioned*>(tensor))
+                   : make<Array>(ndops_array_from_dlpack, static_cast<DLManagedTensor*>(tensor));
+  PyCapsule_SetName(capsule.ptr(), isVersioned ? "used_dltensor_versioned" : "used_dltensor");
   return numpyArrayOf(std::move(array));
 }
 

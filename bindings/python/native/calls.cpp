@@ -1,8 +1,10 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/vector.h>
 
 #include <random>
 
+#include "bindings/common/literals.h"
 #include "bindings/python/native/arrays.h"
 #include "bindings/python/native/keywords.h"
 #include "bindings/python/native/parts.h"
@@ -51,16 +53,20 @@ nb::object resultOf(const Op& op, const Call& call) {
   return nb::tuple(outputs);
 }
 
+/// `literals` are the positions of the inputs that were Python's own numbers or lists.
 nb::object run(const Op& op, const nb::tuple& inputObjects, const nb::dict& keywords,
-               const nb::tuple& outputObjects) {
+               const nb::tuple& outputObjects, const std::vector<std::size_t>& literals) {
   const Arguments arguments = argumentsFrom(op, keywords);
-  const std::vector<Array> inputs = inputsOf(op, inputObjects);
+  std::vector<Array> inputs = inputsOf(op, inputObjects);
+  settleLiterals(op, inputs, literals);
+
   std::vector<Array> outputs;
   for (const nb::handle object : outputObjects) {
     outputs.push_back(object.is_none() ? nullptr : arrayOver(object, true, "out"));
   }
 
   const auto call = make<Call>(ndops_call_new, op->name);
+  check(ndops_call_promote(call.get(), true));
   if (const auto seed = nextSeed()) check(ndops_call_seed(call.get(), *seed));
   {
     const nb::gil_scoped_release released;

@@ -1,6 +1,7 @@
 """Other libraries' tensors and Python's own values as NumPy arrays, and back."""
 
 import sys
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -42,7 +43,15 @@ def view_of(value: Any) -> Array:
         return np.from_dlpack(value)
     except (BufferError, RuntimeError):
         # NumPy does not import bfloat16.
-        return _core.from_dlpack(value.__dlpack__())
+        return _core.from_dlpack(_capsule_of(value))
+
+
+def _capsule_of(producer: Any) -> object:
+    try:
+        return producer.__dlpack__(max_version=(1, 0))
+    except TypeError:
+        # It is from before DLPack 1.0.
+        return producer.__dlpack__()
 
 
 def views_of_tensors(values: tuple[Any, ...]) -> tuple[Any, ...]:
@@ -70,6 +79,22 @@ def readable(value: object) -> Array:
     if not _core.is_shareable(array):
         raise TypeError(f"ndops takes no {type(value).__name__} of dtype {array.dtype}")
     return array
+
+
+def writable(value: Any, role: str) -> Array:
+    """The value's own memory, for an op to write to. A copy would lose what is written."""
+    array = view_of(value)
+    is_misaligned_tensor = is_torch(value) and not array.flags.writeable
+    if is_misaligned_tensor or not _core.is_shareable(array):
+        raise TypeError(f"{role} must be an aligned array of numbers, since the op writes to it")
+    return array
+
+
+def mark_written(values: Iterable[Any]) -> None:
+    """Raises the version counters of PyTorch's tensors, by which autograd notices stale values."""
+    for each in values:
+        if is_torch(each) and not each.is_inference():
+            sys.modules["torch"].autograd.graph.increment_version(each)
 
 
 def as_tensors(result: Array | tuple[Array, ...]) -> Any:

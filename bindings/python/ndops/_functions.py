@@ -33,16 +33,19 @@ def _new_function(name: str) -> Callable[..., Any]:
     description = describe(name)
     takes_directly, run = op.takes_directly, op.run
     has_one_output = [each.arity for each in description.outputs] == ["required"]
+    changes_inputs = bool(_inputs.changed_positions(description))
 
     def function(*inputs: Any, out: Any = None, **keywords: Any) -> Any:
         if takes_directly(inputs, keywords):
             if out is None:
-                return run(inputs, keywords, ())
+                return run(inputs, keywords, (), ())
             if has_one_output and _core.is_shareable(out):
-                run(inputs, keywords, (out,))
+                run(inputs, keywords, (out,), ())
                 return out
-        elif out is None and takes_directly(views := _arrays.views_of_tensors(inputs), keywords):
-            return _arrays.as_tensors(run(views, keywords, ()))
+        elif out is None and not changes_inputs:
+            views = _arrays.views_of_tensors(inputs)
+            if takes_directly(views, keywords):
+                return _arrays.as_tensors(run(views, keywords, (), ()))
         return _convert_and_run(op, description, inputs, keywords, out)
 
     # With these, pickle finds the function again in another process.
@@ -65,8 +68,12 @@ def _convert_and_run(
     if not all(each is None or _arrays.is_array(each) for each in supplied):
         raise TypeError(f"{description.name}: out must be an array, or a tuple of arrays and None")
 
-    outputs = tuple(None if each is None else _arrays.view_of(each) for each in supplied)
-    result = op.run(_inputs.arrays_for(description, values), keywords, outputs)
+    outputs = tuple(None if each is None else _arrays.writable(each, "out") for each in supplied)
+    arrays = _inputs.arrays_for(description, values)
+    result = op.run(arrays, keywords, outputs, _inputs.literal_positions(values, arrays))
+
+    changed = [values[k] for k in _inputs.changed_positions(description) if k < len(values)]
+    _arrays.mark_written([*supplied, *changed])
 
     if any(map(_arrays.is_torch, values)):
         result = _arrays.as_tensors(result)

@@ -8,6 +8,7 @@ import numpy as np
 
 from . import _arrays, _core
 from ._descriptions import describe
+from ._inputs import changed_positions
 
 
 class Graph:
@@ -16,7 +17,7 @@ class Graph:
     def __init__(self) -> None:
         self._graph = _core.Graph()
         self._threads = threading.local()
-        self._changes_inputs = False
+        self._changed: set[str] = set()
 
     def add(self, name: str, op: str, /, *inputs: str, **arguments: Any) -> str:
         """Adds a node and returns its name.
@@ -25,7 +26,7 @@ class Graph:
         one ("node:1"). Nodes may come in any order.
         """
         self._graph.add(name, _core.Op(op), inputs, arguments)
-        self._changes_inputs |= any(each.is_changed for each in describe(op).inputs)
+        self._changed.update(inputs[k] for k in changed_positions(describe(op)) if k < len(inputs))
         return name
 
     def add_gradients(
@@ -43,9 +44,11 @@ class Graph:
         names = [outputs] if isinstance(outputs, str) else list(outputs)
         arrays = {name: _arrays.readable(value) for name, value in inputs.items()}
         for name, array in arrays.items():
-            if self._changes_inputs and not array.flags.writeable:
+            if self._changed and not array.flags.writeable:
                 arrays[name] = array.copy()
 
+        # Beforehand, since a run can fail after such a node.
+        _arrays.mark_written(inputs[name] for name in self._changed if name in inputs)
         results = self._graph.run(self._workspace_for(arrays), arrays, names)
 
         wants_tensors = any(map(_arrays.is_torch, inputs.values()))

@@ -1,18 +1,14 @@
 """From the inputs of a Python call to the list of arrays that an op reads."""
 
-import itertools
 from typing import Any
 
 import numpy as np
 
 from . import _arrays
 from ._arrays import Array
-from ._descriptions import Description, Parameter
+from ._descriptions import Description
 
-_FALLBACKS = {name: np.dtype(name) for name in ("bool", "int64", "int32", "float64", "float32")}
-
-# NumPy's letters for kinds of dtype. That of bfloat16 is V.
-_KINDS_THAT_HOLD = {"b": "biufV", "i": "iufV", "u": "ufV", "f": "fV", "O": ""}
+_LITERAL_DTYPES = [np.dtype(name) for name in ("bool", "int64", "uint64", "float64")]
 
 
 def gather(op: Description, values: list[Any], keywords: dict[str, Any]) -> list[Any]:
@@ -60,50 +56,25 @@ def _unpacked(value: Any) -> list[Any]:
     return list(value) if is_list_of_arrays else [value]
 
 
-def _parameter_at(op: Description, index: int, count: int) -> Parameter:
-    for position, each in enumerate(op.inputs):
-        if each.arity == "variadic":
-            return op.inputs[max(position, index - count + len(op.inputs))]
-        if position == index:
-            return each
-    return op.inputs[-1]
+def changed_positions(op: Description) -> list[int]:
+    """Those of the inputs that the op writes to."""
+    return [k for k, each in enumerate(op.inputs) if each.is_changed]
 
 
 def arrays_for(op: Description, values: list[Any]) -> tuple[Array, ...]:
-    """The ops promote nothing, so Python's numbers follow an array that is under the same rule."""
-    arrays = [_arrays.readable(value) for value in values]
-    literals = [k for k, value in enumerate(values) if _arrays.is_literal(value)]
-    if not literals or not op.inputs:
-        return tuple(arrays)
-
-    parameters = [_parameter_at(op, k, len(values)) for k in range(len(values))]
-    settled = [k for k in range(len(values)) if k not in literals]
-
-    # Floats go first, for the integers to follow.
-    for k in sorted(literals, key=lambda k: arrays[k].dtype.kind != "f"):
-        peers = [arrays[j].dtype for j in settled if parameters[j].dtypes == parameters[k].dtypes]
-        arrays[k] = _typed(arrays[k], parameters[k], peers, is_first=k == 0)
-        settled.append(k)
-    return tuple(arrays)
+    changed = changed_positions(op)
+    return tuple(
+        _arrays.writable(value, op.inputs[k].name)
+        if k in changed and _arrays.is_array(value)
+        else _arrays.readable(value)
+        for k, value in enumerate(values)
+    )
 
 
-def _typed(numbers: Array, rule: Parameter, peers: list[np.dtype[Any]], is_first: bool) -> Array:
-    kind = numbers.dtype.kind if numbers.size else "i"
-
-    # Indices and axes come after the data, often as optional inputs, and must stay exact.
-    may_be_indices = kind == "i" and not is_first and "int64" in rule.dtypes
-    if may_be_indices and rule.arity == "optional":
-        peers = []
-
-    fallbacks = (dtype for name, dtype in _FALLBACKS.items() if name in rule.dtypes)
-    for dtype in itertools.chain(peers, fallbacks):
-        if dtype.kind not in _KINDS_THAT_HOLD[kind]:
-            continue
-
-        converted = numbers.astype(dtype, copy=False)
-        must_be_exact = may_be_indices or dtype.kind in "iu"
-        if not must_be_exact or converted.tolist() == numbers.tolist():
-            return converted
-        if dtype.kind in "iu":
-            raise OverflowError(f"{numbers[converted != numbers][0]} does not fit {dtype}")
-    return numbers
+def literal_positions(values: list[Any], arrays: tuple[Array, ...]) -> list[int]:
+    """Those of Python's numbers and lists, which take their dtypes from the other inputs."""
+    return [
+        k
+        for k, value in enumerate(values)
+        if _arrays.is_literal(value) and arrays[k].dtype in _LITERAL_DTYPES
+    ]

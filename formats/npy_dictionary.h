@@ -1,4 +1,4 @@
-// The header of a .npy file: the text of a Python dictionary.
+// The Python dictionary that makes up most of a .npy file's header.
 #pragma once
 
 #include <cstdint>
@@ -8,13 +8,13 @@
 
 namespace ndops::npy {
 
-struct Header {
+struct Dictionary {
   std::string descr;
   bool fortranOrder = false;
   std::vector<std::int64_t> shape;
 };
 
-Header parseHeader(std::string_view text);
-std::string textOf(const Header& header);
+Dictionary parseDictionary(std::string_view text);
+std::string textOf(const Dictionary& dictionary);
 
 }  // namespace ndops::npy

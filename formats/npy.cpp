@@ -1,11 +1,11 @@
-#include "tools/npy/npy.h"
+#include "formats/npy.h"
 
 #include <algorithm>
 #include <bit>
 #include <stdexcept>
 #include <string_view>
 
-#include "tools/npy/header.h"
+#include "formats/npy_dictionary.h"
 
 namespace ndops::npy {
 namespace {
@@ -37,7 +37,10 @@ void checkMagic(std::string_view file) {
   if (file.empty()) refuse("it is empty");
   if (file.starts_with(kMagic) || kMagic.starts_with(file)) return;
 
-  if (file.starts_with("PK")) refuse("it is a zip archive, such as an .npz: unzip it first");
+  if (file.starts_with("PK")) refuse("it is a zip archive, and not a .npy file");
+  if (file.starts_with("\x1f\x8b")) refuse("it is compressed with gzip: unpack it first");
+  if (file.starts_with("version https://git-lfs"))
+    refuse("it is a Git LFS pointer: fetch the file");
   if (file.starts_with('\x80')) refuse("it is a pickle: save the array with numpy.save");
   refuse("it is not a .npy file");
 }
@@ -51,7 +54,8 @@ std::string_view takeFrom(std::string_view& rest, std::size_t count) {
   return taken;
 }
 
-Header takeHeader(std::string_view& rest) {
+/// Removes what precedes the dictionary, and gives the dictionary's length.
+std::size_t takePreamble(std::string_view& rest) {
   checkMagic(rest);
   takeFrom(rest, kMagic.size());
 
@@ -65,7 +69,7 @@ Header takeHeader(std::string_view& rest) {
   for (std::size_t k = 0; k < digits.size(); ++k) {
     length |= std::size_t{static_cast<unsigned char>(digits[k])} << (8 * k);
   }
-  return parseHeader(takeFrom(rest, length));
+  return length;
 }
 
 Element elementOf(const std::string& descr) {
@@ -97,30 +101,46 @@ std::int64_t byteCount(const std::vector<std::int64_t>& shape, int width) {
 
 }  // namespace
 
-Contents parse(std::vector<char> file) {
-  std::string_view rest(file.data(), file.size());
-  Header header = takeHeader(rest);
-  const Element element = elementOf(header.descr);
+std::size_t headerSize(std::string_view start) {
+  std::string_view rest = start;
+  const std::size_t dictionarySize = takePreamble(rest);
+  return start.size() - rest.size() + dictionarySize;
+}
 
-  const std::int64_t needed = byteCount(header.shape, element.width());
-  if (std::ssize(rest) < needed) {
-    refuse("it is truncated: its shape needs " + to_string(needed) + " bytes of data, and it has " +
-           to_string(rest.size()));
+Header parseHeader(std::string_view start) {
+  std::string_view rest = start;
+  const std::size_t dictionarySize = takePreamble(rest);
+  Dictionary dictionary = parseDictionary(takeFrom(rest, dictionarySize));
+  const Element element = elementOf(dictionary.descr);
+  const std::size_t dataSize = byteCount(dictionary.shape, element.width());
+
+  return {.layout = {element.dtype, std::move(dictionary.shape), dictionary.fortranOrder},
+          .elementSize = element.width(),
+          .isByteSwapped = element.width() > 1 && dictionary.descr.starts_with(kOtherOrder),
+          .dataOffset = start.size() - rest.size(),
+          .dataSize = dataSize};
+}
+
+Contents parse(std::vector<char> file) {
+  Header header = parseHeader({file.data(), file.size()});
+  file.erase(file.begin(), file.begin() + header.dataOffset);
+  if (file.size() < header.dataSize) {
+    refuse("it is truncated: its shape needs " + to_string(header.dataSize) +
+           " bytes of data, and it has " + to_string(file.size()));
   }
 
   // As numpy.load does, this ignores what follows the first array.
-  file.erase(file.begin(), file.end() - std::ssize(rest));
-  file.resize(needed);
+  file.resize(header.dataSize);
 
-  if (header.descr.starts_with(kOtherOrder)) {
-    for (auto first = file.begin(); first != file.end(); first += element.width()) {
-      std::reverse(first, first + element.width());
+  if (header.isByteSwapped) {
+    for (auto first = file.begin(); first != file.end(); first += header.elementSize) {
+      std::reverse(first, first + header.elementSize);
     }
   }
-  if (element.dtype == NDOPS_BOOL) {
+  if (header.layout.dtype == NDOPS_BOOL) {
     for (char& value : file) value = value != 0 ? 1 : 0;
   }
-  return {{element.dtype, std::move(header.shape), header.fortranOrder}, std::move(file)};
+  return {std::move(header.layout), std::move(file)};
 }
 
 std::string headerFor(const Layout& layout) {

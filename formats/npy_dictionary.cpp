@@ -1,4 +1,4 @@
-#include "tools/npy/header.h"
+#include "formats/npy_dictionary.h"
 
 #include <algorithm>
 #include <charconv>
@@ -77,17 +77,17 @@ class Scanner {
   std::string_view rest_;
 };
 
-void readValue(Scanner& scanner, const std::string& key, Header& header) {
+void readValue(Scanner& scanner, const std::string& key, Dictionary& dictionary) {
   if (key == "descr") {
     if (scanner.accept("[")) {
       throw std::runtime_error("it holds records with named fields: save each field by itself");
     }
-    header.descr = scanner.quoted();
+    dictionary.descr = scanner.quoted();
   } else if (key == "fortran_order") {
-    header.fortranOrder = scanner.truth();
+    dictionary.fortranOrder = scanner.truth();
   } else if (key == "shape") {
     scanner.expect("(");
-    scanner.items(")", [&] { header.shape.push_back(scanner.extent()); });
+    scanner.items(")", [&] { dictionary.shape.push_back(scanner.extent()); });
   } else {
     refuse("the key '" + key + "' is unknown");
   }
@@ -95,9 +95,9 @@ void readValue(Scanner& scanner, const std::string& key, Header& header) {
 
 }  // namespace
 
-Header parseHeader(std::string_view text) {
+Dictionary parseDictionary(std::string_view text) {
   Scanner scanner(text);
-  Header header;
+  Dictionary dictionary;
   std::set<std::string> keys;
 
   scanner.expect("{");
@@ -105,20 +105,20 @@ Header parseHeader(std::string_view text) {
     const std::string key = scanner.quoted();
     if (!keys.insert(key).second) refuse("the key '" + key + "' is there twice");
     scanner.expect(":");
-    readValue(scanner, key, header);
+    readValue(scanner, key, dictionary);
   });
 
   if (keys.size() != 3) refuse("it needs the keys descr, fortran_order and shape");
   if (!scanner.atEnd()) refuse("something follows the dictionary");
-  return header;
+  return dictionary;
 }
 
-std::string textOf(const Header& header) {
+std::string textOf(const Dictionary& dictionary) {
   std::string shape;
-  for (const std::int64_t extent : header.shape) shape += std::to_string(extent) + ", ";
+  for (const std::int64_t extent : dictionary.shape) shape += std::to_string(extent) + ", ";
 
-  return "{'descr': '" + header.descr +
-         "', 'fortran_order': " + (header.fortranOrder ? "True" : "False") + ", 'shape': (" +
+  return "{'descr': '" + dictionary.descr +
+         "', 'fortran_order': " + (dictionary.fortranOrder ? "True" : "False") + ", 'shape': (" +
          shape + "), }";
 }
 

@@ -1,0 +1,15 @@
+// Computing mixed kinds of dtype (bool, integer, float) in the wider kind, which the ops do not.
+#pragma once
+
+#include "ndops/declarable_op.h"
+
+namespace sd::c_api {
+
+/// Whether the op combines this input's values with those of others, as against indices, axes,
+/// shapes and conditions.
+bool isOperand(const ops::DeclarableOp& op, int index);
+
+/// Replaces operands of mixed kinds by copies in one dtype of the widest kind.
+void promoteOperands(ops::DeclarableOp& op, Context& block);
+
+}  // namespace sd::c_api

@@ -1,0 +1,102 @@
+#include "tools/loading.h"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstdio>
+#include <cstring>
+#include <string_view>
+#include <utility>
+
+#include "formats/npy.h"
+#include "formats/npz.h"
+
+namespace ndops::cli {
+namespace {
+
+/// In pieces, since a pipe has no size to ask for.
+std::vector<char> bytesOf(std::FILE* file) {
+  constexpr std::size_t kPiece = 1 << 20;
+
+  std::vector<char> bytes;
+  while (std::feof(file) == 0) {
+    const std::size_t size = bytes.size();
+    bytes.resize(size + kPiece);
+    bytes.resize(size + std::fread(&bytes[size], 1, kPiece, file));
+    if (std::ferror(file) != 0) throw std::runtime_error(std::strerror(errno));
+  }
+  return bytes;
+}
+
+std::vector<char> bytesOfStandardInput() {
+  if (isatty(STDIN_FILENO) != 0) throw std::runtime_error("it is a terminal: pipe a file into it");
+  return bytesOf(stdin);
+}
+
+/// Paths and keys may both hold colons, so the path is the longest start that names a file.
+std::pair<std::string, std::optional<std::string>> pathAndKeyOf(const std::string& source) {
+  for (std::size_t end = source.size(); end > 0 && end != std::string::npos;
+       end = source.rfind(':', end - 1)) {
+    const std::string path = source.substr(0, end);
+    if (path != "-" && access(path.c_str(), F_OK) != 0) continue;
+
+    return {path, end < source.size() ? std::optional(source.substr(end + 1)) : std::nullopt};
+  }
+  return {source, std::nullopt};
+}
+
+/// Removes the first of the .npy files that follow each other in `stream`, and gives it.
+std::vector<char> takeFirstFile(std::vector<char>& stream) {
+  const npy::Header header = npy::parseHeader({stream.data(), stream.size()});
+  const std::size_t size = std::min(header.dataOffset + header.dataSize, stream.size());
+
+  std::vector<char> first = std::exchange(stream, {stream.begin() + size, stream.end()});
+  first.resize(size);
+  return first;
+}
+
+std::vector<std::int64_t> columnMajorStrides(const std::vector<std::int64_t>& shape) {
+  std::vector<std::int64_t> strides(shape.size(), 1);
+  for (std::size_t k = 1; k < shape.size(); ++k) strides[k] = strides[k - 1] * shape[k - 1];
+  return strides;
+}
+
+}  // namespace
+
+std::vector<char> bytesOfFile(const std::string& path) {
+  const Handle<std::FILE, std::fclose> file(std::fopen(path.c_str(), "rb"));
+  if (file == nullptr) throw std::runtime_error(std::strerror(errno));
+  return bytesOf(file.get());
+}
+
+Array Loader::load(const std::string& source) try {
+  const auto [path, key] = pathAndKeyOf(source);
+  auto [layout, data] = npy::parse(npyFileIn(path, key));
+
+  const std::vector<std::int64_t> strides = columnMajorStrides(layout.shape);
+  return make<Array>(ndops_array_wrap, buffers_.emplace_back(std::move(data)).data(), layout.dtype,
+                     static_cast<int>(layout.shape.size()), layout.shape.data(),
+                     layout.isColumnMajor ? strides.data() : nullptr);
+} catch (const std::runtime_error& error) {
+  const std::string name = source == "-" ? "the standard input" : "'" + source + "'";
+  throw std::runtime_error("cannot read " + name + ": " + error.what());
+}
+
+std::vector<char> Loader::npyFileIn(const std::string& path,
+                                    const std::optional<std::string>& key) {
+  const bool isNew = !kept_.contains(path);
+  if (isNew) kept_[path] = path == "-" ? bytesOfStandardInput() : bytesOfFile(path);
+
+  std::vector<char>& bytes = kept_[path];
+  const std::string_view file(bytes.data(), bytes.size());
+  if (npz::isArchive(file)) return npz::extract(file, key);
+  if (key) throw std::runtime_error("it is not a .npz archive, so it has no keys");
+  if (path != "-") return std::move(kept_.extract(path).mapped());
+
+  if (!isNew && bytes.empty())
+    throw std::runtime_error("it has fewer arrays than there are - inputs");
+  return takeFirstFile(bytes);
+}
+
+}  // namespace ndops::cli

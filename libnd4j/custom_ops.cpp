@@ -1,8 +1,11 @@
 // Running declarable ops, and asking for their shapes.
+#include <algorithm>
 #include <memory>
+#include <vector>
 
 #include "abi.h"
 #include "ndops/declarable_op.h"
+#include "ndops/gradient_plan.h"
 #include "ndops/op_registrator.h"
 
 namespace sd::libnd4j {
@@ -62,6 +65,28 @@ LIBND4J_API const char* getAllCustomOps() {
 /// The hash that `name` has or would have, whether or not it is registered.
 LIBND4J_API LongType getOpHash(const char* name) {
   return guarded([&] { return ops::hashOfName(&checked(name, "op's name")); });
+}
+
+/// How to differentiate a call: the gradient op's hash, the number of its inputs, a kind and an
+/// index for each, and then for each of its outputs a forward input (see GradientPlan). Gives the
+/// number of these words, and writes those that fit.
+LIBND4J_API int getGradientPlan(LongType hash, int inputCount, int outputCount, LongType* words,
+                                int capacity) {
+  return guarded([&] {
+    require(inputCount >= 0 && outputCount >= 0, "a call cannot have {} inputs and {} outputs",
+            inputCount, outputCount);
+    const ops::GradientPlan plan = ops::planGradient(opWithHash(hash), inputCount, outputCount);
+
+    std::vector<LongType> all = {plan.op->getOpHash(), std::ssize(plan.inputs)};
+    for (const auto [kind, index] : plan.inputs) {
+      all.insert(all.end(), {static_cast<LongType>(kind), index});
+    }
+    all.insert(all.end(), plan.differentiatedInputs.begin(), plan.differentiatedInputs.end());
+
+    const int count = static_cast<int>(all.size());
+    if (capacity > 0) std::copy_n(all.begin(), std::min(count, capacity), &checked(words, "list"));
+    return count;
+  });
 }
 
 LIBND4J_API Status execCustomOp2(Ignored, LongType hash, Context* context) {

@@ -1,5 +1,6 @@
 // Shape buffers and TAD packs. Callers go on using what these hold after deleting them, and ask for
-// the same ones without limit, so the handles are the interned objects themselves.
+// the same ones without limit, so the handles are the interned objects themselves. writeShapeInfo
+// and writeTads, which libnd4j lacks, fill the caller's memory instead and keep nothing.
 #include <algorithm>
 #include <cstdint>
 #include <limits>
@@ -35,8 +36,14 @@ AxisSet spannedAxes(const int* axes, int count, int rank) {
   return spanned;
 }
 
-TadPack splitIntoTads(const Shape& shape, AxisSet axes) {
-  if (axes.size() == shape.rank()) return {intern(shape), {0}};
+/// The shape of one sub-array, and the grid on which the sub-arrays start.
+struct TadLayout {
+  Shape tad;
+  Shape grid;
+};
+
+TadLayout splitIntoTads(const Shape& shape, AxisSet axes) {
+  if (axes.size() == shape.rank()) return {shape, Shape::scalar(shape.dataType())};
 
   const NDArray moved = views::moveToBack(NDArray(nullptr, shape), axes);
   const int split = shape.rank() - axes.size();
@@ -47,29 +54,67 @@ TadPack splitIntoTads(const Shape& shape, AxisSet axes) {
         rowMajor.elementWiseStride() == 0 && columnMajor.elementWiseStride() > 0;
     return isColumnMajor ? columnMajor : rowMajor;
   };
-  const Shape outer = part(moved.dims().first(split), moved.strides().first(split));
+  return {part(moved.dims().from(split), moved.strides().from(split)),
+          part(moved.dims().first(split), moved.strides().first(split))};
+}
 
-  TadPack pack = {intern(part(moved.dims().from(split), moved.strides().from(split))),
-                  std::vector<LongType>(outer.length())};
-  for (LongType k = 0; k < outer.length(); ++k) pack.offsets[k] = outer.offsetOf(k);
+void writeOffsets(const Shape& grid, LongType* offsets) {
+  const LongType run = grid.rank() > 0 ? grid.dims()[grid.rank() - 1] : 1;
+  const LongType step = grid.rank() > 0 ? grid.strides()[grid.rank() - 1] : 0;
+  for (LongType first = 0; first < grid.length(); first += run) {
+    const LongType start = grid.offsetOf(first);
+    for (LongType k = 0; k < run; ++k) offsets[first + k] = start + k * step;
+  }
+}
+
+TadPack packOf(const TadLayout& layout) {
+  TadPack pack = {intern(layout.tad), std::vector<LongType>(layout.grid.length())};
+  writeOffsets(layout.grid, pack.offsets.data());
   return pack;
 }
 
+Shape shapeFrom(int rank, const LongType* dims, const LongType* strides, int dtype, char order,
+                bool isEmpty) {
+  require(rank >= 0 && rank <= kMaxRank, "a rank must be in [0, {}], got {}", kMaxRank, rank);
+  require(rank == 0 || (dims != nullptr && strides != nullptr),
+          "the dimensions or the strides are null");
+
+  const DataType type = dataTypeFromCode(dtype);
+  const Shape shape(type, {dims, rank}, {strides, rank}, order == 'f' ? 'f' : 'c');
+  return isEmpty && !shape.isEmpty() ? Shape::shapeless(type) : shape;
+}
+
+void writeInfo(const Shape& shape, LongType* shapeInfo) {
+  std::copy_n(shape.info(), shape.infoLength(), &checked(shapeInfo, "room for the shapeInfo"));
+}
+
 }  // namespace
+
+/// `shapeInfo` needs room for 2 * rank + 4 words.
+LIBND4J_API void writeShapeInfo(int rank, const LongType* dims, const LongType* strides, int dtype,
+                                char order, bool empty, LongType* shapeInfo) {
+  guarded([&] { writeInfo(shapeFrom(rank, dims, strides, dtype, order, empty), shapeInfo); });
+}
+
+/// Gives the number of sub-arrays. `tadShapeInfo` needs as much room as `shapeInfo` has, and
+/// `offsets` a word for each sub-array, unless it is null.
+LIBND4J_API LongType writeTads(const LongType* shapeInfo, const int* axes, int count,
+                               LongType* tadShapeInfo, LongType* offsets) {
+  return guarded([&] {
+    const Shape shape(shapeInfo);
+    const TadLayout layout = splitIntoTads(shape, spannedAxes(axes, count, shape.rank()));
+    writeInfo(layout.tad, tadShapeInfo);
+    if (offsets != nullptr) writeOffsets(layout.grid, offsets);
+    return layout.grid.length();
+  });
+}
 
 /// The element-wise stride is worked out, whatever the caller says.
 LIBND4J_API const LongType* shapeBufferEx(int rank, const LongType* dims, const LongType* strides,
                                           int dtype, char order, LongType /*ews*/,
                                           LongType extras) {
   return guarded([&] {
-    require(rank >= 0 && rank <= kMaxRank, "a rank must be in [0, {}], got {}", kMaxRank, rank);
-    require(rank == 0 || (dims != nullptr && strides != nullptr),
-            "the dimensions or the strides are null");
-
-    const DataType type = dataTypeFromCode(dtype);
-    const Shape shape(type, {dims, rank}, {strides, rank}, order == 'f' ? 'f' : 'c');
-    const bool isShapeless = (extras & Shape::kEmptyFlag) != 0 && !shape.isEmpty();
-    return intern(isShapeless ? Shape::shapeless(type) : shape);
+    return intern(shapeFrom(rank, dims, strides, dtype, order, (extras & Shape::kEmptyFlag) != 0));
   });
 }
 
@@ -102,7 +147,7 @@ LIBND4J_API const TadPack* tadOnlyShapeInfo(const LongType* shapeInfo, const int
       axisBits = 2 * axisBits + (spanned.contains(axis) ? 1 : 0);
     }
     return &packs->get({key, shape.infoLength() + 1},
-                       [&] { return splitIntoTads(shape, spanned); });
+                       [&] { return packOf(splitIntoTads(shape, spanned)); });
   });
 }
 

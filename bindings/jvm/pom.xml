@@ -17,7 +17,7 @@
     <!-- The folder in which CMake has built lib/libndops.so. -->
     <ndops.build>${project.basedir}/../../build</ndops.build>
     <nd4j.version>1.0.0-M2.1</nd4j.version>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>11</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 

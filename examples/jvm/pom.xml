@@ -8,7 +8,7 @@
 
   <properties>
     <dl4j.version>1.0.0-M2.1</dl4j.version>
-    <maven.compiler.release>17</maven.compiler.release>
+    <maven.compiler.release>11</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
   </properties>
 

@@ -10,7 +10,7 @@ namespace sd::ops {
 namespace {
 
 /// BLAS's flags and leading dimensions describe memory, which an array's own strides do here. They
-/// only have to be those of dense matrices, or the (m, n, k) that ND4J sends.
+/// only have to be those of dense matrices, or m, n and k, which ND4J sends.
 struct GemmBatch {
   explicit GemmBatch(const Context& block)
       : m(block.intArg(2)), n(block.intArg(3)), k(block.intArg(4)), count(block.intArg(8)) {
@@ -19,12 +19,12 @@ struct GemmBatch {
     require(count < block.width() && block.width() == 2 * count + 2,
             "{} inputs are not alpha, beta and twice {} matrices", block.width(), count);
 
-    const bool isARowMajor = isTransposed(block.intArg(0));
-    const bool isBRowMajor = isTransposed(block.intArg(1));
+    const bool transposesA = isTransposed(block.intArg(0));
+    const bool transposesB = isTransposed(block.intArg(1));
     if (block.intArg(5) == m && block.intArg(6) == n && block.intArg(7) == k) return;
 
-    requireDense("lda", block.intArg(5), isARowMajor, m, k);
-    requireDense("ldb", block.intArg(6), isBRowMajor, k, n);
+    requireDense("lda", block.intArg(5), transposesA, m, k);
+    requireDense("ldb", block.intArg(6), transposesB, k, n);
     requireDense("ldc", block.intArg(7), false, m, n);
   }
 

@@ -45,6 +45,8 @@ DECLARE_SHAPE_FN(random_gamma) {
 
 DECLARE_TYPES(random_gamma) {
   allowBatchedSamples(getOpDescriptor());
+  // After beta, ND4J sends shape and alpha once more.
+  getOpDescriptor()->setAllowedInputTypes(3, {ALL_INTS});
 }
 
 DESCRIBE_OP(random_gamma) {

@@ -2,9 +2,11 @@
 
 #include <algorithm>
 #include <map>
+#include <string>
 #include <string_view>
 
 #include "ndops/op_registrator.h"
+#include "registry/gradient_convention.h"
 
 namespace sd::ops {
 namespace {
@@ -49,15 +51,38 @@ const Positions* findDifferentiated(const PositionsByName& positions, std::strin
   return found == positions.end() ? nullptr : &found->second;
 }
 
+/// libnd4j's order: the inputs and then the outputs' gradients give one gradient for each input.
+GradientPlan planByPosition(DeclarableOp& backward, int inputCount, int outputCount) {
+  GradientPlan plan = {&backward, {}, {}};
+  for (int k = 0; k < inputCount; ++k) {
+    plan.inputs.push_back({Source::Kind::Input, k});
+    plan.differentiatedInputs.push_back(k);
+  }
+  for (int k = 0; k < outputCount; ++k) plan.inputs.push_back({Source::Kind::OutputGradient, k});
+  return plan;
+}
+
 }  // namespace
 
 GradientPlan planGradient(const DeclarableOp& forward, int inputCount, int outputCount) {
-  const OpDescription description = forward.describe();
-  require(description.gradient() != nullptr, "{} has no gradient", *forward.getOpName());
+  const OpRegistrator& registry = OpRegistrator::getInstance();
+  const char* named = forward.describe().gradient();
+  DeclarableOp* backward =
+      named != nullptr ? &registry.requireOperation(named)
+                       : registry.getOperation(*forward.getOpName() + std::string(kBackwardSuffix));
+  require(backward != nullptr, "{} has no gradient", *forward.getOpName());
 
-  GradientPlan plan = {
-      &OpRegistrator::getInstance().requireOperation(description.gradient()), {}, {}};
-  const OpDescription backward = plan.op->describe();
+  return named != nullptr ? matchArrays(forward, *backward, inputCount, outputCount)
+                          : planByPosition(*backward, inputCount, outputCount);
+}
+
+GradientPlan matchArrays(const DeclarableOp& forward, DeclarableOp& gradient, int inputCount,
+                         int outputCount) {
+  const OpDescription description = forward.describe();
+  const OpDescription backward = gradient.describe();
+  if (backward.parameters().empty()) return planByPosition(gradient, inputCount, outputCount);
+
+  GradientPlan plan = {&gradient, {}, {}};
   const PositionsByName inputs = locate(description.parameters(Kind::Input), inputCount);
   const PositionsByName outputs = locate(description.parameters(Kind::Output), outputCount);
 
@@ -76,7 +101,7 @@ GradientPlan planGradient(const DeclarableOp& forward, int inputCount, int outpu
       feed(Source::Kind::OutputGradient, *positions);
     } else {
       require(parameter.arity != Arity::Required, "{} needs the input '{}', which {} does not have",
-              description.gradient(), name, *forward.getOpName());
+              *gradient.getOpName(), name, *forward.getOpName());
     }
   }
 

@@ -62,6 +62,7 @@ Status Invocation::run() {
     bindOutputVariables();
     if (!checkInputs() || !checkOutputTypes()) return Status::VALIDATION;
 
+    broadcastScalarGradients();
     prepareOutputs();
     isolateInputs();
   }
@@ -73,6 +74,8 @@ std::unique_ptr<ShapeList> Invocation::outputShapes() {
 
   bindInputs();
   if (!checkInputs()) throw Error(block_.failure_);
+
+  broadcastScalarGradients();
   return outputShapes(shapesOfInputs());
 }
 

@@ -9,9 +9,11 @@
 
 namespace sd::ops {
 
+struct ForwardCall;
+
 /// One call of an op: everything between the caller and the body. For its lifetime the context may
 /// show the body other arrays than the caller gave, so that no body has to deal with aliasing, with
-/// the kinds of empty array, or with where its arrays came from.
+/// the kinds of empty array, with a scalar that stands for a whole gradient, or with where its arrays came from.
 class Invocation {
  public:
   Invocation(DeclarableOp& op, Context& block);
@@ -52,6 +54,11 @@ class Invocation {
   void allocateOutput(int index, const Shape& shape);
   void isolateInputs();
   Status runBody();
+
+  // In scalar_gradients.cpp.
+  void broadcastScalarGradients();
+  bool broadcastToOutputsOf(const ForwardCall& call);
+  const ShapeList* shapesIfValid();
 
   bool isSupplied(int index) const { return isSupplied(block_, index); }
   bool refuse(const std::string& reason);

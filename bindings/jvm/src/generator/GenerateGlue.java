@@ -40,15 +40,7 @@ public final class GenerateGlue {
       Map.of("IntPointer", 4, "LongPointer", 8, "DoublePointer", 8, "PointerPointer", 8);
 
   private static final String JAVA_HEAD =
-      """
-      // Written by GenerateGlue.
-      package org.ndops.nd4j;
-
-      import java.lang.ref.Reference;
-      import org.bytedeco.javacpp.*;
-      import org.nd4j.nativeblas.*;
-
-      """;
+      String.join("\n", "// Written by GenerateGlue.", "package org.ndops.nd4j;\n", "import java.lang.ref.Reference;", "import org.bytedeco.javacpp.*;", "import org.nd4j.nativeblas.*;\n\n");
 
   private final String name;
   private final Class<?> result;
@@ -110,7 +102,7 @@ public final class GenerateGlue {
   }
 
   private List<String> eachParameter(IntFunction<String> text) {
-    return IntStream.range(0, parameters.size()).mapToObj(text).toList();
+    return IntStream.range(0, parameters.size()).mapToObj(text).collect(Collectors.toList());
   }
 
   private String parameterList(IntFunction<String> text) {
@@ -118,8 +110,7 @@ public final class GenerateGlue {
   }
 
   private String nativeMethod() {
-    return "  static native %s %s(%s);\n"
-        .formatted(
+    return String.format("  static native %s %s(%s);\n", 
             primitiveFor(result),
             name,
             parameterList(k -> primitiveFor(parameters.get(k)) + " p" + k));
@@ -127,33 +118,30 @@ public final class GenerateGlue {
 
   private String cFunction() {
     boolean isVoid = result == void.class;
-    return """
-
-    %s %s(%s);
-    JNIEXPORT %s JNICALL Java_org_ndops_nd4j_Abi_%2$s(JNIEnv* env, jclass owner%s) {
-      %s%2$s(%s);
-      throwIfFailed(env);
-      return%s;
-    }
-    """
-        .formatted(
+    String template =
+        "\n%s %s(%s);\n"
+            + "JNIEXPORT %s JNICALL Java_org_ndops_nd4j_Abi_%2$s(JNIEnv* env, jclass owner%s) {\n"
+            + "  %s%2$s(%s);\n"
+            + "  throwIfFailed(env);\n"
+            + "  return%s;\n"
+            + "}\n";
+    return String.format(template,
             cType(result),
             name,
             parameters.isEmpty() ? "void" : parameterList(k -> cType(parameters.get(k))),
             jniType(result),
             String.join("", eachParameter(k -> ", " + jniType(parameters.get(k)) + " p" + k)),
-            isVoid ? "" : "%1$s result = (%1$s)".formatted(jniType(result)),
+            isVoid ? "" : String.format("%1$s result = (%1$s)", jniType(result)),
             parameterList(k -> "(" + cType(parameters.get(k)) + ")p" + k),
             isVoid ? "" : " result");
   }
 
   private String override(String body) {
-    return "\n  @Override\n  public %s %s(%s) {\n%s  }\n"
-        .formatted(
+    return String.format("\n  @Override\n  public %s %s(%s) {\n%s  }\n", 
             result.getSimpleName(),
             name,
             parameterList(k -> parameters.get(k).getSimpleName() + " p" + k),
-            body.indent(4));
+            body.replaceAll("(?m)^", "    ").stripTrailing() + "\n");
   }
 
   /** The fences keep the collector from freeing what the library is still using. */
@@ -165,10 +153,10 @@ public final class GenerateGlue {
       Class<?> type = parameters.get(k);
       String value = (type == String.class ? "text" : "p") + k;
       if (type == String.class) {
-        before.add("Pointer %s = Addresses.copyOf(p%d);\n".formatted(value, k));
+        before.add(String.format("Pointer %s = Addresses.copyOf(p%d);\n", value, k));
       }
       if (!type.isPrimitive()) {
-        after.add("Reference.reachabilityFence(%s);\n".formatted(value));
+        after.add(String.format("Reference.reachabilityFence(%s);\n", value));
       }
       arguments.add(argument(type, value, k));
     }
@@ -188,10 +176,9 @@ public final class GenerateGlue {
       return value;
     }
     if (type == OpaqueDataBuffer.class) {
-      return "Addresses.ofHandle(%s, %d)".formatted(value, position);
+      return String.format("Addresses.ofHandle(%s, %d)", value, position);
     }
-    return "Addresses.of(%s, %d)"
-        .formatted(value, ELEMENT_SIZES.getOrDefault(type.getSimpleName(), 1));
+    return String.format("Addresses.of(%s, %d)", value, ELEMENT_SIZES.getOrDefault(type.getSimpleName(), 1));
   }
 
   private String wrappedResult() {

@@ -1,5 +1,6 @@
 package examples;
 
+import java.util.stream.Collectors;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;
@@ -28,7 +29,7 @@ public final class LearnWords {
     List<String> text =
         IntStream.range(0, 3000)
             .mapToObj(k -> sentence(TOPICS.get(k % TOPICS.size()), random))
-            .toList();
+            .collect(Collectors.toList());
 
     Word2Vec model =
         new Word2Vec.Builder()

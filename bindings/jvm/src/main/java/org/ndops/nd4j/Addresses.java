@@ -1,5 +1,7 @@
 package org.ndops.nd4j;
 
+import org.bytedeco.javacpp.indexer.LongIndexer;
+import org.bytedeco.javacpp.LongPointer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.bytedeco.javacpp.BytePointer;
@@ -37,15 +39,15 @@ final class Addresses {
 
   /** The library's handle of a buffer. No two buffers of one call may have the same slot. */
   static long ofHandle(OpaqueDataBuffer handle, int slot) {
-    return handle instanceof NdopsBuffer.Handle lent
-        ? lent.buffer().lendHandle(CallScratch.current(), slot)
+    return handle instanceof NdopsBuffer.Handle
+        ? ((NdopsBuffer.Handle) handle).buffer().lendHandle(CallScratch.current(), slot)
         : of(handle, 1);
   }
 
   static long ofHandle(INDArray array, CallScratch scratch, int slot) {
     DataBuffer data = dataOf(array);
-    if (data instanceof NdopsBuffer own) {
-      return own.lendHandle(scratch, slot);
+    if (data instanceof NdopsBuffer) {
+      return ((NdopsBuffer) data).lendHandle(scratch, slot);
     }
     return data == null ? 0 : ((BaseCpuDataBuffer) data).getOpaqueDataBuffer().address();
   }
@@ -66,6 +68,12 @@ final class Addresses {
       throw NdopsBuffer.closed();
     }
     return array.isEmpty() ? null : data;
+  }
+
+  static long[] wordsAt(long address, int count) {
+    long[] words = new long[count];
+    LongIndexer.create(new LongPointer(pointerTo(address, count))).get(0, words);
+    return words;
   }
 
   static Pointer copyOf(String text) {

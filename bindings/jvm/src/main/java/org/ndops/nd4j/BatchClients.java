@@ -1,5 +1,9 @@
 package org.ndops.nd4j;
 
+import java.time.Duration;
+import java.lang.reflect.InaccessibleObjectException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.util.Observable;
@@ -13,44 +17,82 @@ import java.util.Observable;
  */
 @SuppressWarnings("deprecation") // A batch is a java.util.Observable.
 final class BatchClients {
+  private static final Logger LOG = LoggerFactory.getLogger(BatchClients.class);
   private static final String WORKER =
       "org.deeplearning4j.parallelism.ParallelInference$InferenceWorker";
 
-  private final Thread worker;
-  private final Field server;
+  /** A client subscribes within microseconds, unless it has died or has no processor. */
+  private static final Duration LONGEST_WAIT = Duration.ofSeconds(5);
+
+  private static final ThreadLocal<BatchClients> OF_THIS_THREAD =
+      ThreadLocal.withInitial(BatchClients::ofCurrentThread);
+
+  private final Object server;
   private final Field provider;
   private final Field newestBatch;
   private final Method inputCount;
+  private final Duration longestWait;
+  private Observable abandonedBatch;
 
-  private BatchClients(Thread worker) throws ReflectiveOperationException {
-    this.worker = worker;
-    server = openField(worker.getClass(), "this$0");
-    provider = openField(server.getType(), "provider");
+  private BatchClients(Object worker, Duration longestWait) throws ReflectiveOperationException {
+    Field owner = openField(worker.getClass(), "this$0");
+    server = owner.get(worker);
+    provider = openField(owner.getType(), "provider");
     newestBatch = openField(provider.getType(), "currentObservable");
     inputCount = newestBatch.getType().getMethod("getCounter");
+    this.longestWait = longestWait;
   }
 
-  /** Null unless the thread is a worker of ParallelInference. */
-  static BatchClients servedBy(Thread thread) {
-    try {
-      return thread.getClass().getName().equals(WORKER) ? new BatchClients(thread) : null;
-    } catch (ReflectiveOperationException cause) {
-      throw unknownVersion(cause);
+  /** Returns at once, unless this thread is a worker of ParallelInference that is too early. */
+  static void awaitSubscriptions() {
+    BatchClients clients = OF_THIS_THREAD.get();
+    if (clients != null && !clients.await()) {
+      OF_THIS_THREAD.set(null);
     }
   }
 
-  /** Clients join one at a time, and only the newest batch, so no other can lack a subscription. */
-  void awaitSubscriptions() {
+  private static BatchClients ofCurrentThread() {
+    Thread thread = Thread.currentThread();
+    return thread.getClass().getName().equals(WORKER) ? servedBy(thread, LONGEST_WAIT) : null;
+  }
+
+  /** Null if the worker is not built as that of 1.0.0-M2.1 is. */
+  static BatchClients servedBy(Object worker, Duration longestWait) {
     try {
-      Object batches = provider.get(server.get(worker));
-      if (batches != null && newestBatch.get(batches) instanceof Observable batch) {
-        int inputs = (int) inputCount.invoke(batch);
-        while (batch.countObservers() < inputs) {
-          Thread.yield();
-        }
+      return new BatchClients(worker, longestWait);
+    } catch (ReflectiveOperationException | InaccessibleObjectException | SecurityException cause) {
+      reportUnknownVersion(cause);
+      return null;
+    }
+  }
+
+  /**
+   * Clients join one at a time, and only the newest batch, so no other can lack a subscription.
+   * False if the batch cannot be seen.
+   */
+  boolean await() {
+    try {
+      Object batches = provider.get(server);
+      Observable batch = batches == null ? null : (Observable) newestBatch.get(batches);
+      if (batch != null && batch != abandonedBatch) {
+        awaitObservers(batch, (int) inputCount.invoke(batch));
       }
-    } catch (ReflectiveOperationException cause) {
-      throw unknownVersion(cause);
+      return true;
+    } catch (ReflectiveOperationException | ClassCastException cause) {
+      reportUnknownVersion(cause);
+      return false;
+    }
+  }
+
+  private void awaitObservers(Observable batch, int count) {
+    long start = System.nanoTime();
+    while (batch.countObservers() < count) {
+      if (System.nanoTime() - start > longestWait.toNanos()) {
+        LOG.warn("A client of ParallelInference has not subscribed to its batch, and may hang");
+        abandonedBatch = batch;
+        return;
+      }
+      Thread.yield();
     }
   }
 
@@ -60,7 +102,7 @@ final class BatchClients {
     return field;
   }
 
-  private static IllegalStateException unknownVersion(ReflectiveOperationException cause) {
-    return new IllegalStateException("ndops needs the ParallelInference of 1.0.0-M2.1", cause);
+  private static void reportUnknownVersion(Exception cause) {
+    LOG.warn("This ParallelInference is not that of 1.0.0-M2.1, so its workers will not wait for batched clients: {}", cause.toString());
   }
 }

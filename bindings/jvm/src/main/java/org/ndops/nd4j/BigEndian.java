@@ -14,10 +14,7 @@ final class BigEndian {
 
   /** Whether the format holds this dtype's own bits. */
   static boolean suits(DataType type) {
-    return switch (type) {
-      case FLOAT, DOUBLE, INT, LONG -> true;
-      default -> false;
-    };
+    return type == DataType.FLOAT || type == DataType.DOUBLE || type == DataType.INT || type == DataType.LONG;
   }
 
   static void write(long address, long count, int width, OutputStream output) throws IOException {

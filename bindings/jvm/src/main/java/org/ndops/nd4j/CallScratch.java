@@ -15,8 +15,6 @@ final class CallScratch {
   final long context = Abi.createGraphContext(1);
   final long generator = Abi.getGraphContextRandomGenerator(context);
 
-  private final BatchClients clients = BatchClients.servedBy(Thread.currentThread());
-
   private long[] handles = new long[0];
   private Block room;
   private LongIndexer words;
@@ -26,13 +24,8 @@ final class CallScratch {
     Block.CLEANER.register(this, () -> Abi.deleteGraphContext(owned));
   }
 
-  /** Every op passes here, which makes it the place to hold back a worker that is too early. */
   static CallScratch current() {
-    CallScratch scratch = CURRENT.get();
-    if (scratch.clients != null) {
-      scratch.clients.awaitSubscriptions();
-    }
-    return scratch;
+    return CURRENT.get();
   }
 
   /** A handle over some memory, which stays so until its slot is asked for again. */
@@ -91,12 +84,27 @@ final class CallScratch {
       return add(packed);
     }
 
-    long add(DataType[] values) {
+    long add(int[] values) {
       long[] packed = new long[values.length];
       for (int k = 0; k < values.length; k++) {
-        packed[k / 2] |= (long) values[k].toInt() << (k % 2 * Integer.SIZE);
+        packed[k / 2] |= Integer.toUnsignedLong(values[k]) << (k % 2 * Integer.SIZE);
       }
       return add(packed);
+    }
+
+    long add(DataType[] values) {
+      int[] codes = new int[values.length];
+      for (int k = 0; k < values.length; k++) {
+        codes[k] = values[k].toInt();
+      }
+      return add(codes);
+    }
+
+    /** Room for the library to write so many words. */
+    long reserve(int count) {
+      long address = end();
+      used += count;
+      return address;
     }
 
     private long end() {

@@ -17,18 +17,39 @@ import org.nd4j.shade.guava.primitives.Doubles;
 import org.nd4j.shade.guava.primitives.Longs;
 
 /** One call of a declarable op, made through the thread's native context. */
-record DeclarableCall(
-    long hash,
-    List<INDArray> inputs,
-    double[] floats,
-    long[] integers,
-    boolean[] booleans,
-    DataType[] types) {
-
+final class DeclarableCall {
   private static final DataType[] NO_TYPES = {};
 
+  private final long hash;
+  private final List<INDArray> inputs;
+  private final double[] floats;
+  private final long[] integers;
+  private final boolean[] booleans;
+  private final DataType[] types;
+
   /** How a call runs. Its outputs' shapes need no check if they came from {@link #shapes}. */
-  record Mode(boolean isInPlace, boolean vouchesForShapes, boolean allowsHelpers, int phase) {}
+  static final class Mode {
+    final boolean isInPlace;
+    final boolean vouchesForShapes;
+    final boolean allowsHelpers;
+    final int phase;
+
+    Mode(boolean isInPlace, boolean vouchesForShapes, boolean allowsHelpers, int phase) {
+      this.isInPlace = isInPlace;
+      this.vouchesForShapes = vouchesForShapes;
+      this.allowsHelpers = allowsHelpers;
+      this.phase = phase;
+    }
+  }
+
+  private DeclarableCall(long hash, List<INDArray> inputs, double[] floats, long[] integers, boolean[] booleans, DataType[] types) {
+    this.hash = hash;
+    this.inputs = inputs;
+    this.floats = floats;
+    this.integers = integers;
+    this.booleans = booleans;
+    this.types = types;
+  }
 
   static DeclarableCall of(CustomOp op) {
     return new DeclarableCall(
@@ -43,6 +64,10 @@ record DeclarableCall(
         Longs.toArray(context.getIArguments()),
         Booleans.toArray(context.getBArguments()),
         context.getDArguments().toArray(NO_TYPES));
+  }
+
+  boolean hasInputs() {
+    return !inputs.isEmpty();
   }
 
   List<LongShapeDescriptor> shapes() {
@@ -118,8 +143,8 @@ record DeclarableCall(
 
     // An op that writes strings moves them to larger memory.
     for (INDArray output : mode.isInPlace && outputs.isEmpty() ? inputs : outputs) {
-      if (output.data() instanceof Utf8Buffer strings) {
-        strings.actualizePointerAndIndexer();
+      if (output.data() instanceof Utf8Buffer) {
+        ((Utf8Buffer) output.data()).actualizePointerAndIndexer();
       }
     }
     Reference.reachabilityFence(outputs);

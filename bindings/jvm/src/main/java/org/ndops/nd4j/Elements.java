@@ -33,31 +33,54 @@ final class Elements {
 
   static Pointer pointer(DataType type, long address, long count) {
     Pointer bare = Addresses.pointerTo(address, count);
-    return switch (type) {
-      case FLOAT -> new FloatPointer(bare);
-      case DOUBLE -> new DoublePointer(bare);
-      case INT, UINT32 -> new IntPointer(bare);
-      case LONG, UINT64 -> new LongPointer(bare);
-      case HALF, BFLOAT16, SHORT, UINT16 -> new ShortPointer(bare);
-      case BOOL -> new BooleanPointer(bare);
-      default -> new BytePointer(bare);
-    };
+    switch (type) {
+      case FLOAT:
+return new FloatPointer(bare);
+      case DOUBLE:
+return new DoublePointer(bare);
+      case INT:
+case UINT32:
+return new IntPointer(bare);
+      case LONG:
+case UINT64:
+return new LongPointer(bare);
+      case HALF:
+case BFLOAT16:
+case SHORT:
+case UINT16:
+return new ShortPointer(bare);
+      case BOOL:
+return new BooleanPointer(bare);
+      default: return new BytePointer(bare);
+    }
   }
 
   static Indexer indexer(DataType type, Pointer pointer) {
-    return switch (type) {
-      case FLOAT -> FloatIndexer.create((FloatPointer) pointer);
-      case DOUBLE -> DoubleIndexer.create((DoublePointer) pointer);
-      case INT -> IntIndexer.create((IntPointer) pointer);
-      case UINT32 -> UIntIndexer.create((IntPointer) pointer);
-      case LONG, UINT64 -> LongIndexer.create((LongPointer) pointer);
-      case HALF -> HalfIndexer.create((ShortPointer) pointer);
-      case BFLOAT16 -> Bfloat16Indexer.create((ShortPointer) pointer);
-      case SHORT -> ShortIndexer.create((ShortPointer) pointer);
-      case UINT16 -> UShortIndexer.create((ShortPointer) pointer);
-      case BOOL -> BooleanIndexer.create((BooleanPointer) pointer);
-      case UBYTE -> UByteIndexer.create((BytePointer) pointer);
-      default -> ByteIndexer.create((BytePointer) pointer);
-    };
+    switch (type) {
+      case FLOAT:
+return FloatIndexer.create((FloatPointer) pointer);
+      case DOUBLE:
+return DoubleIndexer.create((DoublePointer) pointer);
+      case INT:
+return IntIndexer.create((IntPointer) pointer);
+      case UINT32:
+return UIntIndexer.create((IntPointer) pointer);
+      case LONG:
+case UINT64:
+return LongIndexer.create((LongPointer) pointer);
+      case HALF:
+return HalfIndexer.create((ShortPointer) pointer);
+      case BFLOAT16:
+return Bfloat16Indexer.create((ShortPointer) pointer);
+      case SHORT:
+return ShortIndexer.create((ShortPointer) pointer);
+      case UINT16:
+return UShortIndexer.create((ShortPointer) pointer);
+      case BOOL:
+return BooleanIndexer.create((BooleanPointer) pointer);
+      case UBYTE:
+return UByteIndexer.create((BytePointer) pointer);
+      default: return ByteIndexer.create((BytePointer) pointer);
+    }
   }
 }

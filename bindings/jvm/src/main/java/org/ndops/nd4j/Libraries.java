@@ -1,5 +1,6 @@
 package org.ndops.nd4j;
 
+import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
@@ -23,31 +24,56 @@ final class Libraries {
     if (isLoaded) {
       return;
     }
-    Path folder;
     try {
-      folder = unpack(Loader.getCacheDir().toPath());
+      Path folder = unpack(Loader.getCacheDir().toPath());
+      try {
+        loadForThisClassLoader(folder, GLUE);
+      } catch (UnsatisfiedLinkError withoutCppRuntime) {
+        // The machine's own runtime is preferred, because plugins are built against it.
+        for (String name : List.of("spare/libgcc_s.so.1", "spare/libstdc++.so.6", GLUE)) {
+          loadForThisClassLoader(folder, name);
+        }
+        // JavaCPP's own library has failed quietly for the same reason.
+        Loader.load(Loader.class);
+      }
     } catch (IOException cause) {
       throw (Error) new UnsatisfiedLinkError("ndops cannot be unpacked: " + cause).initCause(cause);
     }
-
-    try {
-      System.load(folder.resolve(GLUE).toString());
-    } catch (UnsatisfiedLinkError withoutCppRuntime) {
-      // The machine's own runtime is preferred, because plugins are built against it.
-      for (String name : List.of("spare/libgcc_s.so.1", "spare/libstdc++.so.6", GLUE)) {
-        System.load(folder.resolve(name).toString());
-      }
-      // JavaCPP's own library has failed quietly for the same reason.
-      Loader.load(Loader.class);
-    }
     isLoaded = true;
+  }
+
+  /**
+   * The JVM gives a file to one class loader only, so each further one gets a copy of the glue. All
+   * the copies call the one libndops.
+   */
+  private static void loadForThisClassLoader(Path folder, String name) throws IOException {
+    Path original = folder.resolve(name);
+    Path file = original;
+    for (int copies = 1; !loadUnlessTaken(file); copies++) {
+      file = folder.resolve(name + ".copy" + copies);
+      if (file.toFile().length() != Files.size(original)) {
+        copy(name, file);
+      }
+    }
+  }
+
+  private static boolean loadUnlessTaken(Path file) {
+    try {
+      System.load(file.toString());
+      return true;
+    } catch (UnsatisfiedLinkError error) {
+      if (String.valueOf(error.getMessage()).contains("in another classloader")) {
+        return false;
+      }
+      throw error;
+    }
   }
 
   /** Any number of processes may do this at once, since a file gets its name only when whole. */
   static Path unpack(Path cache) throws IOException {
     List<String> contents;
     try (InputStream input = open("contents.txt")) {
-      contents = new String(input.readAllBytes(), UTF_8).lines().toList();
+      contents = new String(input.readAllBytes(), UTF_8).lines().collect(Collectors.toList());
     }
 
     Path folder = cache.toAbsolutePath().resolve("ndops-" + contents.get(0));

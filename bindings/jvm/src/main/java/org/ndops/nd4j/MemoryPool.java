@@ -75,8 +75,7 @@ final class MemoryPool {
     for (int attempt = 1; address == 0; attempt++) {
       if (attempt == ATTEMPTS) {
         throw new OutOfMemoryError(
-            "ndops cannot allocate %d bytes beside the %d in use"
-                .formatted(bytesOf(sizeClass), bytesInUse()));
+"ndops cannot allocate " + bytesOf(sizeClass) + " bytes beside the " + bytesInUse() + " in use");
       }
       collectAndWait();
       freeShelvedBlocks();

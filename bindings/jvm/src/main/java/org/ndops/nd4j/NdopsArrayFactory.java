@@ -1,5 +1,9 @@
 package org.ndops.nd4j;
 
+import java.util.Map;
+import java.util.List;
+import java.util.Random;
+import java.util.LinkedHashMap;
 import java.io.File;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataType;
@@ -52,5 +56,27 @@ public final class NdopsArrayFactory extends CpuNDArrayFactory {
   @Override
   public INDArray createFromNpyHeaderPointer(Pointer image) {
     return Npy.read(image);
+  }
+
+
+  @Override
+  public Pointer convertToNumpy(INDArray array) {
+    return Npy.imageOf(array);
+  }
+
+  @Override
+  public Map<String, INDArray> createFromNpzFile(File file) {
+    Map<String, INDArray> arrays = new LinkedHashMap<>();
+    try (Npz archive = new Npz(file.toPath())) {
+      for (int k = 0; k < archive.size(); k++) {
+        arrays.put(archive.name(k), Npy.read(archive.image(k)));
+      }
+    }
+    return arrays;
+  }
+
+  @Override
+  public void shuffle(List<INDArray> arrays, Random random, List<int[]> axes) {
+    Tads.keepAllDuring(() -> super.shuffle(arrays, random, axes));
   }
 }

@@ -127,7 +127,10 @@ final class NdopsBuffer extends BaseCpuDataBuffer {
     start = address;
     reach = bytes;
     pointer = Elements.pointer(type, address, Math.min(length, bytes / elementSize));
-    indexer = Elements.indexer(type, pointer);
+
+    // ND4J gives a strided view the length of its elements, and then reads past that by strides.
+    boolean reachesFurther = bytes > length * elementSize;
+    indexer = Elements.indexer(type, reachesFurther ? Elements.pointer(type, address, bytes / elementSize) : pointer);
   }
 
   private void requireOpen() {

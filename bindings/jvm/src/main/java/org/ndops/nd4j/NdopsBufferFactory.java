@@ -19,8 +19,8 @@ public final class NdopsBufferFactory extends DefaultDataBufferFactory {
 
   @Override
   public DataBuffer create(DataBuffer parent, long offset, long length) {
-    return parent instanceof NdopsBuffer own
-        ? new NdopsBuffer(own, offset, length)
+    return parent instanceof NdopsBuffer
+        ? new NdopsBuffer((NdopsBuffer) parent, offset, length)
         : super.create(parent, offset, length);
   }
 

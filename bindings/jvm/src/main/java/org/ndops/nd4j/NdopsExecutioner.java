@@ -1,5 +1,7 @@
 package org.ndops.nd4j;
 
+import org.nd4j.linalg.api.shape.TadPack;
+import org.nd4j.linalg.api.ops.Op;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
@@ -38,7 +40,14 @@ public final class NdopsExecutioner extends NativeOpExecutioner {
   }
 
   @Override
+  public INDArray exec(Op op, OpContext context) {
+    BatchClients.awaitSubscriptions();
+    return super.exec(op, context);
+  }
+
+  @Override
   public INDArray[] exec(CustomOp op) {
+    BatchClients.awaitSubscriptions();
     DeclarableCall call = DeclarableCall.of(op);
     boolean allocates = op.numOutputArguments() == 0 && !op.isInplaceCall();
     if (allocates) {
@@ -56,9 +65,11 @@ public final class NdopsExecutioner extends NativeOpExecutioner {
 
   @Override
   public INDArray[] exec(CustomOp op, OpContext context) {
+    BatchClients.awaitSubscriptions();
     long start = profilingConfigurableHookIn(op, context);
     List<INDArray> outputs = context.getOutputArrays();
-    if (context instanceof NdopsContext own) {
+    if (context instanceof NdopsContext) {
+      NdopsContext own = (NdopsContext) context;
       DeclarableCall call = DeclarableCall.of(op, own);
       int phase = own.getExecutionMode().ordinal();
       var mode =
@@ -80,7 +91,7 @@ public final class NdopsExecutioner extends NativeOpExecutioner {
   public List<LongShapeDescriptor> calculateOutputShape(CustomOp op, OpContext context) {
     DeclarableCall call = context == null ? DeclarableCall.of(op) : DeclarableCall.of(op, context);
     // SameDiff asks before it has the inputs, and takes no shapes for "not yet known".
-    boolean lacksInputs = call.inputs().isEmpty() && op.getDescriptor().getNumInputs() >= 1;
+    boolean lacksInputs = !call.hasInputs() && op.getDescriptor().getNumInputs() >= 1;
     return lacksInputs ? List.of() : call.shapes();
   }
 
@@ -97,14 +108,19 @@ public final class NdopsExecutioner extends NativeOpExecutioner {
   }
 
   @Override
+  public TadPack tadShapeInfoAndOffsets(INDArray array, int[] axes) {
+    return Tads.of(array, axes);
+  }
+
+  @Override
   public int useCount(DataBuffer buffer) {
-    return buffer instanceof NdopsBuffer own ? own.useCount() : super.useCount(buffer);
+    return buffer instanceof NdopsBuffer ? ((NdopsBuffer) buffer).useCount() : super.useCount(buffer);
   }
 
   @Override
   public String getString(DataBuffer buffer, long index) {
-    if (buffer instanceof Utf8Buffer strings) {
-      return strings.getString(index);
+    if (buffer instanceof Utf8Buffer) {
+      return ((Utf8Buffer) buffer).getString(index);
     }
     throw new ND4JIllegalStateException("a buffer of " + buffer.dataType() + " holds no strings");
   }

@@ -9,7 +9,7 @@ import org.nd4j.nativeblas.OpaqueContext;
 import org.nd4j.nativeblas.OpaqueDataBuffer;
 
 /** libnd4j's functions, where they are more than a call of the library's. */
-public final class NdopsOps extends ForwardingOps {
+public final class NdopsOps extends NumpyOps {
   private final AtomicBoolean isStarting = new AtomicBoolean(true);
 
   /** For ND4J, which finds this class in backend.properties. */
@@ -54,34 +54,5 @@ public final class NdopsOps extends ForwardingOps {
     } else {
       super.setGraphContextOutputBuffer(context, index, data, shape, null);
     }
-  }
-
-  // These are in libnd4j's JNI glue rather than in the library.
-
-  @Override
-  public Pointer numpyFromFile(BytePointer path) {
-    return Npy.imageOf(Path.of(Addresses.textAt(Addresses.of(path, 1))));
-  }
-
-  @Override
-  public void releaseNumpy(Pointer image) {
-    image.deallocate();
-  }
-
-  @Override
-  public Pointer dataPointForNumpy(Pointer image) {
-    return Addresses.pointerTo(Addresses.of(image, 1) + Npy.headerSize(image), 0);
-  }
-
-  @Override
-  public int elementSizeForNpyArray(Pointer image) {
-    return Npy.shapeOf(image).dataType().width();
-  }
-
-  @Override
-  public Pointer numpyHeaderForNd4j(Pointer data, Pointer shape, long width, LongPointer size) {
-    BytePointer header = new BytePointer(Npy.header(Shapes.at(Addresses.of(shape, 1))));
-    size.put(header.capacity());
-    return header;
   }
 }

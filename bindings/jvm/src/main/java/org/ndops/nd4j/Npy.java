@@ -48,6 +48,22 @@ final class Npy {
     }
   }
 
+  /** Row-major, whatever the array's layout. */
+  static BytePointer imageOf(INDArray array) {
+    byte[] header = header(array.shapeDescriptor());
+    int start = header.length - 1;
+    long bytes = array.length() * array.dataType().width();
+
+    BytePointer image = new BytePointer(start + bytes).put(header, 0, start);
+    if (bytes > 0) {
+      boolean isRowMajor = Arrays.equals(array.stride(), Nd4j.getStrides(array.shape(), 'c'));
+      INDArray dense = isRowMajor ? array : array.dup('c');
+      Pointer.memcpy(Addresses.pointerTo(image.address() + start, 0), dense.data().addressPointer(), bytes);
+      Reference.reachabilityFence(dense);
+    }
+    return image;
+  }
+
   static INDArray read(Pointer image) {
     LongShapeDescriptor shape = shapeOf(image);
     long start = headerSize(image);
@@ -76,7 +92,7 @@ final class Npy {
     requireBytes(image, LONG_PREFIX_BYTES);
     ByteBuffer prefix =
         Addresses.pointerTo(Addresses.of(image, 1), LONG_PREFIX_BYTES).asByteBuffer();
-    if (!prefix.slice(0, MAGIC.length).equals(ByteBuffer.wrap(MAGIC))) {
+    if (!prefix.duplicate().limit(MAGIC.length).equals(ByteBuffer.wrap(MAGIC))) {
       throw new ND4JIllegalStateException("this is not an npy file: it lacks the magic string");
     }
     return prefix.get(MAGIC.length) == 1
@@ -95,11 +111,10 @@ final class Npy {
 
   /** For row-major data. It ends with a NUL that is no part of the file, as ND4J expects. */
   static byte[] header(LongShapeDescriptor shape) {
-    long[] dims = shape.getShape();
+    long[] dims = shape.isEmpty() && shape.rank() == 0 ? new long[] {0} : shape.getShape();
     String sizes = Arrays.stream(dims).mapToObj(Long::toString).collect(Collectors.joining(", "));
     String dictionary =
-        "{'descr': '%s', 'fortran_order': False, 'shape': (%s%s), }"
-            .formatted(describe(shape.dataType()), sizes, dims.length == 1 ? "," : "");
+String.format("{'descr': '%s', 'fortran_order': False, 'shape': (%s%s), }", describe(shape.dataType()), sizes, dims.length == 1 ? "," : "");
     int padding = Math.floorMod(-(PREFIX_BYTES + dictionary.length() + 1), HEADER_ALIGNMENT);
     byte[] text = (dictionary + " ".repeat(padding) + "\n").getBytes(ISO_8859_1);
 
@@ -113,14 +128,11 @@ final class Npy {
   }
 
   private static String describe(DataType type) {
-    String kind =
-        switch (type) {
-          case BOOL -> "b";
-          case HALF, FLOAT, DOUBLE -> "f";
-          case BYTE, SHORT, INT, LONG -> "i";
-          case UBYTE, UINT16, UINT32, UINT64 -> "u";
-          default -> throw new ND4JIllegalStateException("the npy format has no dtype " + type);
-        };
-    return (type.width() == 1 ? "|" : "<") + kind + type.width();
+    if (type == DataType.BFLOAT16 || !Elements.haveFixedWidth(type)) {
+      throw new ND4JIllegalStateException("the npy format has no dtype " + type);
+    }
+    String integerKind = type.isSigned() ? "i" : "u";
+    String numberKind = type.isFPType() ? "f" : integerKind;
+    return (type.width() == 1 ? "|" : "<") + (type == DataType.BOOL ? "b" : numberKind) + type.width();
   }
 }

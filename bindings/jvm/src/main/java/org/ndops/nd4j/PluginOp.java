@@ -14,15 +14,14 @@ import org.nd4j.linalg.api.ops.DynamicCustomOp;
 /**
  * A plugin's op as a node of a SameDiff graph, which can be trained, saved and loaded.
  *
- * <p>It follows libnd4j's conventions. The outputs have the first input's dtype. The gradient is
- * the op NAME_bp, which takes the same arguments, the inputs and then the outputs' gradients, and
- * gives one gradient for each input.
+ * <p>The outputs have the first input's dtype. The gradient is found as in the library's graphs.
  */
 public final class PluginOp extends DynamicCustomOp {
   private static final String NAME_PROPERTY = "pluginOpName";
 
   private String name = "plugin_op";
   private int outputCount = 1;
+  private List<DataType> outputTypes;
 
   /** For SameDiff, as it loads or copies a graph. */
   public PluginOp() {}
@@ -42,6 +41,18 @@ public final class PluginOp extends DynamicCustomOp {
     PluginOp prototype = new PluginOp();
     prototype.setName(opName);
     ImportClassMapping.getOpNameMapping().putIfAbsent(opName, prototype);
+  }
+
+  /** A node with the same arguments as another, and outputs of the given dtypes. */
+  static SDVariable[] callLike(DynamicCustomOp model, String opName, List<SDVariable> inputs, List<DataType> types) {
+    PluginOp op = new PluginOp(model.getSameDiff(), opName, inputs.toArray(SDVariable[]::new));
+    op.outputCount = types.size();
+    op.outputTypes = types;
+    op.addTArgument(model.tArgs());
+    op.addIArgument(model.iArgs());
+    op.addBArgument(model.bArgs());
+    op.addDArgument(model.dArgs());
+    return op.outputVariables();
   }
 
   private void setName(String opName) {
@@ -65,21 +76,12 @@ public final class PluginOp extends DynamicCustomOp {
 
   @Override
   public List<DataType> calculateOutputDataTypes(List<DataType> inputTypes) {
-    return Collections.nCopies(outputCount, inputTypes.get(0));
+    return outputTypes != null ? outputTypes : Collections.nCopies(outputCount, inputTypes.get(0));
   }
 
   @Override
   public List<SDVariable> doDiff(List<SDVariable> outputGradients) {
-    List<SDVariable> inputs = new ArrayList<>(List.of(args()));
-    inputs.addAll(outputGradients);
-
-    PluginOp gradient = new PluginOp(sameDiff, name + "_bp", inputs.toArray(SDVariable[]::new));
-    gradient.outputCount = args().length;
-    gradient.addTArgument(tArgs());
-    gradient.addIArgument(iArgs());
-    gradient.addBArgument(bArgs());
-    gradient.addDArgument(dArgs());
-    return List.of(gradient.outputVariables());
+    return Gradients.of(this, outputGradients);
   }
 
   @Override
@@ -89,8 +91,9 @@ public final class PluginOp extends DynamicCustomOp {
 
   @Override
   public void setPropertiesForFunction(Map<String, Object> properties) {
-    if (properties.get(NAME_PROPERTY) instanceof String saved) {
-      setName(saved);
+    Object saved = properties.get(NAME_PROPERTY);
+    if (saved instanceof String) {
+      setName((String) saved);
     }
   }
 }

@@ -10,13 +10,17 @@ import org.nd4j.linalg.api.ops.CustomOpDescriptor;
 /** The library's ops by name, including those of plugins that were loaded a moment ago. */
 final class Registry {
   /** The library gives its listing a new address whenever that changes. */
-  private record Listing(long address, Map<String, CustomOpDescriptor> ops) {}
+  private static final class Listing {
+    final long address;
+    final Map<String, CustomOpDescriptor> ops;
+
+    Listing(long address, Map<String, CustomOpDescriptor> ops) {
+      this.address = address;
+      this.ops = ops;
+    }
+  }
 
   private static volatile Listing listing = new Listing(0, Map.of());
-
-  static {
-    Libraries.load();
-  }
 
   private Registry() {}
 
@@ -28,6 +32,15 @@ final class Registry {
       listing = known;
     }
     return known.ops;
+  }
+
+  /** One of the names of an op that is there. */
+  static String nameOf(long hash) {
+    return ops().entrySet().stream()
+        .filter(op -> op.getValue().getHash() == hash)
+        .findAny()
+        .orElseThrow()
+        .getKey();
   }
 
   /** Each record is name:hash:inputs:outputs:inPlace:floats:integers. */
@@ -51,9 +64,7 @@ final class Registry {
 
   static void load(Path plugin, boolean takeOver) {
     Pointer path = Addresses.copyOf(plugin.toAbsolutePath().toString());
-    loadPlugin(path.address(), takeOver);
+    Extensions.loadPlugin(path.address(), takeOver);
     Reference.reachabilityFence(path);
   }
-
-  private static native void loadPlugin(long path, boolean takeOver);
 }

@@ -1,5 +1,6 @@
 package org.ndops.nd4j;
 
+import org.bytedeco.javacpp.indexer.LongIndexer;
 import java.util.Arrays;
 import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
@@ -8,7 +9,7 @@ import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.cpu.nativecpu.buffer.LongBuffer;
 
-/** A shapeInfo that the library has interned. Those in recent use are shared between arrays. */
+/** A shapeInfo, freed with the last array that has it. Those in recent use are shared. */
 final class ShapeBuffer extends LongBuffer {
   static final long EMPTY_FLAG = 8;
 
@@ -19,15 +20,47 @@ final class ShapeBuffer extends LongBuffer {
   /** Read without a lock: an entry's fields are final, and a lost one is only made again. */
   private static final Entry[] CACHE = new Entry[(1 << CACHE_BITS) + WAYS];
 
-  private record Entry(
-      long[] dims, long[] strides, long traits, ShapeBuffer buffer, long[] words) {}
+  private static final class Entry {
+    final long[] dims;
+    final long[] strides;
+    final long traits;
+    final ShapeBuffer buffer;
+    final long[] words;
 
-  private final transient LongPointer start;
+    Entry(long[] dims, long[] strides, long traits, ShapeBuffer buffer) {
+      this.dims = dims.clone();
+      this.strides = strides.clone();
+      this.traits = traits;
+      this.buffer = buffer;
+      words = buffer.asLong();
+    }
+  }
 
-  private ShapeBuffer(long address) {
-    super(Addresses.pointerTo(address, 0), Abi.lengthForShapeBufferPointer(address));
-    start = new LongPointer(Addresses.pointerTo(address, 0));
+  /** Keeps the memory for as long as a call holds the pointer. */
+  private static final class Words extends LongPointer {
+    private final DataBuffer memory;
+
+    Words(long[] values) {
+      super((Pointer) null);
+      memory = new NdopsBuffer(DataType.INT64, values.length, false, null);
+      ((LongIndexer) memory.indexer()).put(0, values);
+      address = memory.addressPointer().address();
+      limit = values.length;
+      capacity = values.length;
+    }
+  }
+
+  private final transient Words start;
+
+  private ShapeBuffer(Words words) {
+    super(words, words.capacity());
+    start = words;
     setConstant(true);
+  }
+
+  static ShapeBuffer copyOf(long shapeInfo) {
+    int count = Shapes.wordCount((int) Addresses.wordsAt(shapeInfo, 1)[0]);
+    return new ShapeBuffer(new Words(Addresses.wordsAt(shapeInfo, count)));
   }
 
   /** The buffer and its words. The element-wise stride is worked out by the library. */
@@ -47,20 +80,21 @@ final class ShapeBuffer extends LongBuffer {
       }
     }
 
-    ShapeBuffer buffer = intern(dims, strides, order, type, isEmpty);
-    long[] words = buffer.asLong();
+    Entry made = new Entry(dims, strides, traits, make(dims, strides, order, type, isEmpty));
     System.arraycopy(CACHE, first, CACHE, first + 1, WAYS - 1);
-    CACHE[first] = new Entry(dims.clone(), strides.clone(), traits, buffer, words);
-    return new Pair<>(buffer, words);
+    CACHE[first] = made;
+    return new Pair<>(made.buffer, made.words);
   }
 
-  private static ShapeBuffer intern(
+  private static ShapeBuffer make(
       long[] dims, long[] strides, char order, DataType type, boolean isEmpty) {
-    CallScratch.Lists lists = CallScratch.current().lists(2 * dims.length);
+    int rank = dims.length;
+    CallScratch.Lists lists = CallScratch.current().lists(2 * rank + Shapes.wordCount(rank));
     long dimsAt = lists.add(dims);
-    long stridesAt = lists.add(Arrays.copyOf(strides, dims.length));
-    long handle = Abi.shapeBuffer(dims.length, dimsAt, stridesAt, type.toInt(), order, 0, isEmpty);
-    return new ShapeBuffer(Abi.getConstantShapeBufferPrimary(handle));
+    long stridesAt = lists.add(Arrays.copyOf(strides, rank));
+    long shapeInfo = lists.reserve(Shapes.wordCount(rank));
+    Extensions.writeShapeInfo(rank, dimsAt, stridesAt, type.toInt(), order, isEmpty, shapeInfo);
+    return copyOf(shapeInfo);
   }
 
   @Override

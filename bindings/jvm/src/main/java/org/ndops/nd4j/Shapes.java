@@ -6,9 +6,13 @@ import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 
 /** Reads the shapeInfos that the library hands out. */
 final class Shapes {
-  private static final int MOST_WORDS = 2 * 32 + 4;
+  private static final int MOST_WORDS = wordCount(32);
 
   private Shapes() {}
+
+  static int wordCount(int rank) {
+    return 2 * rank + 4;
+  }
 
   static LongShapeDescriptor at(long address) {
     LongIndexer words =

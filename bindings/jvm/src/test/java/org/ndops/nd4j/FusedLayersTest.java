@@ -34,7 +34,15 @@ import org.nd4j.linalg.learning.config.Sgd;
 /** A layer whose fused op fails falls back silently, so this looks at which ops ran. */
 class FusedLayersTest {
   /** What two steps of training changed, and the declarable ops that they ran. */
-  private record Training(INDArray change, Set<String> ops) {}
+  private static final class Training {
+    final INDArray change;
+    final Set<String> ops;
+
+    Training(INDArray change, Set<String> ops) {
+      this.change = change;
+      this.ops = ops;
+    }
+  }
 
   /** ND4J has no setter for it. */
   private static void install(OpExecutioner executioner) {
@@ -46,8 +54,8 @@ class FusedLayersTest {
   private static OpExecutioner recording(OpExecutioner real, Set<String> ops) {
     InvocationHandler handler =
         (proxy, method, arguments) -> {
-          if (method.getName().startsWith("exec") && arguments[0] instanceof CustomOp op) {
-            ops.add(op.opName());
+          if (method.getName().startsWith("exec") && arguments[0] instanceof CustomOp) {
+            ops.add(((CustomOp) arguments[0]).opName());
           }
           return method.invoke(real, arguments);
         };
@@ -106,9 +114,9 @@ class FusedLayersTest {
     Training fused = train(network, batch, true);
     Training plain = train(network, batch, false);
     Set<String> wanted = Set.of("conv2d", "conv2d_bp", "batchnorm", "batchnorm_bp");
-    assertTrue(fused.ops().containsAll(wanted), fused.ops().toString());
-    assertFalse(fused.ops().contains("im2col"));
-    assertTrue(plain.ops().contains("im2col"), plain.ops().toString());
-    assertEquals(0, fused.change().sub(plain.change()).amaxNumber().doubleValue(), 1e-4);
+    assertTrue(fused.ops.containsAll(wanted), fused.ops.toString());
+    assertFalse(fused.ops.contains("im2col"));
+    assertTrue(plain.ops.contains("im2col"), plain.ops.toString());
+    assertEquals(0, fused.change.sub(plain.change).amaxNumber().doubleValue(), 1e-4);
   }
 }

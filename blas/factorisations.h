@@ -31,6 +31,7 @@ class LuFactors {
   NDArray inverse() const;
 
  private:
+  /// For dense, row-major sides.
   NDArray solveInPlace(NDArray sides) const;
 
   NDArray factors_;
@@ -42,6 +43,13 @@ enum class Triangle { Lower, Upper };
 /// Works in place, on row-major matrices x of a compute type: the upper triangle becomes the u with
 /// uᵀ u = x, and what lies below it is undefined.
 void factorCholesky(const NDArray& matrices);
+
+/// The same for the symmetric part of x, into new matrices. Refuses an x that differs from its
+/// transpose by more than `tolerance`, relative to the diagonal.
+NDArray choleskyFactorOf(const NDArray& x, double tolerance);
+
+/// target = the transpose of u's upper triangle, where u comes from choleskyFactorOf.
+void transposeUpperTriangle(const NDArray& u, const NDArray& target);
 
 /// t⁻¹ b, for one triangle of t. A zero on its diagonal gives infinities or NaN.
 NDArray solveTriangular(const NDArray& t, Triangle triangle, const NDArray& b);

@@ -42,19 +42,21 @@ void copyMatrices(const NDArray& source, const NDArray& target) {
   });
 }
 
-NDArray newMatrices(const NDArray& model, LongType rows, LongType columns) {
+NDArray newRowMajorMatrices(const NDArray& model, LongType rows, LongType columns) {
   constexpr LongType kMost = std::numeric_limits<int>::max();
   require(checkedProduct(rows, columns) <= kMost,
           "a matrix to factorise has at most {} elements, got {} by {}", kMost, rows, columns);
 
-  const int batchRank = model.rankOf() - 2;
-  Dims dims = model.dims().first(batchRank);
+  Dims dims = model.dims().first(model.rankOf() - 2);
   dims.append({rows, columns});
-  const NDArray memory = NDArray::uninitialized(Shape(computeType(model.dataType()), dims));
+  return NDArray::uninitialized(Shape(computeType(model.dataType()), dims));
+}
 
-  Dims strides = memory.strides().first(batchRank);
+NDArray newMatrices(const NDArray& model, LongType rows, LongType columns) {
+  const NDArray memory = newRowMajorMatrices(model, rows, columns);
+  Dims strides = memory.strides().first(model.rankOf() - 2);
   strides.append({1, rows});
-  return memory.view(Shape(memory.dataType(), dims, strides, 'c'));
+  return memory.view(Shape(memory.dataType(), memory.dims(), strides, 'c'));
 }
 
 NDArray newIdentities(const NDArray& model, LongType rows, LongType columns) {

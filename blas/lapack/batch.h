@@ -36,6 +36,9 @@ NDArray newVectors(const NDArray& model, LongType length, DataType type);
 
 NDArray columnMajorCopy(const NDArray& x);
 
+/// Like newMatrices, but row-major.
+NDArray newRowMajorMatrices(const NDArray& model, LongType rows, LongType columns);
+
 /// One of newMatrices, with its extents as LAPACK takes them.
 template <class T>
 struct ColumnMajor {
@@ -51,6 +54,14 @@ struct ColumnMajor {
   int columns;
   T* data;
 };
+
+/// One of dense, row-major matrices.
+template <class T>
+Matrix<T> rowMajor(const NDArray& matrices, LongType index) {
+  const LongType rows = matrices.sizeAt(-2);
+  const LongType columns = matrices.sizeAt(-1);
+  return {matrices.data<T>() + index * rows * columns, rows, columns, columns};
+}
 
 /// Calls `body(index)` for each of `matrices`, unless they are empty.
 void forEachIndex(const NDArray& matrices, FunctionRef<void(LongType)> body);

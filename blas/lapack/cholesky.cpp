@@ -1,11 +1,14 @@
 // Cholesky's factorisation, by halving: all but the blocks on the diagonal is level-3 work.
 #include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "blas/factorisations.h"
 #include "blas/gemm/panels.h"
 #include "blas/lapack/batch.h"
 #include "blas/lapack/triangular.h"
+#include "kernels/moving/dense.h"
+#include "ndops/parallel.h"
 
 namespace sd::blas {
 namespace {
@@ -79,15 +82,88 @@ LongType factor(Matrix<T> a) {
   return half + factor(tail);
 }
 
+template <class T>
+void requirePositiveDefinite(Matrix<T> a, LongType index) {
+  const LongType pivot = factor(a);
+  require(pivot == a.rows, "matrix {} is not positive definite: pivot {} is not positive", index,
+          pivot);
+}
+
+/// Calls `body(top, rows)` for bands that stay in cache while they are transposed.
+void forEachBand(LongType order, FunctionRef<void(LongType, LongType)> body) {
+  constexpr LongType kRows = 32;
+  const auto bands = [&](LongType begin, LongType end) {
+    for (LongType top = begin * kRows; top < std::min(end * kRows, order); top += kRows) {
+      body(top, std::min(kRows, order - top));
+    }
+  };
+
+  // A matrix that one thread factorises should stay in that thread's cache.
+  const LongType count = divideRoundingUp(order, kRows);
+  parallel_for(count, order > 2 * kLargestBlock ? 1 : count, bands);
+}
+
+/// Writes the upper triangle of (x + xᵀ) / 2. Returns whether the two were within `tolerance`.
+template <class T>
+bool symmetrise(Matrix<const T> x, Matrix<T> upper, T tolerance) {
+  const LongType n = x.rows;
+  const Scratch<T> scales(n);
+  for (LongType k = 0; k < n; ++k) scales[k] = std::sqrt(tolerance * x(k, k));
+
+  std::atomic<bool> isSymmetric = true;
+  forEachBand(n, [&](LongType top, LongType rows) {
+    copyMatrix(x.transposed().rowRange(top, rows).columnRange(top, n - top),
+               upper.rowRange(top, rows).columnRange(top, n - top));
+
+    int isApart = 0;
+    for (LongType i = top; i < top + rows; ++i) {
+      const T* __restrict own = &x(i, 0);
+      T* __restrict mirrored = &upper(i, 0);
+      const T scale = scales[i];
+      for (LongType j = i + 1; j < n; ++j) {
+        const T difference = own[j] - mirrored[j];
+        isApart |= std::abs(difference) > scale * scales[j];
+        mirrored[j] += difference / 2;
+      }
+    }
+    if (isApart != 0) isSymmetric = false;
+  });
+  return isSymmetric;
+}
+
 }  // namespace
 
 void factorCholesky(const NDArray& matrices) {
   forEachMatrix(matrices, [&]<class T>(LongType index) {
-    const ColumnMajor<T> lower(matrices, index);
-    const LongType pivot = factor(lower.matrix().transposed());
-    require(pivot == lower.rows, "matrix {} is not positive definite: pivot {} is not positive",
-            index, pivot);
+    requirePositiveDefinite(rowMajor<T>(matrices, index), index);
   });
+}
+
+NDArray choleskyFactorOf(const NDArray& x, double tolerance) {
+  NDArray u = newRowMajorMatrices(x, x.sizeAt(-1), x.sizeAt(-1));
+  const NDArray dense = kernels::contiguous(x, u.dataType());
+
+  forEachMatrix(u, [&]<class T>(LongType index) {
+    require(symmetrise<T>(rowMajor<T>(dense, index), rowMajor<T>(u, index), tolerance),
+            "matrix {} is not symmetric", index);
+    requirePositiveDefinite(rowMajor<T>(u, index), index);
+  });
+  return u;
+}
+
+void transposeUpperTriangle(const NDArray& u, const NDArray& target) {
+  const kernels::DenseOutput dense(target, u.dataType());
+  forEachMatrix(u, [&]<class T>(LongType index) {
+    const Matrix<T> source = rowMajor<T>(u, index).transposed();
+    const Matrix<T> lower = rowMajor<T>(dense.array(), index);
+
+    forEachBand(lower.rows, [&](LongType top, LongType rows) {
+      copyMatrix(source.rowRange(top, rows).columnRange(0, top + rows),
+                 lower.rowRange(top, rows).columnRange(0, top + rows));
+      for (LongType i = top; i < top + rows; ++i) std::fill(&lower(i, i + 1), &lower(i + 1, 0), 0);
+    });
+  });
+  dense.commit();
 }
 
 }  // namespace sd::blas

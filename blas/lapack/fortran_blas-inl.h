@@ -202,27 +202,6 @@ void BLAS_ROUTINE(trmm)(Letter side, Letter half, Letter transposes, Letter diag
   const auto t = triangleOf(a, is(side, 'L') ? m : n, aStride, half, transposes, diagonal);
   applyTriangle(&trmm<Real>, side, t, matrixOf(b, m, n, bStride), alpha);
 }
-
-// LAPACK's own row interchanges, which it does on one thread and across the columns' grain.
-
-void BLAS_ROUTINE(laswp)(Int n, Real* a, Int aStride, Int first, Int last, const int* pivots,
-                         Int step) {
-  const int count = last - first + 1;
-  const int direction = step > 0 ? 1 : -1;
-  const int start = step > 0 ? first - 1 : last - 1;
-  const auto targets = columnOf(pivots + first - 1, count, step);
-
-  calledFromFortran([&] {
-    parallel_for(n, grainFor(4 * LongType{count}), [&](LongType begin, LongType end) {
-      for (LongType j = begin; j < end; ++j) {
-        Real* column = a + j * aStride;
-        for (LongType k = 0; k < targets.rows; ++k) {
-          std::swap(column[start + k * direction], column[targets(k, 0) - 1]);
-        }
-      }
-    });
-  });
-}
 }
 // NOLINTEND(misc-definitions-in-headers)
 

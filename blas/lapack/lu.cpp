@@ -6,9 +6,44 @@
 #include "blas/lapack/batch.h"
 #include "blas/lapack/triangular.h"
 #include "blas/lapack/vector_kernels.h"
+#include "blas/product.h"
+#include "ndops/parallel.h"
 
 namespace sd::blas {
 namespace {
+
+constexpr LongType kPanelColumns = 16;
+
+/// Lets row k change places with row swaps[k], for k in [first, last), where columns are dense.
+template <class T>
+void swapRows(Matrix<T> a, const int* swaps, LongType first, LongType last) {
+  parallel_for(a.columns, grainFor(4 * (last - first)), [&](LongType begin, LongType end) {
+    for (LongType j = begin; j < end; ++j) {
+      T* column = &a(0, j);
+      for (LongType k = first; k < last; ++k) std::swap(column[k], column[swaps[k]]);
+    }
+  });
+}
+
+/// By halving, for dense columns that are no more than the rows.
+template <class T>
+void factorLu(Matrix<T> a, int* swaps) {
+  if (a.columns <= kPanelColumns) return vectorKernels<T>().factorPanel(a, swaps);
+
+  const LongType half = roundUp(a.columns / 2, kPanelColumns);
+  const Matrix<T> left = a.columnRange(0, half);
+  const Matrix<T> right = a.columnRange(half, a.columns - half);
+  const Matrix<T> tail = right.rowRange(half, a.rows - half);
+
+  factorLu(left, swaps);
+  swapRows(right, swaps, 0, half);
+  trsm<T>({left.rowRange(0, half), true, true}, right.rowRange(0, half));
+  multiply(left.rowRange(half, tail.rows), right.rowRange(0, half), tail, T{-1}, T{1});
+
+  factorLu(tail, swaps + half);
+  for (LongType k = half; k < a.columns; ++k) swaps[k] += static_cast<int>(half);
+  swapRows(left, swaps, half, a.columns);
+}
 
 /// The usual size of the rounding error in pivot k. An error e in the matrix moves that pivot by
 /// yᵀ e x, where x and y are the null vectors that the leading block has if the pivot is 0.
@@ -72,9 +107,7 @@ LuFactors::LuFactors(const NDArray& x)
     : factors_(columnMajorCopy(x)), swaps_(newVectors(x, x.sizeAt(-1), INT32)) {
   forEachMatrix(factors_, [&]<class T>(LongType index) {
     const ColumnMajor<T> a(factors_, index);
-    int* swaps = swaps_.data<int>() + index * a.rows;
-    int info = 0;
-    NDOPS_LAPACK(T, getrf2, &a.rows, &a.rows, a.data, &a.rows, swaps, &info);
+    factorLu(a.matrix(), swaps_.data<int>() + index * a.rows);
   });
 }
 
@@ -85,7 +118,7 @@ NDArray LuFactors::permutations() const {
     const int* swaps = swaps_.data<int>() + index * n;
     int* rows = result.data<int>() + index * n;
     std::iota(rows, rows + n, 0);
-    for (LongType k = 0; k < n; ++k) std::swap(rows[k], rows[swaps[k] - 1]);
+    for (LongType k = 0; k < n; ++k) std::swap(rows[k], rows[swaps[k]]);
   });
   return result;
 }
@@ -101,7 +134,7 @@ NDArray LuFactors::determinants() const {
     int exponent = 0;
     for (int k = 0; k < lu.rows; ++k) {
       int shift = 0;
-      fraction = std::frexp(fraction * (swaps[k] == k + 1 ? lu(k, k) : -lu(k, k)), &shift);
+      fraction = std::frexp(fraction * (swaps[k] == k ? lu(k, k) : -lu(k, k)), &shift);
       exponent += shift;
     }
     result.data<double>()[index] = std::ldexp(fraction, exponent);
@@ -120,11 +153,15 @@ NDArray LuFactors::logAbsDeterminants() const {
 }
 
 NDArray LuFactors::solve(const NDArray& b) const {
-  return solveInPlace(columnMajorCopy(b));
+  NDArray sides = newRowMajorMatrices(b, b.sizeAt(-2), b.sizeAt(-1));
+  copyMatrices(b, sides);
+  return solveInPlace(std::move(sides));
 }
 
 NDArray LuFactors::inverse() const {
-  return solveInPlace(newIdentities(factors_, factors_.sizeAt(-1), factors_.sizeAt(-1)));
+  // An identity is the same by rows as by columns.
+  const NDArray identities = newIdentities(factors_, factors_.sizeAt(-1), factors_.sizeAt(-1));
+  return solveInPlace(identities.view(Shape(identities.dataType(), identities.dims())));
 }
 
 NDArray LuFactors::solveInPlace(NDArray sides) const {
@@ -132,24 +169,28 @@ NDArray LuFactors::solveInPlace(NDArray sides) const {
 
   forEachMatrix(factors_, [&]<class T>(LongType index) {
     const ColumnMajor<T> lu(factors_, index);
-    const ColumnMajor<T> x(sides, index);
     requireRegular(lu, index);
 
-    int info = 0;
-    NDOPS_LAPACK(T, getrs, "N", &x.rows, &x.columns, lu.data, &x.rows,
-                 swaps_.data<int>() + index * x.rows, x.data, &x.rows, &info);
+    const Matrix<T> x = rowMajor<T>(sides, index);
+    const int* swaps = swaps_.data<int>() + index * x.rows;
+    for (LongType k = 0; k < x.rows; ++k) {
+      if (swaps[k] != k) std::swap_ranges(&x(k, 0), &x(k + 1, 0), &x(swaps[k], 0));
+    }
+    trsm<T>({lu.matrix(), true, true}, x);
+    trsm<T>({lu.matrix(), false}, x);
   });
   return sides;
 }
 
 NDArray solveTriangular(const NDArray& t, Triangle triangle, const NDArray& b) {
-  NDArray solutions = columnMajorCopy(b);
+  NDArray solutions = newRowMajorMatrices(b, b.sizeAt(-2), b.sizeAt(-1));
+  copyMatrices(b, solutions);
   if (solutions.isEmpty()) return solutions;
 
   const NDArray triangles = columnMajorCopy(t);
   forEachMatrix(triangles, [&]<class T>(LongType index) {
     trsm<T>({ColumnMajor<T>(triangles, index).matrix(), triangle == Triangle::Lower},
-            ColumnMajor<T>(solutions, index).matrix());
+            rowMajor<T>(solutions, index));
   });
   return solutions;
 }

@@ -17,6 +17,9 @@ enum class Action { Solve, Multiply };
 // Larger triangles are halved, which leaves most of the work to GEMM.
 constexpr LongType kLargestBlock = 128;
 
+// Twice the multiply-adds that take as long as packing a panel and unpacking it.
+constexpr LongType kMostForSubstitution = 256;
+
 // A multiple of every target's vector.
 template <class T>
 constexpr LongType kWidestVector = simd::kVectorBytes / sizeof(T);
@@ -41,6 +44,20 @@ void applyToPanel(Action action, const MicroKernels<T>& kernels, Triangular<T> t
     } else {
       vectorKernels<T>().multiplyLower(corner, t.hasUnitDiagonal, strip);
       addRowsAbove(1);
+    }
+  }
+}
+
+/// Solves one number at a time, which is quickest for a few.
+template <class T>
+void substitute(Triangular<T> t, Matrix<T> x) {
+  for (LongType step = 0; step < x.rows; ++step) {
+    const LongType i = t.isLower ? step : x.rows - 1 - step;
+    const LongType known = t.isLower ? 0 : i + 1;
+    for (LongType j = 0; j < x.columns; ++j) {
+      T rest = x(i, j);
+      for (LongType k = known; k < known + step; ++k) rest -= t.matrix(i, k) * x(k, j);
+      x(i, j) = t.hasUnitDiagonal ? rest : rest / t.matrix(i, i);
     }
   }
 }
@@ -76,6 +93,9 @@ void applyBlock(Action action, Triangular<T> t, Matrix<T> x) {
 template <class T>
 void apply(Action action, Triangular<T> t, Matrix<T> x) {
   if (x.rows == 0 || x.columns == 0 || (x.rows == 1 && t.hasUnitDiagonal)) return;
+  if (action == Action::Solve && x.rows * x.rows * x.columns <= kMostForSubstitution) {
+    return substitute(t, x);
+  }
   if (x.rows <= kLargestBlock) return applyBlock(action, t, x);
 
   // The rows of one half depend on those of the other, which is the first in a lower triangle.

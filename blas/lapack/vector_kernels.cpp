@@ -1,5 +1,8 @@
 #include "blas/lapack/vector_kernels.h"
 
+#include <algorithm>
+#include <utility>
+
 #define NDOPS_KERNEL_FILE "blas/lapack/vector_kernels.cpp"
 #include "simd/each_target.h"
 
@@ -123,6 +126,57 @@ void multiplyLower(Matrix<const T> t, bool hasUnitDiagonal, Matrix<T> x) {
   }
 }
 
+/// Takes from column j its multiples of the columns to its left, which are finished.
+template <class T>
+HWY_INLINE void eliminateColumn(Matrix<T> a, LongType j) {
+  constexpr LongType kLanes = Vec<T>::kLanes;
+  T* column = a.data + j * a.columnStride;
+  const auto eliminateElement = [&](LongType i) HWY_ATTR {
+    T rest = column[i];
+    for (LongType k = 0; k < std::min(i, j); ++k) rest -= a(i, k) * column[k];
+    column[i] = rest;
+  };
+
+  // The rows above j are the factors for the others.
+  LongType i = 1;
+  for (; i < j; ++i) eliminateElement(i);
+  for (i = j; i + kLanes <= a.rows; i += kLanes) {
+    Vec<T> rest = Vec<T>::load(column + i);
+    for (LongType k = 0; k < j; ++k) rest = fma(Vec<T>::load(&a(i, k)), -column[k], rest);
+    rest.store(column + i);
+  }
+  for (; i < a.rows; ++i) eliminateElement(i);
+}
+
+/// The first element of the largest magnitude, passing over NaN.
+template <class T>
+HWY_INLINE LongType pivotOf(const T* x, LongType count) {
+  if (count >= 4 * Vec<T>::kLanes) {
+    const LongType found = findMagnitude(x, count, largestMagnitude(x, count));
+    return found < count ? found : 0;
+  }
+
+  LongType best = 0;
+  for (LongType i = 1; i < count; ++i) best = std::abs(x[i]) > std::abs(x[best]) ? i : best;
+  return best;
+}
+
+template <class T>
+void factorPanel(Matrix<T> a, int* swaps) {
+  a.rowStride = 1;
+  for (LongType j = 0; j < a.columns; ++j) {
+    eliminateColumn(a, j);
+
+    T* column = &a(0, j);
+    swaps[j] = static_cast<int>(j + pivotOf(column + j, a.rows - j));
+    for (LongType k = 0; k < a.columns; ++k) std::swap(a(j, k), a(swaps[j], k));
+
+    // Not by the reciprocal: equal rows must cancel exactly.
+    const T pivot = column[j];
+    for (LongType i = j + 1; pivot != 0 && i < a.rows; ++i) column[i] /= pivot;
+  }
+}
+
 template <class T>
 constexpr blas::VectorKernels<T> kVectorKernels = {.dot = &dotOf<T>,
                                                    .sumOfMagnitudes = &sumOfMagnitudes<T>,
@@ -132,7 +186,8 @@ constexpr blas::VectorKernels<T> kVectorKernels = {.dot = &dotOf<T>,
                                                    .axpy = &addMultiple<T>,
                                                    .rotate = &rotateVectors<T>,
                                                    .solveLower = &solveLower<T>,
-                                                   .multiplyLower = &multiplyLower<T>};
+                                                   .multiplyLower = &multiplyLower<T>,
+                                                   .factorPanel = &factorPanel<T>};
 
 NDOPS_END_TARGET_CODE
 

@@ -28,6 +28,9 @@ struct VectorKernels {
   /// padded to whole vectors.
   void (*solveLower)(Matrix<const T> t, bool hasUnitDiagonal, Matrix<T> x);
   void (*multiplyLower)(Matrix<const T> t, bool hasUnitDiagonal, Matrix<T> x);
+
+  /// LU with partial pivoting, for a few dense columns. Row k changes places with row swaps[k].
+  void (*factorPanel)(Matrix<T> a, int* swaps);
 };
 
 /// For float and double.

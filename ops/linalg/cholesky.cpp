@@ -1,13 +1,10 @@
 // Symmetric positive definite matrices.
-#include <cmath>
-
 #include "blas/factorisations.h"
 #include "blas/product.h"
 #include "formulas/arithmetic.h"
 #include "formulas/exp_log.h"
 #include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
-#include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 #include "ops/linalg/matrices.h"
@@ -15,54 +12,16 @@
 namespace sd::ops {
 namespace {
 
-/// Moves the lower triangle of `matrix` halfway to `mirror`, its transpose. Both are column-major.
-/// Returns whether they differed by at most `tolerance`, relative to the diagonal.
-template <class T>
-bool meetHalfway(T* __restrict matrix, const T* __restrict mirror, LongType n, T tolerance) {
-  PoolVector<T> scales(n);
-  for (LongType k = 0; k < n; ++k) scales[k] = std::sqrt(tolerance * matrix[k * n + k]);
-
-  int isApart = 0;
-  for (LongType j = 0; j < n; ++j) {
-    for (LongType i = j + 1; i < n; ++i) {
-      const T difference = mirror[j * n + i] - matrix[j * n + i];
-      isApart |= std::abs(difference) > scales[i] * scales[j];
-      matrix[j * n + i] += difference / 2;
-    }
-  }
-  return isApart == 0;
-}
-
 /// A matrix that was computed to be symmetric may miss by its rounding errors.
 NDArray factorSymmetric(const NDArray& x) {
   linalg::requireSquare("x", x);
-  const LongType n = x.sizeAt(-1);
-  const double tolerance = isHalfPrecision(x.dataType()) ? 1e-2 : 1e-5;
-
-  const NDArray columns = linalg::workspaceFor(x, {n, n});
-  blas::copyMatrices(linalg::transposed(x), columns);
-  const NDArray rows = kernels::contiguous(x, columns.dataType());
-
-  dispatch<RealTypes>(columns.dataType(), [&]<class T>() {
-    const LongType count = x.isEmpty() ? 0 : x.lengthOf() / (n * n);
-    parallel_for(count, grainFor(n * n + 32), [&](LongType begin, LongType end) {
-      for (LongType k = begin; k < end; ++k) {
-        require(meetHalfway(columns.data<T>() + k * n * n, rows.data<T>() + k * n * n, n,
-                            static_cast<T>(tolerance)),
-                "matrix {} is not symmetric", k);
-      }
-    });
-  });
-  blas::factorCholesky(columns);
-  return linalg::transposed(columns);
+  return blas::choleskyFactorOf(x, isHalfPrecision(x.dataType()) ? 1e-2 : 1e-5);
 }
 
 }  // namespace
 
 OP_IMPL(cholesky, 1, 1, true) {
-  const NDArray& l = block.output(0);
-  blas::copyMatrices(factorSymmetric(block.input(0)), l);
-  linalg::copyBand(l, linalg::kLowerTriangle, l);
+  blas::transposeUpperTriangle(factorSymmetric(block.input(0)), block.output(0));
   return Status::OK;
 }
 

@@ -8,10 +8,7 @@ namespace sd::ops {
 
 OP_IMPL(matrix_inverse, 1, 1, true) {
   linalg::requireSquare("x", block.input(0));
-
-  // A row-major matrix is LAPACK's form of its transpose.
-  const NDArray inverse = blas::LuFactors(linalg::transposed(block.input(0))).inverse();
-  blas::copyMatrices(linalg::transposed(inverse), block.output(0));
+  blas::copyMatrices(blas::LuFactors(block.input(0)).inverse(), block.output(0));
   return Status::OK;
 }
 

@@ -29,7 +29,7 @@ struct Flags {
         arguments.add(argument, *value);
       };
 
-      if (standsForDtype(argument)) {
+      if (argument.holds_dtype) {
         add(dtypeNamed(text), "a dtype such as float32");
       } else if (argument.kind == NDOPS_FLOAT_ARGUMENT) {
         add(numberIn<double>(text), "a number");

@@ -14,7 +14,7 @@ std::string defaultOf(const ndops_parameter& parameter) {
   const double value = parameter.default_value;
   if (parameter.kind == NDOPS_BOOL_ARGUMENT) return value != 0 ? "true" : "false";
 
-  if (standsForDtype(parameter)) {
+  if (parameter.holds_dtype) {
     if (const char* name = ndops_dtype_name(static_cast<ndops_dtype>(value))) return name;
   }
   std::ostringstream text;
@@ -37,6 +37,8 @@ std::string useOf(const ndops_parameter& parameter) {
 }
 
 std::string dtypesOf(const ndops_parameter& parameter) {
+  if (parameter.kind == NDOPS_OUTPUT) return parameter.dtype;
+
   const DtypeGroup groups[] = {
       {"integers",
        {NDOPS_INT8, NDOPS_INT16, NDOPS_INT32, NDOPS_INT64, NDOPS_UINT8, NDOPS_UINT16, NDOPS_UINT32,

@@ -1,4 +1,5 @@
 // Writes the op reference from the registry: `op_reference FOLDER`. With --check it only compares.
+// What stands above the notice in a page is written by hand, and is kept.
 #include <filesystem>
 #include <fstream>
 #include <iostream>
@@ -13,17 +14,7 @@ using Families = std::map<std::string, std::vector<Op>>;
 using Pages = std::map<std::string, std::string>;
 
 constexpr const char* kNotice =
-    "<!-- `make reference` writes this page from the ops' descriptions. -->\n";
-
-constexpr const char* kIntroduction = R"(# Op reference
-
-Each entry lists an op's inputs, arguments and outputs. [Python](../python.md) and the
-[command line](../command-line.md) take the arguments by name. The [C API](../c-api.md) and graphs take
-them as four lists (float, int, bool and dtype), each in the order of the entry's rows. A default "by
-name" holds only where arguments have names: a list must hold that argument, as libnd4j demands.
-
-"Floats" are float16, bfloat16, float32 and float64. "Integers" are signed and unsigned, of 8 to 64 bits.
-)";
+    "<!-- `make reference` writes the rest from the ops' descriptions. -->\n";
 
 constexpr const char* kWithoutGradient = R"(
 ## Float ops without a gradient
@@ -38,7 +29,7 @@ through them. Gradient ops themselves are left out.
 std::string escaped(std::string_view text) {
   std::string markdown;
   for (const char letter : text) {
-    if (std::string_view("*<[\\").find(letter) != std::string_view::npos) markdown += '\\';
+    if (std::string_view("*<[|\\").find(letter) != std::string_view::npos) markdown += '\\';
     markdown += letter;
   }
   return markdown;
@@ -50,15 +41,22 @@ std::string linkTo(const Op& op, const std::string& page) {
   return "[`" + op.name() + "`](" + page + "#" + anchor + ")";
 }
 
+/// Such as "default 0†".
+std::string markedUseOf(const ndops_parameter& parameter) {
+  return useOf(parameter) + (parameter.has_default && parameter.must_be_listed ? "†" : "");
+}
+
 void writeEntry(std::ostream& page, const Op& op) {
   page << "\n## " << op.name() << "\n\n" << escaped(op->summary) << '\n';
 
-  if (op->parameters[0] != nullptr) page << "\n| Name | Kind | Dtypes | Use |\n|---|---|---|---|\n";
+  if (op->parameters[0] != nullptr) {
+    page << "\n| Name | Kind | Shape | Dtype | Use | Meaning |\n|---|---|---|---|---|---|\n";
+  }
   for (const Op::Parameters& parameters : {op.inputs(), op.arguments(), op.outputs()}) {
     for (const ndops_parameter* each : parameters) {
-      page << "| `" << each->name << "` | " << kindOf(*each) << " | " << dtypesOf(*each) << " | "
-           << useOf(*each) << (each->has_default && each->must_be_listed ? ", by name" : "")
-           << " |\n";
+      page << "| `" << each->name << "` | " << kindOf(*each) << " | " << escaped(each->shape)
+           << " | " << escaped(dtypesOf(*each)) << " | " << markedUseOf(*each) << " | "
+           << escaped(each->meaning) << " |\n";
     }
   }
 
@@ -68,14 +66,13 @@ void writeEntry(std::ostream& page, const Op& op) {
   }
 }
 
-std::string familyPage(const std::string& family, const std::vector<Op>& ops) {
+std::string familyPage(const std::vector<Op>& ops) {
   std::vector<std::string> links;
   links.reserve(ops.size());
   for (const Op& op : ops) links.push_back(linkTo(op, ""));
 
   std::ostringstream page;
-  page << kNotice << "# The " << family << " ops\n\nThe [index](README.md) explains the tables.\n\n"
-       << joined(links, ",\n") << '\n';
+  page << "\nThe [index](README.md) explains the tables.\n\n" << joined(links, ",\n") << '\n';
   for (const Op& op : ops) writeEntry(page, op);
   return page.str();
 }
@@ -91,7 +88,7 @@ bool lacksGradient(const Op& op) {
 
 std::string indexPage(const Families& families) {
   std::ostringstream page;
-  page << kNotice << kIntroduction << "\n| Family | Ops |\n|---|---|\n";
+  page << "\n| Family | Ops |\n|---|---|\n";
   for (const auto& [family, ops] : families) {
     page << "| [" << family << "](" << family << ".md) | " << ops.size() << " |\n";
   }
@@ -107,36 +104,40 @@ std::string indexPage(const Families& families) {
   return page.str();
 }
 
-Pages allPages() {
+Pages generatedPages() {
   Families families;
   for (const std::string& name : opNames()) {
     Op op(name);
     families[op->family].push_back(std::move(op));
   }
-  if (families.contains("plugins")) {
-    throw std::runtime_error("the build found no family for " + families["plugins"][0].name() +
-                             ": configure it again");
-  }
 
   Pages pages = {{"README.md", indexPage(families)}};
-  for (const auto& [family, ops] : families) pages[family + ".md"] = familyPage(family, ops);
+  for (const auto& [family, ops] : families) pages[family + ".md"] = familyPage(ops);
   return pages;
 }
 
-void comparePages(const Pages& pages, const std::filesystem::path& folder) {
-  Pages present;
+Pages pagesIn(const std::filesystem::path& folder) {
+  Pages pages;
   for (const auto& file : std::filesystem::directory_iterator(folder)) {
     if (file.path().extension() != ".md") continue;
 
     std::ostringstream text;
     text << std::ifstream(file.path()).rdbuf();
-    present[file.path().filename()] = text.str();
+    pages[file.path().filename()] = text.str();
   }
-  if (present != pages) throw std::runtime_error("the pages are out of date: run `make reference`");
+  return pages;
+}
+
+Pages updated(Pages present) {
+  Pages pages = generatedPages();
+  for (auto& [name, text] : pages) {
+    const std::string& former = present[name];
+    text.insert(0, former.substr(0, former.find(kNotice)) + kNotice);
+  }
+  return pages;
 }
 
 void writePages(const Pages& pages, const std::filesystem::path& folder) {
-  std::filesystem::create_directories(folder);
   for (const auto& [name, text] : pages) {
     if (!(std::ofstream(folder / name) << text << std::flush)) {
       throw std::runtime_error("cannot write " + name);
@@ -153,7 +154,12 @@ int main(int argc, char** argv) try {
   const bool onlyChecks = argc == 3 && std::string_view(argv[1]) == "--check";
   if (argc != 2 && !onlyChecks) throw std::invalid_argument("expected [--check] FOLDER");
 
-  (onlyChecks ? comparePages : writePages)(allPages(), argv[argc - 1]);
+  const Pages present = pagesIn(argv[argc - 1]);
+  if (!onlyChecks) {
+    writePages(updated(present), argv[argc - 1]);
+  } else if (updated(present) != present) {
+    throw std::runtime_error("the pages are out of date: run `make reference`");
+  }
   return 0;
 } catch (const std::exception& error) {
   std::cerr << "op_reference: " << error.what() << '\n';

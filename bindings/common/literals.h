@@ -58,10 +58,12 @@ inline void settleLiteral(Array& numbers, const ndops_parameter& rule,
   const ndops_dtype own = ndops_array_dtype(numbers.get());
   const ndops_dtype kind = ndops_array_size(numbers.get()) > 0 ? own : NDOPS_INT64;
 
-  // Indices and axes come after the data, often as optional inputs, and must stay exact.
-  const bool mayBeIndices = kind == NDOPS_INT64 && !isFirstInput && admits(NDOPS_INT64);
-  if (mayBeIndices && rule.arity == NDOPS_OPTIONAL) {
-    std::erase_if(peers, [&](ndops_dtype peer) { return !rule.is_operand || !isFloat(peer); });
+  // After the data, an integer keeps its value if the op admits a dtype that holds it.
+  const bool keepsValue = kind == NDOPS_INT64 && !isFirstInput && admits(NDOPS_INT64);
+  if (keepsValue && rule.holds_indices) {
+    peers.clear();
+  } else if (keepsValue && rule.is_operand && rule.arity == NDOPS_OPTIONAL) {
+    std::erase_if(peers, [](ndops_dtype peer) { return !isFloat(peer); });
   }
 
   std::vector<ndops_dtype> candidates = std::move(peers);
@@ -76,7 +78,7 @@ inline void settleLiteral(Array& numbers, const ndops_parameter& rule,
     if (dtype == own) return;
 
     Array copy = converted(numbers, dtype);
-    const bool mustBeExact = isInteger(own) && (mayBeIndices || isInteger(dtype));
+    const bool mustBeExact = isInteger(own) && (keepsValue || isInteger(dtype));
     const std::string changed = mustBeExact ? firstChanged(numbers, copy) : "";
     if (changed.empty()) {
       numbers = std::move(copy);

@@ -22,12 +22,6 @@ inline std::optional<ndops_dtype> dtypeNamed(std::string_view name) {
   return std::nullopt;
 }
 
-/// Some of libnd4j's ops take a dtype's code as a number.
-inline bool standsForDtype(const ndops_parameter& argument) {
-  return argument.kind == NDOPS_DTYPE_ARGUMENT ||
-         std::string_view(argument.name).find("dtype") != std::string_view::npos;
-}
-
 class Arguments {
  public:
   /// `source.has(argument)` says whether one is given, and `source.read(argument, arguments)` adds

@@ -64,6 +64,9 @@ class NDOPS_API Context : public OpArguments {
   }
   int outputCount() const { return static_cast<int>(outputs_.size()); }
 
+  /// Whether an output is the caller's, and so has values before the body runs.
+  bool isSupplied(int output) const;
+
   /// A shape function's result, in storage that this context reuses. More can be pushed onto it.
   template <class... Shapes>
   ShapeList* outputShapes(const Shapes&... shapes) {
@@ -78,6 +81,10 @@ class NDOPS_API Context : public OpArguments {
     return isSet ? inputs_[index] : arrayOfVariable(index);
   }
   NDArrayList* list(int index) const;
+
+  /// For an op that passes lists on. As an array, such an input is the rank-0 empty one.
+  bool isList(int index) const;
+
   Variable* variable(int index) const;
 
   // Giving arrays directly.
@@ -112,9 +119,9 @@ class NDOPS_API Context : public OpArguments {
   bool isInplace() const { return inplace_; }
   void markInplace(bool inplace) { inplace_ = inplace; }
 
-  /// The caller vouches for the outputs' shapes: see docs/compatibility.md.
+  /// The caller guarantees that the outputs' lengths are right: see docs/compatibility.md.
   bool shapeFunctionOverride() const { return shapeFunctionOverride_; }
-  void setShapeFunctionOverride(bool vouches) { shapeFunctionOverride_ = vouches; }
+  void setShapeFunctionOverride(bool overrides) { shapeFunctionOverride_ = overrides; }
 
   /// Whether methods that round differently from plain sums, such as Winograd's, may be used.
   bool helpersAllowed() const { return helpersAllowed_; }

@@ -47,7 +47,9 @@ class NDOPS_API DeclarableOp {
 
   const std::string* getOpName() const { return signature().getOpName(); }
   LongType getOpHash() const { return signature().getHash(); }
-  OpDescription describe() const;
+
+  /// What DESCRIBE_OP says, completed by what the op's macro implies.
+  NDOPS_DESCRIPTION_LAYOUT OpDescription describe() const;
 
   /// Checks the call, allocates the outputs that were not supplied, and runs the body.
   Status execute(Context* block);

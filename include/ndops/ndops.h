@@ -24,7 +24,7 @@ extern "C" {
 /* The version of the library that is loaded, such as "0.1.0". */
 NDOPS_API const char* ndops_version(void);
 
-/* The linear algebra libraries in use, as one line for people to read. */
+/* The BLAS and LAPACK in use, as one line for people to read. */
 NDOPS_API const char* ndops_blas_info(void);
 
 /* ---- Errors ---- */
@@ -241,6 +241,11 @@ typedef struct ndops_parameter {
   bool is_changed;           /* an input that the op writes to, so it must not be read-only */
   bool must_be_listed;       /* an argument that a call must hold, even at its default */
   bool is_operand;           /* an input that ndops_call_promote may convert */
+  bool holds_indices;        /* an input of indices, axes or sizes */
+  bool holds_dtype;          /* an argument whose value is a dtype's code */
+  const char* meaning;       /* for people to read, as are the next two; "" if there is none */
+  const char* shape;         /* of an array */
+  const char* dtype;         /* of an output */
 } ndops_parameter;
 
 /* Lists end with NULL. Parameters of each kind come in their order. Later versions may add fields

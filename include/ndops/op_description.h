@@ -7,6 +7,14 @@
 #include "ndops/data_type.h"
 #include "ndops/export.h"
 
+// Part of the symbols that hand out descriptions. It changes with their layout, so that a binary
+// which reads an older one is refused by the loader. One that only describes ops still loads.
+#define NDOPS_DESCRIPTION_LAYOUT [[gnu::abi_tag("facts")]]
+
+namespace sd::graph {
+class Context;
+}
+
 namespace sd::ops {
 
 /// One input, output or argument of an op.
@@ -25,6 +33,34 @@ struct OpParameter {
 
   /// Whether the op writes to this input.
   bool isChanged = false;
+
+  // What OpDescription's modifiers say. A text is null if there is none.
+  bool isOperand = false;
+  bool holdsIndices = false;
+  bool holdsDtype = false;
+  const char* meaning = nullptr;
+  const char* shape = nullptr;
+  const char* dtype = nullptr;
+};
+
+/// What graphs and bindings need to know of an op as a whole. See OpDescription's setters.
+struct OpFacts {
+  /// What becomes of operands of mixed kinds in a call that promotes.
+  enum class Promotion {
+    /// They get a common dtype, unless the first is of the widest kind and so decides it.
+    UnlessFirstIsWidest,
+    Always,
+    Never,
+  };
+
+  using OperandTest = bool (*)(const graph::Context& block, int input);
+
+  const char* family = "plugins";
+  Promotion promotion = Promotion::UnlessFirstIsWidest;
+  OperandTest isOperand = nullptr;
+  bool stopsGradients = false;
+  bool passesListsOn = false;
+  bool zeroIsNoSeedInGraphs = false;
 };
 
 /// What an op says of itself in DESCRIBE_OP. Parameters of each kind are listed in their order.
@@ -61,13 +97,53 @@ class NDOPS_API OpDescription {
   OpDescription& dtypeArg(const char* name, DataType defaultValue);
   OpDescription& optionalDtypeArg(const char* name);
 
+  // Modifiers, which say more of the parameter that was listed last.
+
+  /// A line on what it means, where its name does not say.
+  OpDescription& about(const char* meaning);
+
+  /// An array's shape: "like NAME", or extents as in "[..., M, N + 1]", or else words. An output
+  /// needs none if the op's macro decides it, or if it is the gradient of an input.
+  OpDescription& shaped(const char* shape);
+
+  /// An output's dtype: "like NAME", or a dtype's name, or else words. By default it is that of the
+  /// array that its shape is like, or else of the first input.
+  OpDescription& typed(const char* dtype);
+
+  /// An input whose values are combined with others', so that mixed kinds may be promoted. Both
+  /// inputs of a broadcasting op are.
+  OpDescription& operand();
+
+  /// An input of indices, axes or sizes. Written as a list of numbers, it stays in integers.
+  OpDescription& indices();
+
+  /// A float or integer argument that holds a dtype's code.
+  OpDescription& dtypeCode();
+
+  // Facts about the whole op.
+
+  OpDescription& family(const char* name);
+  OpDescription& promotes(OpFacts::Promotion promotion);
+
+  /// For a list of inputs that holds both operands and indices.
+  OpDescription& operandsWhere(OpFacts::OperandTest isOperand);
+
+  /// A graph's reverse pass ends here.
+  OpDescription& stopsGradients();
+
+  /// Its inputs may be array lists too: see Context::isList.
+  OpDescription& passesListsOn();
+
+  /// Its one integer argument is a seed, which a graph leaves out if it is 0.
+  OpDescription& zeroIsNoSeedInGraphs();
+
   /// The op that differentiates this one. It gets the same arguments, and its arrays are matched by
   /// name: an input called as one of this op's inputs or outputs is that array; "grad" is the
   /// gradient of the first output and "grad_NAME" that of output NAME; and its output "grad_NAME"
   /// is the gradient of this op's input NAME.
   OpDescription& gradient(const char* opName);
 
-  /// The names of the same operation elsewhere.
+  /// The names of its counterparts elsewhere, whose arguments and edge cases may differ.
   OpDescription& onnx(const char* name);
   OpDescription& tensorflow(const char* name);
 
@@ -78,11 +154,15 @@ class NDOPS_API OpDescription {
   const char* gradient() const { return gradient_; }
 
   const std::vector<OpParameter>& parameters() const { return parameters_; }
-  std::vector<OpParameter> parameters(OpParameter::Kind kind) const;
+  NDOPS_DESCRIPTION_LAYOUT std::vector<OpParameter> parameters(OpParameter::Kind kind) const;
+  const OpFacts& facts() const { return facts_; }
   const std::vector<const char*>& onnxNames() const { return onnxNames_; }
   const std::vector<const char*>& tensorflowNames() const { return tensorflowNames_; }
 
  private:
+  friend class DeclarableOp;
+
+  OpParameter& last();
   OpDescription& add(const char* name, OpParameter::Kind kind, OpParameter::Arity arity,
                      std::optional<double> defaultValue = std::nullopt);
 
@@ -91,6 +171,7 @@ class NDOPS_API OpDescription {
   std::vector<OpParameter> parameters_;
   std::vector<const char*> onnxNames_;
   std::vector<const char*> tensorflowNames_;
+  OpFacts facts_;
 };
 
 }  // namespace sd::ops

@@ -127,12 +127,19 @@ NDOPS_API bool registerDescription(void (*describe)(OpDescription&), OpFactory f
   [[maybe_unused]] static const bool SYNONYM##_names_##NAME = \
       NDOPS_IS_CHOSEN(NAME) && ::sd::ops::detail::registerSynonym(#SYNONYM, &NAME##_op::create)
 
+// The build defines it for each folder of ops/.
+#ifndef NDOPS_FAMILY
+#define NDOPS_FAMILY "plugins"
+#endif
+
 /// Followed by a body that fills in the OpDescription `op`.
-#define DESCRIBE_OP(NAME)                                                           \
-  static void NAME##_describe(::sd::ops::OpDescription&);                           \
-  [[maybe_unused]] static const bool NAME##_described =                             \
-      NDOPS_IS_CHOSEN(NAME) &&                                                      \
-      ::sd::ops::detail::registerDescription(&NAME##_describe, &NAME##_op::create); \
+#define DESCRIBE_OP(NAME)                                                                 \
+  static void NAME##_describe(::sd::ops::OpDescription&);                                 \
+  [[maybe_unused]] static const bool NAME##_described =                                   \
+      NDOPS_IS_CHOSEN(NAME) &&                                                            \
+      ::sd::ops::detail::registerDescription(                                             \
+          [](::sd::ops::OpDescription& op) { NAME##_describe(op.family(NDOPS_FAMILY)); }, \
+          &NAME##_op::create);                                                            \
   static void NAME##_describe(::sd::ops::OpDescription& op)
 
 // Inside a body or a shape function.

@@ -1,6 +1,7 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -33,7 +34,7 @@ DECLARE_SHAPE_FN(crelu) {
 }
 
 DECLARE_TYPES(crelu) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(crelu) {
@@ -58,7 +59,7 @@ DECLARE_SHAPE_FN(crelu_bp) {
 }
 
 DECLARE_TYPES(crelu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(crelu_bp) {

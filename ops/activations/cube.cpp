@@ -1,11 +1,11 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(cube, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::cube);
+  return mapInput(block, formula::cube);
 }
 
 DECLARE_TYPES(cube) {
@@ -19,11 +19,11 @@ DESCRIBE_OP(cube) {
 }
 
 CONFIGURABLE_OP_IMPL(cube_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::cubeGradient);
+  return mapGradient(block, formula::cubeGradient);
 }
 
 DECLARE_TYPES(cube_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(cube_bp) {

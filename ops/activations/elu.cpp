@@ -1,16 +1,16 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(elu, 1, 1, true, -2, 0) {
   const double alpha = roundedTo(block.input(0).dataType(), block.floatArg(0, 1));
-  return kernels::mapInput(block, formula::elu, {alpha});
+  return mapInput(block, formula::elu, {alpha});
 }
 
 DECLARE_TYPES(elu) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(elu) {
@@ -21,11 +21,11 @@ DESCRIBE_OP(elu) {
 
 CONFIGURABLE_OP_IMPL(elu_bp, 2, 1, true, -2, 0) {
   const double alpha = roundedTo(block.input(0).dataType(), block.floatArg(0, 1));
-  return kernels::mapGradient(block, formula::eluGradient, {alpha});
+  return mapGradient(block, formula::eluGradient, {alpha});
 }
 
 DECLARE_TYPES(elu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(elu_bp) {

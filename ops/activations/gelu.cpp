@@ -1,7 +1,7 @@
 #include "formulas/erf.h"
 #include "formulas/gates.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 namespace {
@@ -25,11 +25,11 @@ GeluForm geluFormOf(Context& block) {
 }  // namespace
 
 CONFIGURABLE_OP_IMPL(gelu, 1, 1, true, 0, -2) {
-  return kernels::mapInput(block, *geluFormOf(block).value, {formula::kSigmoidGeluBeta});
+  return mapInput(block, *geluFormOf(block).value, {formula::kSigmoidGeluBeta});
 }
 
 DECLARE_TYPES(gelu) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(gelu) {
@@ -41,11 +41,11 @@ DESCRIBE_OP(gelu) {
 }
 
 CONFIGURABLE_OP_IMPL(gelu_bp, 2, 1, true, 0, -2) {
-  return kernels::mapGradient(block, *geluFormOf(block).gradient, {formula::kSigmoidGeluBeta});
+  return mapGradient(block, *geluFormOf(block).gradient, {formula::kSigmoidGeluBeta});
 }
 
 DECLARE_TYPES(gelu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(gelu_bp) {

@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(hardsigmoid, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::hardSigmoid);
+  return mapInput(block, formula::hardSigmoid);
 }
 
 DECLARE_TYPES(hardsigmoid) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(hardsigmoid) {
@@ -19,11 +19,11 @@ DESCRIBE_OP(hardsigmoid) {
 }
 
 CONFIGURABLE_OP_IMPL(hardsigmoid_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::hardSigmoidGradient);
+  return mapGradient(block, formula::hardSigmoidGradient);
 }
 
 DECLARE_TYPES(hardsigmoid_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(hardsigmoid_bp) {

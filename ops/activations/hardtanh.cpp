@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(hardtanh, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::hardTanh);
+  return mapInput(block, formula::hardTanh);
 }
 
 DECLARE_TYPES(hardtanh) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(hardtanh) {
@@ -19,11 +19,11 @@ DESCRIBE_OP(hardtanh) {
 }
 
 CONFIGURABLE_OP_IMPL(hardtanh_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::hardTanhGradient);
+  return mapGradient(block, formula::hardTanhGradient);
 }
 
 DECLARE_TYPES(hardtanh_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(hardtanh_bp) {

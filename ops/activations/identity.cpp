@@ -1,6 +1,8 @@
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/elementwise/unary.h"
 #include "kernels/moving/copy.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 
@@ -31,7 +33,7 @@ OP_IMPL(identity_bp, 2, 1, true) {
 DECLARE_SYN(LinearGrad, identity_bp);
 
 DECLARE_TYPES(identity_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(identity_bp) {

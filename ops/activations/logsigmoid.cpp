@@ -1,11 +1,11 @@
 #include "formulas/gates.h"
-#include "kernels/elementwise/map_ops.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
-MAP_OP_IMPL(logsigmoid, kernels::allowFloats, formula::logSigmoid) {
-  kernels::describeMap(op, "log(sigmoid(x)), without overflow.");
+MAP_OP_IMPL(logsigmoid, allowFloats, formula::logSigmoid) {
+  describeMap(op, "log(sigmoid(x)), without overflow.");
   op.gradient("logsigmoid_bp");
 }
 

@@ -1,6 +1,8 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/elementwise/unary.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -21,7 +23,7 @@ CONFIGURABLE_OP_IMPL(lrelu, 1, 1, true, -2, 0) {
 }
 
 DECLARE_TYPES(lrelu) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(lrelu) {
@@ -38,7 +40,7 @@ CONFIGURABLE_OP_IMPL(lrelu_bp, 2, 1, true, -2, 0) {
 }
 
 DECLARE_TYPES(lrelu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(lrelu_bp) {

@@ -1,11 +1,11 @@
 #include "formulas/gates.h"
-#include "kernels/elementwise/map_ops.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
-MAP_OP_IMPL(mish, kernels::allowFloats, formula::mish) {
-  kernels::describeMap(op, "x * tanh(softplus(x)).");
+MAP_OP_IMPL(mish, allowFloats, formula::mish) {
+  describeMap(op, "x * tanh(softplus(x)).");
   op.gradient("mish_bp").onnx("Mish");
 }
 

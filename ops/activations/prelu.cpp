@@ -1,7 +1,8 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -44,7 +45,7 @@ CONFIGURABLE_OP_IMPL(prelu, 2, 1, true, 0, 0) {
 }
 
 DECLARE_TYPES(prelu) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(prelu) {
@@ -70,7 +71,7 @@ CONFIGURABLE_OP_IMPL(prelu_bp, 3, 2, true, 0, 0) {
 }
 
 DECLARE_TYPES(prelu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(prelu_bp) {

@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(rationaltanh, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::rationalTanh);
+  return mapInput(block, formula::rationalTanh);
 }
 
 DECLARE_TYPES(rationaltanh) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(rationaltanh) {
@@ -19,11 +19,11 @@ DESCRIBE_OP(rationaltanh) {
 }
 
 CONFIGURABLE_OP_IMPL(rationaltanh_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::rationalTanhGradient);
+  return mapGradient(block, formula::rationalTanhGradient);
 }
 
 DECLARE_TYPES(rationaltanh_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(rationaltanh_bp) {

@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(rectifiedtanh, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::rectifiedTanh);
+  return mapInput(block, formula::rectifiedTanh);
 }
 
 DECLARE_TYPES(rectifiedtanh) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(rectifiedtanh) {
@@ -19,11 +19,11 @@ DESCRIBE_OP(rectifiedtanh) {
 }
 
 CONFIGURABLE_OP_IMPL(rectifiedtanh_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::rectifiedTanhGradient);
+  return mapGradient(block, formula::rectifiedTanhGradient);
 }
 
 DECLARE_TYPES(rectifiedtanh_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(rectifiedtanh_bp) {

@@ -1,12 +1,12 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(relu, 1, 1, true, 1, 0) {
   const double cutoff = roundedTo(block.input(0).dataType(), block.floatArg(0));
-  return kernels::mapInput(block, formula::relu, {cutoff});
+  return mapInput(block, formula::relu, {cutoff});
 }
 
 DECLARE_TYPES(relu) {
@@ -21,13 +21,13 @@ DESCRIBE_OP(relu) {
 
 CONFIGURABLE_OP_IMPL(relu_bp, 2, 1, true, 0, 0) {
   const double cutoff = roundedTo(block.input(0).dataType(), block.floatArg(0, 0));
-  return kernels::mapGradient(block, formula::thresholdGradient, {cutoff});
+  return mapGradient(block, formula::thresholdGradient, {cutoff});
 }
 
 DECLARE_SYN(ReluGrad, relu_bp);
 
 DECLARE_TYPES(relu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(relu_bp) {

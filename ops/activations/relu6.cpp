@@ -1,12 +1,12 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(relu6, 1, 1, true, 1, 0) {
   const double cutoff = roundedTo(block.input(0).dataType(), block.floatArg(0));
-  return kernels::mapInput(block, formula::relu6, {cutoff});
+  return mapInput(block, formula::relu6, {cutoff});
 }
 
 DECLARE_TYPES(relu6) {
@@ -21,11 +21,11 @@ DESCRIBE_OP(relu6) {
 
 CONFIGURABLE_OP_IMPL(relu6_bp, 2, 1, true, 0, 0) {
   const double cutoff = roundedTo(block.input(0).dataType(), block.floatArg(0, 0));
-  return kernels::mapGradient(block, formula::relu6Gradient, {cutoff});
+  return mapGradient(block, formula::relu6Gradient, {cutoff});
 }
 
 DECLARE_TYPES(relu6_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(relu6_bp) {

@@ -1,16 +1,15 @@
 #include "formulas/gates.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(scaledtanh, 1, 1, true, -2, 0) {
-  return kernels::mapInput(block, formula::scaledTanh,
-                           {block.floatArg(0, 1), block.floatArg(1, 1)});
+  return mapInput(block, formula::scaledTanh, {block.floatArg(0, 1), block.floatArg(1, 1)});
 }
 
 DECLARE_TYPES(scaledtanh) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(scaledtanh) {
@@ -20,12 +19,12 @@ DESCRIBE_OP(scaledtanh) {
 }
 
 CONFIGURABLE_OP_IMPL(scaledtanh_bp, 2, 1, true, -2, 0) {
-  return kernels::mapGradient(block, formula::scaledTanhGradient,
-                              {block.floatArg(0, 1), block.floatArg(1, 1)});
+  return mapGradient(block, formula::scaledTanhGradient,
+                     {block.floatArg(0, 1), block.floatArg(1, 1)});
 }
 
 DECLARE_TYPES(scaledtanh_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(scaledtanh_bp) {

@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(selu, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::selu);
+  return mapInput(block, formula::selu);
 }
 
 DECLARE_TYPES(selu) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(selu) {
@@ -19,11 +19,11 @@ DESCRIBE_OP(selu) {
 }
 
 CONFIGURABLE_OP_IMPL(selu_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::seluGradient);
+  return mapGradient(block, formula::seluGradient);
 }
 
 DECLARE_TYPES(selu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(selu_bp) {

@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(sigmoid, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::sigmoid);
+  return mapInput(block, formula::sigmoid);
 }
 
 DECLARE_TYPES(sigmoid) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(sigmoid) {
@@ -19,11 +19,11 @@ DESCRIBE_OP(sigmoid) {
 }
 
 CONFIGURABLE_OP_IMPL(sigmoid_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::sigmoidGradient);
+  return mapGradient(block, formula::sigmoidGradient);
 }
 
 DECLARE_TYPES(sigmoid_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(sigmoid_bp) {

@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(softplus, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::softplus);
+  return mapInput(block, formula::softplus);
 }
 
 DECLARE_TYPES(softplus) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softplus) {
@@ -19,13 +19,13 @@ DESCRIBE_OP(softplus) {
 }
 
 CONFIGURABLE_OP_IMPL(softplus_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::softplusGradient);
+  return mapGradient(block, formula::softplusGradient);
 }
 
 DECLARE_SYN(SoftplusGrad, softplus_bp);
 
 DECLARE_TYPES(softplus_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softplus_bp) {

@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(softsign, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::softsign);
+  return mapInput(block, formula::softsign);
 }
 
 DECLARE_TYPES(softsign) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softsign) {
@@ -19,13 +19,13 @@ DESCRIBE_OP(softsign) {
 }
 
 CONFIGURABLE_OP_IMPL(softsign_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::softsignGradient);
+  return mapGradient(block, formula::softsignGradient);
 }
 
 DECLARE_SYN(SoftsignGrad, softsign_bp);
 
 DECLARE_TYPES(softsign_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softsign_bp) {

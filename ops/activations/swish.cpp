@@ -1,17 +1,17 @@
 #include "formulas/gates.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(swish, 1, 1, true, -2, 0) {
-  return kernels::mapInput(block, formula::swish, {block.floatArg(0, 1)});
+  return mapInput(block, formula::swish, {block.floatArg(0, 1)});
 }
 
 DECLARE_SYN(silu, swish);
 
 DECLARE_TYPES(swish) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(swish) {
@@ -21,11 +21,11 @@ DESCRIBE_OP(swish) {
 }
 
 CONFIGURABLE_OP_IMPL(swish_bp, 2, 1, true, -2, 0) {
-  return kernels::mapGradient(block, formula::swishGradient, {block.floatArg(0, 1)});
+  return mapGradient(block, formula::swishGradient, {block.floatArg(0, 1)});
 }
 
 DECLARE_TYPES(swish_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(swish_bp) {

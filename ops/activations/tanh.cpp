@@ -1,15 +1,15 @@
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(tanh, 1, 1, true, 0, 0) {
-  return kernels::mapInput(block, formula::tanh);
+  return mapInput(block, formula::tanh);
 }
 
 DECLARE_TYPES(tanh) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(tanh) {
@@ -19,13 +19,13 @@ DESCRIBE_OP(tanh) {
 }
 
 CONFIGURABLE_OP_IMPL(tanh_bp, 2, 1, true, 0, 0) {
-  return kernels::mapGradient(block, formula::tanhGradient);
+  return mapGradient(block, formula::tanhGradient);
 }
 
 DECLARE_SYN(TanhGrad, tanh_bp);
 
 DECLARE_TYPES(tanh_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(tanh_bp) {

@@ -1,18 +1,18 @@
 #include <cmath>
 
 #include "formulas/activations.h"
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 CONFIGURABLE_OP_IMPL(thresholdedrelu, 1, 1, true, 0, 0) {
   const double theta = roundedTo(block.input(0).dataType(), block.floatArg(0, 0));
-  return kernels::mapInput(block, formula::thresholdedRelu, {theta});
+  return mapInput(block, formula::thresholdedRelu, {theta});
 }
 
 DECLARE_TYPES(thresholdedrelu) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(thresholdedrelu) {
@@ -28,11 +28,11 @@ CONFIGURABLE_OP_IMPL(thresholdedrelu_bp, 2, 1, true, 0, 0) {
   // libnd4j compares float32 data with the unrounded theta, which is as if it were rounded down.
   if (type == FLOAT32 && theta > given)
     theta = std::nextafter(static_cast<float>(theta), -HUGE_VALF);
-  return kernels::mapGradient(block, formula::thresholdGradient, {theta});
+  return mapGradient(block, formula::thresholdGradient, {theta});
 }
 
 DECLARE_TYPES(thresholdedrelu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(thresholdedrelu_bp) {

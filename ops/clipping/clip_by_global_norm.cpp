@@ -4,11 +4,13 @@
 
 #include "formulas/arithmetic.h"
 #include "formulas/clipping.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/elementwise/unary.h"
 #include "kernels/reducing/clip.h"
 #include "kernels/reducing/reduce.h"
 #include "kernels/reducing/units.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 
@@ -33,7 +35,7 @@ DECLARE_SHAPE_FN(clip_by_global_norm) {
 }
 
 DECLARE_TYPES(clip_by_global_norm) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(clip_by_global_norm) {
@@ -93,7 +95,7 @@ DECLARE_SHAPE_FN(clip_by_global_norm_bp) {
 }
 
 DECLARE_TYPES(clip_by_global_norm_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(clip_by_global_norm_bp) {

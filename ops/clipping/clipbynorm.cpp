@@ -1,7 +1,7 @@
 // Clipping each slice by its norm, or by its norm over its number of elements.
 #include "formulas/arithmetic.h"
 #include "formulas/clipping.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "kernels/reducing/units.h"
 #include "ndops/op.h"

@@ -1,5 +1,6 @@
 #include "formulas/clipping.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
+#include "kernels/elementwise/unary.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
 

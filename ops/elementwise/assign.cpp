@@ -37,6 +37,7 @@ DECLARE_TYPES(stop_gradient) {
 }
 
 DESCRIBE_OP(stop_gradient) {
+  op.stopsGradients();
   op.summary("A copy of x, through which a graph passes no gradient.");
   op.input("x").output("y");
   op.tensorflow("StopGradient");

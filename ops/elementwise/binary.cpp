@@ -1,7 +1,7 @@
 #include "ops/elementwise/binary.h"
 
+#include "arrays/broadcast_shape.h"
 #include "kernels/reducing/reduce.h"
-#include "registry/standard_shapes.h"
 
 namespace sd::ops {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/elementwise/binary.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
 
 /// z = FUNCTION(x, y), where TYPES sets the dtype rules. The body of the description follows.
 #define BINARY_OP_IMPL(NAME, TYPES, FUNCTION) \

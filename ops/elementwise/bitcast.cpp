@@ -1,6 +1,6 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {

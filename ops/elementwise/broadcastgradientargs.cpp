@@ -1,7 +1,7 @@
 #include <algorithm>
 
 #include "kernels/moving/dense.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {

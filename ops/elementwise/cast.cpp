@@ -1,6 +1,6 @@
-#include "kernels/elementwise/map_ops.h"
 #include "kernels/moving/copy.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 namespace {
@@ -74,7 +74,7 @@ DECLARE_TYPES(to_double) {
 }
 
 DESCRIBE_OP(to_double) {
-  kernels::describeMap(op, "x converted to float64.");
+  describeMap(op, "x converted to float64.");
   op.gradient("cast_bp");
 }
 
@@ -91,7 +91,7 @@ DECLARE_TYPES(to_float32) {
 }
 
 DESCRIBE_OP(to_float32) {
-  kernels::describeMap(op, "x converted to float32.");
+  describeMap(op, "x converted to float32.");
   op.gradient("cast_bp");
 }
 
@@ -108,7 +108,7 @@ DECLARE_TYPES(to_float16) {
 }
 
 DESCRIBE_OP(to_float16) {
-  kernels::describeMap(op, "x converted to float16.");
+  describeMap(op, "x converted to float16.");
   op.gradient("cast_bp");
 }
 
@@ -125,7 +125,7 @@ DECLARE_TYPES(to_int32) {
 }
 
 DESCRIBE_OP(to_int32) {
-  kernels::describeMap(op, "x converted to int32.");
+  describeMap(op, "x converted to int32.");
 }
 
 CUSTOM_OP_IMPL(to_int64, 1, 1, true, 0, 0) {
@@ -141,7 +141,7 @@ DECLARE_TYPES(to_int64) {
 }
 
 DESCRIBE_OP(to_int64) {
-  kernels::describeMap(op, "x converted to int64.");
+  describeMap(op, "x converted to int64.");
 }
 
 CUSTOM_OP_IMPL(to_uint32, 1, 1, true, 0, 0) {
@@ -157,7 +157,7 @@ DECLARE_TYPES(to_uint32) {
 }
 
 DESCRIBE_OP(to_uint32) {
-  kernels::describeMap(op, "x converted to uint32.");
+  describeMap(op, "x converted to uint32.");
 }
 
 CUSTOM_OP_IMPL(to_uint64, 1, 1, true, 0, 0) {
@@ -173,7 +173,7 @@ DECLARE_TYPES(to_uint64) {
 }
 
 DESCRIBE_OP(to_uint64) {
-  kernels::describeMap(op, "x converted to uint64.");
+  describeMap(op, "x converted to uint64.");
 }
 
 }  // namespace sd::ops

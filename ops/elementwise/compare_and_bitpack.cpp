@@ -2,7 +2,7 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/flags.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 

@@ -1,7 +1,7 @@
 // The ops that take one of libnd4j's numbered conditions.
 #include "kernels/elementwise/predicates.h"
 #include "kernels/moving/dense.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/elementwise/masks.h"
 
 namespace sd::ops {

@@ -1,18 +1,18 @@
 #include "formulas/erf.h"
-#include "kernels/elementwise/map_ops.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 MAP_OP_IMPL(erf, allowFloats, formula::erf) {
-  kernels::describeMap(op, "The error function.");
+  describeMap(op, "The error function.");
   op.gradient("erf_bp").onnx("Erf").tensorflow("Erf");
 }
 
 MAP_GRADIENT_OP_IMPL(erf_bp, erf, formula::erfGradient);
 
 MAP_OP_IMPL(erfc, allowFloats, formula::erfc) {
-  kernels::describeMap(op, "1 - erf(x), accurate for a large x.");
+  describeMap(op, "1 - erf(x), accurate for a large x.");
   op.gradient("erfc_bp").tensorflow("Erfc");
 }
 

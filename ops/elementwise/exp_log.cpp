@@ -1,32 +1,32 @@
 #include "formulas/exp_log.h"
-#include "kernels/elementwise/map_ops.h"
+#include "ops/common/formula_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {
 
 MAP_OP_IMPL(exp, allowFloats, formula::exp) {
-  kernels::describeMap(op, "e to the power x.");
+  describeMap(op, "e to the power x.");
   op.gradient("exp_bp").onnx("Exp").tensorflow("Exp");
 }
 
 MAP_GRADIENT_OP_IMPL(exp_bp, exp, formula::expGradient);
 
 MAP_OP_IMPL(expm1, allowFloats, formula::expm1) {
-  kernels::describeMap(op, "exp(x) - 1, accurate near 0.");
+  describeMap(op, "exp(x) - 1, accurate near 0.");
   op.gradient("expm1_bp").tensorflow("Expm1");
 }
 
 MAP_GRADIENT_OP_IMPL(expm1_bp, expm1, formula::expGradient);
 
 MAP_OP_IMPL(log, allowFloats, formula::log) {
-  kernels::describeMap(op, "The natural logarithm.");
+  describeMap(op, "The natural logarithm.");
   op.gradient("log_bp").onnx("Log").tensorflow("Log");
 }
 
 MAP_GRADIENT_OP_IMPL(log_bp, log, formula::logGradient);
 
 MAP_OP_IMPL(Log1p, allowFloats, formula::log1p) {
-  kernels::describeMap(op, "log(1 + x), accurate near 0.");
+  describeMap(op, "log(1 + x), accurate near 0.");
   op.gradient("log1p_bp").tensorflow("Log1p");
 }
 

@@ -1,7 +1,7 @@
 #include "formulas/comparisons.h"
 #include "formulas/rounding.h"
 #include "kernels/elementwise/predicates.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {

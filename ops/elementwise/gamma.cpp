@@ -2,8 +2,8 @@
 #include "formulas/gamma.h"
 #include "formulas/comparisons.h"
 #include "formulas/conditions.h"
-#include "kernels/elementwise/map_ops.h"
 #include "kernels/elementwise/predicates.h"
+#include "ops/common/formula_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {
@@ -35,14 +35,14 @@ void requireProbabilities(const NDArray& x) {
 }  // namespace
 
 MAP_OP_IMPL(lgamma, allowFloats, formula::logGamma) {
-  kernels::describeMap(op, "log |gamma(x)|.");
+  describeMap(op, "log |gamma(x)|.");
   op.gradient("lgamma_bp").tensorflow("Lgamma");
 }
 
 MAP_GRADIENT_OP_IMPL(lgamma_bp, lgamma, formula::logGammaGradient);
 
 MAP_OP_IMPL(digamma, allowFloats, formula::digamma) {
-  kernels::describeMap(op, "The derivative of lgamma; +infinity at its poles.");
+  describeMap(op, "The derivative of lgamma; +infinity at its poles.");
   op.gradient("digamma_bp").tensorflow("Digamma");
 }
 

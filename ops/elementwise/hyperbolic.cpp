@@ -1,25 +1,25 @@
 #include "formulas/trigonometry.h"
-#include "kernels/elementwise/map_ops.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 MAP_OP_IMPL(sinh, allowFloats, formula::sinh) {
-  kernels::describeMap(op, "The hyperbolic sine.");
+  describeMap(op, "The hyperbolic sine.");
   op.gradient("sinh_bp").onnx("Sinh").tensorflow("Sinh");
 }
 
 MAP_GRADIENT_OP_IMPL(sinh_bp, sinh, formula::sinhGradient);
 
 MAP_OP_IMPL(cosh, allowFloats, formula::cosh) {
-  kernels::describeMap(op, "The hyperbolic cosine.");
+  describeMap(op, "The hyperbolic cosine.");
   op.gradient("cosh_bp").onnx("Cosh").tensorflow("Cosh");
 }
 
 MAP_GRADIENT_OP_IMPL(cosh_bp, cosh, formula::coshGradient);
 
 MAP_OP_IMPL(asinh, allowFloats, formula::asinh) {
-  kernels::describeMap(op, "The inverse hyperbolic sine.");
+  describeMap(op, "The inverse hyperbolic sine.");
   op.gradient("asinh_bp").onnx("Asinh").tensorflow("Asinh");
 }
 
@@ -28,7 +28,7 @@ DECLARE_SYN(arcsinh, asinh);
 MAP_GRADIENT_OP_IMPL(asinh_bp, asinh, formula::asinhGradient);
 
 MAP_OP_IMPL(acosh, allowFloats, formula::acosh) {
-  kernels::describeMap(op, "The inverse hyperbolic cosine.");
+  describeMap(op, "The inverse hyperbolic cosine.");
   op.gradient("acosh_bp").onnx("Acosh").tensorflow("Acosh");
 }
 
@@ -37,7 +37,7 @@ DECLARE_SYN(arccosh, acosh);
 MAP_GRADIENT_OP_IMPL(acosh_bp, acosh, formula::acoshGradient);
 
 MAP_OP_IMPL(atanh, allowFloats, formula::atanh) {
-  kernels::describeMap(op, "The inverse hyperbolic tangent.");
+  describeMap(op, "The inverse hyperbolic tangent.");
   op.gradient("atanh_bp").onnx("Atanh").tensorflow("Atanh");
 }
 

@@ -1,5 +1,5 @@
 #include "formulas/comparisons.h"
-#include "kernels/elementwise/map_ops.h"
+#include "ops/common/formula_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {
@@ -85,7 +85,7 @@ DECLARE_TYPES(boolean_not) {
 }
 
 DESCRIBE_OP(boolean_not) {
-  kernels::describeMap(op, "The negation of bools.");
+  describeMap(op, "The negation of bools.");
   op.onnx("Not").tensorflow("LogicalNot");
 }
 
@@ -102,7 +102,7 @@ DECLARE_TYPES(logical_not) {
 }
 
 DESCRIBE_OP(logical_not) {
-  kernels::describeMap(op, "Whether x is 0.");
+  describeMap(op, "Whether x is 0.");
 }
 
 }  // namespace sd::ops

@@ -1,8 +1,8 @@
 #include "formulas/comparisons.h"
-#include "kernels/elementwise/map_ops.h"
 #include "kernels/elementwise/predicates.h"
 #include "kernels/elementwise/unary.h"
 #include "ndops/strings.h"
+#include "ops/common/formula_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {
@@ -35,7 +35,7 @@ DECLARE_TYPES(isnan) {
 }
 
 DESCRIBE_OP(isnan) {
-  kernels::describeMap(op, "Whether x is NaN.");
+  describeMap(op, "Whether x is NaN.");
   op.onnx("IsNaN").tensorflow("IsNan");
 }
 
@@ -53,7 +53,7 @@ DECLARE_TYPES(isinf) {
 }
 
 DESCRIBE_OP(isinf) {
-  kernels::describeMap(op, "Whether x is an infinity.");
+  describeMap(op, "Whether x is an infinity.");
   op.onnx("IsInf").tensorflow("IsInf");
 }
 
@@ -71,7 +71,7 @@ DECLARE_TYPES(isfinite) {
 }
 
 DESCRIBE_OP(isfinite) {
-  kernels::describeMap(op, "Whether x is neither NaN nor an infinity.");
+  describeMap(op, "Whether x is neither NaN nor an infinity.");
   op.tensorflow("IsFinite");
 }
 

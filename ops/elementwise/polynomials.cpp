@@ -1,7 +1,7 @@
 #include "formulas/oddments.h"
-#include "kernels/elementwise/map_ops.h"
 #include "kernels/elementwise/unary.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
@@ -15,19 +15,19 @@ DECLARE_TYPES(one_minus) {
 }
 
 DESCRIBE_OP(one_minus) {
-  kernels::describeMap(op, "1 - x.");
+  describeMap(op, "1 - x.");
   op.gradient("negative_bp");
 }
 
 MAP_OP_IMPL(times_one_minus, allowNumberTypes, formula::timesOneMinus) {
-  kernels::describeMap(op, "x * (1 - x).");
+  describeMap(op, "x * (1 - x).");
   op.gradient("times_one_minus_bp");
 }
 
 MAP_GRADIENT_OP_IMPL(times_one_minus_bp, times_one_minus, formula::timesOneMinusGradient);
 
 CONFIGURABLE_OP_IMPL(affine, 1, 1, true, -2, 0) {
-  return kernels::mapInput(block, formula::affine, {block.floatArg(0, 1), block.floatArg(1, 0)});
+  return mapInput(block, formula::affine, {block.floatArg(0, 1), block.floatArg(1, 0)});
 }
 
 DECLARE_TYPES(affine) {

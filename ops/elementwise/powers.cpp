@@ -1,6 +1,6 @@
 #include "formulas/arithmetic.h"
 #include "formulas/power.h"
-#include "kernels/elementwise/map_ops.h"
+#include "ops/common/formula_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {
@@ -18,28 +18,28 @@ BINARY_GRADIENT_OP_IMPL(Pow_bp, Pow, gradientsFrom<formula::powerGradients>);
 DECLARE_SYN(pow_bp, Pow_bp);
 
 MAP_OP_IMPL(square, allowArithmeticTypes, formula::square) {
-  kernels::describeMap(op, "x * x.");
+  describeMap(op, "x * x.");
   op.gradient("square_bp").tensorflow("Square");
 }
 
 MAP_GRADIENT_OP_IMPL(square_bp, square, formula::squareGradient);
 
 MAP_OP_IMPL(sqrt, allowFloats, formula::sqrt) {
-  kernels::describeMap(op, "The square root.");
+  describeMap(op, "The square root.");
   op.gradient("sqrt_bp").onnx("Sqrt").tensorflow("Sqrt");
 }
 
 MAP_GRADIENT_OP_IMPL(sqrt_bp, sqrt, formula::sqrtGradient);
 
 MAP_OP_IMPL(rsqrt, allowFloats, formula::rsqrt) {
-  kernels::describeMap(op, "1 / sqrt(x).");
+  describeMap(op, "1 / sqrt(x).");
   op.gradient("rsqrt_bp").tensorflow("Rsqrt");
 }
 
 MAP_GRADIENT_OP_IMPL(rsqrt_bp, rsqrt, formula::rsqrtGradient);
 
 MAP_OP_IMPL(reciprocal, allowFloats, formula::reciprocal) {
-  kernels::describeMap(op, "1 / x.");
+  describeMap(op, "1 / x.");
   op.gradient("reciprocal_bp").onnx("Reciprocal").tensorflow("Reciprocal");
 }
 

@@ -1,8 +1,8 @@
 #include "formulas/rounding.h"
 #include "formulas/comparisons.h"
-#include "kernels/elementwise/map_ops.h"
 #include "kernels/elementwise/unary.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
@@ -18,7 +18,7 @@ DECLARE_TYPES(Floor) {
 }
 
 DESCRIBE_OP(Floor) {
-  kernels::describeMap(op, "x rounded down.");
+  describeMap(op, "x rounded down.");
   op.gradient("staircase_bp").onnx("Floor").tensorflow("Floor");
 }
 
@@ -32,7 +32,7 @@ DECLARE_TYPES(ceil) {
 }
 
 DESCRIBE_OP(ceil) {
-  kernels::describeMap(op, "x rounded up.");
+  describeMap(op, "x rounded up.");
   op.gradient("staircase_bp").onnx("Ceil").tensorflow("Ceil");
 }
 
@@ -46,12 +46,12 @@ DECLARE_TYPES(trunc) {
 }
 
 DESCRIBE_OP(trunc) {
-  kernels::describeMap(op, "x rounded toward zero.");
+  describeMap(op, "x rounded toward zero.");
   op.gradient("staircase_bp");
 }
 
 MAP_OP_IMPL(rint, allowFloats, formula::rint) {
-  kernels::describeMap(op, "The nearest integer; the even one on a tie.");
+  describeMap(op, "The nearest integer; the even one on a tie.");
   op.gradient("staircase_bp").tensorflow("Rint");
 }
 
@@ -65,7 +65,7 @@ DECLARE_TYPES(round) {
 }
 
 DESCRIBE_OP(round) {
-  kernels::describeMap(op, "As rint, but it takes integers too.");
+  describeMap(op, "As rint, but it takes integers too.");
   op.gradient("staircase_bp").onnx("Round").tensorflow("Round");
 }
 
@@ -79,7 +79,7 @@ DECLARE_TYPES(round_away) {
 }
 
 DESCRIBE_OP(round_away) {
-  kernels::describeMap(op, "The nearest integer; the one further from zero on a tie.");
+  describeMap(op, "The nearest integer; the one further from zero on a tie.");
   op.gradient("staircase_bp");
 }
 

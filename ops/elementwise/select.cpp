@@ -2,7 +2,7 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/elementwise/masks.h"
 
 namespace sd::ops {

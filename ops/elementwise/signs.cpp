@@ -1,11 +1,11 @@
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/map_ops.h"
-#include "ops/elementwise/dtype_rules.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
 MAP_OP_IMPL(abs, allowArithmeticTypes, formula::abs) {
-  kernels::describeMap(op, "The magnitude. The smallest signed integer stays as it is.");
+  describeMap(op, "The magnitude. The smallest signed integer stays as it is.");
   op.gradient("abs_bp").onnx("Abs").tensorflow("Abs");
 }
 
@@ -14,12 +14,12 @@ DECLARE_SYN(absolute, abs);
 MAP_GRADIENT_OP_IMPL(abs_bp, abs, formula::absGradient);
 
 MAP_OP_IMPL(sign, allowArithmeticTypes, formula::sign) {
-  kernels::describeMap(op, "-1, 0 or 1. NaN gives 0.");
+  describeMap(op, "-1, 0 or 1. NaN gives 0.");
   op.gradient("staircase_bp").onnx("Sign");
 }
 
 MAP_OP_IMPL(negative, allowNumberTypes, formula::negate) {
-  kernels::describeMap(op, "-x.");
+  describeMap(op, "-x.");
   op.gradient("negative_bp").onnx("Neg").tensorflow("Neg");
 }
 

@@ -1,32 +1,32 @@
 #include "formulas/trigonometry.h"
-#include "kernels/elementwise/map_ops.h"
+#include "ops/common/formula_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {
 
 MAP_OP_IMPL(sin, allowFloats, formula::sin) {
-  kernels::describeMap(op, "The sine of x radians.");
+  describeMap(op, "The sine of x radians.");
   op.gradient("sin_bp").onnx("Sin").tensorflow("Sin");
 }
 
 MAP_GRADIENT_OP_IMPL(sin_bp, sin, formula::sinGradient);
 
 MAP_OP_IMPL(cos, allowFloats, formula::cos) {
-  kernels::describeMap(op, "The cosine of x radians.");
+  describeMap(op, "The cosine of x radians.");
   op.gradient("cos_bp").onnx("Cos").tensorflow("Cos");
 }
 
 MAP_GRADIENT_OP_IMPL(cos_bp, cos, formula::cosGradient);
 
 MAP_OP_IMPL(tan, allowFloats, formula::tan) {
-  kernels::describeMap(op, "The tangent of x radians.");
+  describeMap(op, "The tangent of x radians.");
   op.gradient("tan_bp").onnx("Tan").tensorflow("Tan");
 }
 
 MAP_GRADIENT_OP_IMPL(tan_bp, tan, formula::tanGradient);
 
 MAP_OP_IMPL(asin, allowFloats, formula::asin) {
-  kernels::describeMap(op, "The inverse sine, in radians.");
+  describeMap(op, "The inverse sine, in radians.");
   op.gradient("asin_bp").onnx("Asin").tensorflow("Asin");
 }
 
@@ -35,7 +35,7 @@ DECLARE_SYN(arcsin, asin);
 MAP_GRADIENT_OP_IMPL(asin_bp, asin, formula::asinGradient);
 
 MAP_OP_IMPL(acos, allowFloats, formula::acos) {
-  kernels::describeMap(op, "The inverse cosine, in radians.");
+  describeMap(op, "The inverse cosine, in radians.");
   op.gradient("acos_bp").onnx("Acos").tensorflow("Acos");
 }
 
@@ -44,7 +44,7 @@ DECLARE_SYN(arccos, acos);
 MAP_GRADIENT_OP_IMPL(acos_bp, acos, formula::acosGradient);
 
 MAP_OP_IMPL(atan, allowFloats, formula::atan) {
-  kernels::describeMap(op, "The inverse tangent, in radians.");
+  describeMap(op, "The inverse tangent, in radians.");
   op.gradient("atan_bp").onnx("Atan").tensorflow("Atan");
 }
 

@@ -1,7 +1,7 @@
 // The ops that answer with one bool.
 #include "formulas/comparisons.h"
-#include "kernels/elementwise/map_ops.h"
 #include "kernels/elementwise/predicates.h"
+#include "ops/common/formula_ops.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {
@@ -124,8 +124,7 @@ DECLARE_TYPES(is_non_decreasing) {
 }
 
 DESCRIBE_OP(is_non_decreasing) {
-  kernels::describeMap(op,
-                       "Whether no element is less than the one before it, in row-major order.");
+  describeMap(op, "Whether no element is less than the one before it, in row-major order.");
 }
 
 BOOLEAN_OP_IMPL(is_strictly_increasing, 1, true) {
@@ -137,10 +136,9 @@ DECLARE_TYPES(is_strictly_increasing) {
 }
 
 DESCRIBE_OP(is_strictly_increasing) {
-  kernels::describeMap(
-      op,
-      "Whether no element is less than or equal to the one before it, in row-major "
-      "order.");
+  describeMap(op,
+              "Whether no element is less than or equal to the one before it, in row-major "
+              "order.");
 }
 
 BOOLEAN_OP_IMPL(is_numeric_tensor, 1, true) {
@@ -155,7 +153,7 @@ DECLARE_TYPES(is_numeric_tensor) {
 }
 
 DESCRIBE_OP(is_numeric_tensor) {
-  kernels::describeMap(op, "Whether x has a float or an integer dtype.");
+  describeMap(op, "Whether x has a float or an integer dtype.");
 }
 
 }  // namespace sd::ops

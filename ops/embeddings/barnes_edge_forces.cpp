@@ -1,5 +1,5 @@
 #include "kernels/moving/dense.h"
-#include "sparse_rows.h"
+#include "ops/embeddings/sparse_rows.h"
 
 namespace sd::ops {
 namespace {

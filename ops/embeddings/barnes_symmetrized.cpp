@@ -3,7 +3,7 @@
 
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "sparse_rows.h"
+#include "ops/embeddings/sparse_rows.h"
 
 namespace sd::ops {
 namespace {

@@ -4,8 +4,8 @@
 #include <atomic>
 #include <bit>
 
-#include "compression.h"
 #include "kernels/moving/dense.h"
+#include "ops/embeddings/compression.h"
 
 namespace sd::ops {
 namespace {

@@ -1,4 +1,4 @@
-#include "compression.h"
+#include "ops/embeddings/compression.h"
 
 #include <cstring>
 #include <limits>

@@ -1,4 +1,4 @@
-#include "word_training.h"
+#include "ops/embeddings/word_training.h"
 
 namespace sd::ops {
 namespace {

@@ -1,4 +1,4 @@
-#include "sparse_rows.h"
+#include "ops/embeddings/sparse_rows.h"
 
 #include <algorithm>
 

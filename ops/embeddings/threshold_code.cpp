@@ -5,8 +5,8 @@
 #include <limits>
 #include <numeric>
 
-#include "compression.h"
 #include "kernels/moving/dense.h"
+#include "ops/embeddings/compression.h"
 
 namespace sd::ops {
 namespace {

@@ -1,7 +1,7 @@
 #include "formulas/colour.h"
-#include "image_arguments.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 namespace {

@@ -1,9 +1,9 @@
 #include <cmath>
 
-#include "image_arguments.h"
 #include "kernels/moving/dense.h"
 #include "kernels/resampling/resample.h"
 #include "ndops/op.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 namespace {

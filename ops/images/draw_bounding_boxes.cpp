@@ -1,10 +1,10 @@
 #include <algorithm>
 
-#include "image_arguments.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "kernels/moving/plane.h"
 #include "ndops/op.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <cstring>
 
-#include "image_arguments.h"
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 namespace {

@@ -1,8 +1,8 @@
 // Hue, saturation and value.
-#include "channels.h"
 #include "formulas/colour.h"
-#include "image_arguments.h"
 #include "ndops/op.h"
+#include "ops/images/channels.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 

@@ -1,9 +1,9 @@
 // YIQ and YUV, which are linear in RGB.
 #include <array>
 
-#include "channels.h"
-#include "image_arguments.h"
 #include "ndops/op.h"
+#include "ops/images/channels.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 namespace {

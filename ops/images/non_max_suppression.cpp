@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <limits>
 
-#include "image_arguments.h"
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 namespace {

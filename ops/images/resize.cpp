@@ -1,4 +1,4 @@
-#include "resize.h"
+#include "ops/images/resize.h"
 
 #include <cmath>
 

@@ -2,9 +2,9 @@
 // is the size: input 1, or in a gradient op input 2.
 #pragma once
 
-#include "image_arguments.h"
 #include "kernels/resampling/axis_taps.h"
 #include "ndops/op.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 

@@ -1,5 +1,5 @@
 #include "ndops/op.h"
-#include "resize.h"
+#include "ops/images/resize.h"
 
 namespace sd::ops {
 namespace {

@@ -1,9 +1,9 @@
 #include <array>
 
-#include "channels.h"
 #include "formulas/arithmetic.h"
-#include "image_arguments.h"
 #include "ndops/op.h"
+#include "ops/images/channels.h"
+#include "ops/images/image_arguments.h"
 
 namespace sd::ops {
 namespace {

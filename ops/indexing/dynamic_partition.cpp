@@ -1,10 +1,10 @@
 #include <numeric>
 
-#include "indexing.h"
 #include "kernels/indexing/gather.h"
 #include "kernels/indexing/scatter.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
+#include "ops/indexing/indexing.h"
 
 namespace sd::ops {
 namespace {

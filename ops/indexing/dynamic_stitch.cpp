@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "indexing.h"
 #include "kernels/indexing/gather.h"
 #include "kernels/indexing/scatter.h"
 #include "kernels/moving/dense.h"
+#include "ops/indexing/indexing.h"
 
 namespace sd::ops {
 namespace {

@@ -1,6 +1,6 @@
 #include "kernels/indexing/gather.h"
 
-#include "indexing.h"
+#include "ops/indexing/indexing.h"
 
 namespace sd::ops {
 namespace {

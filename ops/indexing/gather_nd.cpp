@@ -1,5 +1,5 @@
-#include "indexing.h"
 #include "kernels/indexing/gather.h"
+#include "ops/indexing/indexing.h"
 
 namespace sd::ops {
 namespace {

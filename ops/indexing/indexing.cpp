@@ -1,4 +1,4 @@
-#include "indexing.h"
+#include "ops/indexing/indexing.h"
 
 #include "kernels/indexing/scatter.h"
 

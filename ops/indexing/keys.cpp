@@ -1,4 +1,4 @@
-#include "keys.h"
+#include "ops/indexing/keys.h"
 
 #include <algorithm>
 #include <utility>

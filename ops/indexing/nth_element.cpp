@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "indexing.h"
 #include "kernels/indexing/gather.h"
-#include "keys.h"
+#include "ops/indexing/indexing.h"
+#include "ops/indexing/keys.h"
 
 namespace sd::ops {
 namespace {

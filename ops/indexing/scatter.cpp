@@ -1,5 +1,5 @@
 // Updates to slices of axis 0. Those to one index are applied in order.
-#include "scatter_call.h"
+#include "ops/indexing/scatter_call.h"
 
 namespace sd::ops {
 

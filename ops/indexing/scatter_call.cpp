@@ -1,4 +1,4 @@
-#include "scatter_call.h"
+#include "ops/indexing/scatter_call.h"
 
 namespace sd::ops::indexing {
 namespace {

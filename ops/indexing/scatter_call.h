@@ -1,8 +1,8 @@
 // What the ops with the inputs (x, indices, updates) share, and their gradients.
 #pragma once
 
-#include "indexing.h"
 #include "kernels/indexing/scatter.h"
+#include "ops/indexing/indexing.h"
 
 namespace sd::ops::indexing {
 

@@ -1,6 +1,6 @@
-#include "indexing.h"
 #include "kernels/indexing/gather.h"
 #include "kernels/moving/dense.h"
+#include "ops/indexing/indexing.h"
 
 namespace sd::ops {
 

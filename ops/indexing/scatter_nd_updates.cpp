@@ -1,5 +1,5 @@
 // Updates to the slices whose leading coordinates are the rows of `indices`.
-#include "scatter_call.h"
+#include "ops/indexing/scatter_call.h"
 
 namespace sd::ops {
 

@@ -1,7 +1,7 @@
 // unique, unique_with_counts and listdiff.
 #include "kernels/indexing/gather.h"
 #include "kernels/moving/copy.h"
-#include "keys.h"
+#include "ops/indexing/keys.h"
 
 namespace sd::ops {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 
-#include "indexing.h"
 #include "kernels/moving/dense.h"
 #include "kernels/sorting/threshold_scan.h"
-#include "keys.h"
+#include "ops/indexing/indexing.h"
+#include "ops/indexing/keys.h"
 
 namespace sd::ops {
 namespace {

@@ -1,8 +1,8 @@
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -32,7 +32,7 @@ CONFIGURABLE_OP_IMPL(axpy, 2, 1, false, -2, 0) {
 }
 
 DECLARE_TYPES(axpy) {
-  kernels::allowFloats(getOpDescriptor()->setAliasSafe(true));
+  allowFloats(getOpDescriptor()->setAliasSafe(true));
 }
 
 DESCRIBE_OP(axpy) {

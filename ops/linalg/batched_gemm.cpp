@@ -1,9 +1,10 @@
 #include <algorithm>
 
 #include "blas/product.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -92,7 +93,7 @@ DECLARE_SHAPE_FN(batched_gemm) {
 }
 
 DECLARE_TYPES(batched_gemm) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(batched_gemm) {

@@ -3,10 +3,10 @@
 #include "blas/product.h"
 #include "formulas/arithmetic.h"
 #include "formulas/exp_log.h"
-#include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -26,7 +26,7 @@ OP_IMPL(cholesky, 1, 1, true) {
 }
 
 DECLARE_TYPES(cholesky) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(cholesky) {
@@ -55,7 +55,7 @@ OP_IMPL(cholesky_bp, 2, 1, false) {
 }
 
 DECLARE_TYPES(cholesky_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(cholesky_bp) {
@@ -78,7 +78,7 @@ DECLARE_SHAPE_FN(logdet) {
 }
 
 DECLARE_TYPES(logdet) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(logdet) {

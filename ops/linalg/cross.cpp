@@ -1,6 +1,7 @@
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -70,7 +71,7 @@ OP_IMPL(cross_bp, 3, 2, false) {
 }
 
 DECLARE_TYPES(cross_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(cross_bp) {

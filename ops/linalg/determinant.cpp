@@ -1,8 +1,8 @@
 #include "blas/factorisations.h"
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -40,7 +40,7 @@ DECLARE_SHAPE_FN(matrix_determinant) {
 }
 
 DECLARE_TYPES(matrix_determinant) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(matrix_determinant) {
@@ -60,7 +60,7 @@ DECLARE_SHAPE_FN(matrix_determinant_bp) {
 }
 
 DECLARE_TYPES(matrix_determinant_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(matrix_determinant_bp) {
@@ -78,7 +78,7 @@ DECLARE_SHAPE_FN(log_matrix_determinant) {
 }
 
 DECLARE_TYPES(log_matrix_determinant) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(log_matrix_determinant) {
@@ -95,7 +95,7 @@ DECLARE_SHAPE_FN(log_matrix_determinant_bp) {
 }
 
 DECLARE_TYPES(log_matrix_determinant_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(log_matrix_determinant_bp) {

@@ -1,6 +1,7 @@
 // The diagonal of an array of even rank: the elements whose two halves of indices are the same.
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -71,7 +72,7 @@ DECLARE_SHAPE_FN(diag_bp) {
 }
 
 DECLARE_TYPES(diag_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(diag_bp) {
@@ -106,7 +107,7 @@ DECLARE_SHAPE_FN(diag_part_bp) {
 }
 
 DECLARE_TYPES(diag_part_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(diag_part_bp) {

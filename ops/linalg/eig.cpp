@@ -1,7 +1,8 @@
 #include "blas/factorisations.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -23,7 +24,7 @@ DECLARE_SHAPE_FN(eig) {
 }
 
 DECLARE_TYPES(eig) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(eig) {

@@ -1,10 +1,10 @@
 #include "blas/factorisations.h"
 #include "blas/product.h"
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -85,7 +85,7 @@ DECLARE_SHAPE_FN(lstsq) {
 }
 
 DECLARE_TYPES(lstsq) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(lstsq) {
@@ -103,7 +103,7 @@ DECLARE_SHAPE_FN(solve_ls) {
 }
 
 DECLARE_TYPES(solve_ls) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(solve_ls) {
@@ -155,7 +155,7 @@ DECLARE_SHAPE_FN(lstsq_bp) {
 }
 
 DECLARE_TYPES(lstsq_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(lstsq_bp) {

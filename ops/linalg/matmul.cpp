@@ -1,8 +1,9 @@
 #include <algorithm>
 
 #include "blas/product.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -144,7 +145,7 @@ DECLARE_SHAPE_FN(matmul_bp) {
 }
 
 DECLARE_TYPES(matmul_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(matmul_bp) {

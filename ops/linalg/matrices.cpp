@@ -7,7 +7,6 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
-#include "registry/invocation.h"
 
 namespace sd::ops::linalg {
 namespace {
@@ -73,7 +72,7 @@ NDArray times(const NDArray& a, const NDArray& b) {
 }
 
 double betaFor(const Context& block, int output, double beta) {
-  return Invocation::isSupplied(block, output) ? beta : 0;
+  return block.isSupplied(output) ? beta : 0;
 }
 
 void copyBand(const NDArray& source, Band band, const NDArray& target) {

@@ -1,9 +1,10 @@
 // Making, taking and replacing the main diagonal of each matrix.
 #include <algorithm>
 
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -61,7 +62,7 @@ DECLARE_SHAPE_FN(matrix_diag_bp) {
 }
 
 DECLARE_TYPES(matrix_diag_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(matrix_diag_bp) {
@@ -94,7 +95,7 @@ DECLARE_SHAPE_FN(matrix_diag_part_bp) {
 }
 
 DECLARE_TYPES(matrix_diag_part_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(matrix_diag_part_bp) {
@@ -135,7 +136,7 @@ DECLARE_SHAPE_FN(matrix_set_diag_bp) {
 }
 
 DECLARE_TYPES(matrix_set_diag_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(matrix_set_diag_bp) {

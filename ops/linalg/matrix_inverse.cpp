@@ -1,7 +1,8 @@
 #include "blas/factorisations.h"
 #include "blas/product.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -13,7 +14,7 @@ OP_IMPL(matrix_inverse, 1, 1, true) {
 }
 
 DECLARE_TYPES(matrix_inverse) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(matrix_inverse) {
@@ -32,7 +33,7 @@ OP_IMPL(matrix_inverse_bp, 2, 1, false) {
 }
 
 DECLARE_TYPES(matrix_inverse_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(matrix_inverse_bp) {

@@ -3,11 +3,11 @@
 #include "blas/factorisations.h"
 #include "blas/product.h"
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -72,7 +72,7 @@ DECLARE_SHAPE_FN(qr) {
 }
 
 DECLARE_TYPES(qr) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(qr) {
@@ -114,7 +114,7 @@ DECLARE_SHAPE_FN(qr_bp) {
 }
 
 DECLARE_TYPES(qr_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(qr_bp) {

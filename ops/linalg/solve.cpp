@@ -1,9 +1,10 @@
 // Square systems of equations, a x = b.
 #include "blas/factorisations.h"
 #include "blas/product.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -51,7 +52,7 @@ DECLARE_SHAPE_FN(solve) {
 }
 
 DECLARE_TYPES(solve) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(solve) {
@@ -72,7 +73,7 @@ DECLARE_SHAPE_FN(solve_bp) {
 }
 
 DECLARE_TYPES(solve_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(solve_bp) {
@@ -92,7 +93,7 @@ DECLARE_SHAPE_FN(triangular_solve) {
 }
 
 DECLARE_TYPES(triangular_solve) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(triangular_solve) {
@@ -116,7 +117,7 @@ DECLARE_SHAPE_FN(triangular_solve_bp) {
 }
 
 DECLARE_TYPES(triangular_solve_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(triangular_solve_bp) {

@@ -1,7 +1,8 @@
 #include "blas/factorisations.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -13,7 +14,7 @@ CONFIGURABLE_OP_IMPL(sqrtm, 1, 1, false, 0, 0) {
 }
 
 DECLARE_TYPES(sqrtm) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(sqrtm) {
@@ -44,7 +45,7 @@ CONFIGURABLE_OP_IMPL(sqrtm_bp, 2, 1, false, 0, 0) {
 }
 
 DECLARE_TYPES(sqrtm_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(sqrtm_bp) {

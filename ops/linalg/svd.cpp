@@ -3,10 +3,10 @@
 #include "blas/factorisations.h"
 #include "blas/product.h"
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -85,7 +85,7 @@ DECLARE_SHAPE_FN(svd) {
 }
 
 DECLARE_TYPES(svd) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(svd) {
@@ -122,7 +122,7 @@ DECLARE_SHAPE_FN(svd_bp) {
 }
 
 DECLARE_TYPES(svd_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(svd_bp) {

@@ -1,8 +1,9 @@
 #include <optional>
 
 #include "blas/product.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -112,7 +113,7 @@ DECLARE_SHAPE_FN(tensormmul) {
 }
 
 DECLARE_TYPES(tensormmul) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(tensormmul) {
@@ -141,7 +142,7 @@ DECLARE_SHAPE_FN(tensormmul_bp) {
 }
 
 DECLARE_TYPES(tensormmul_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(tensormmul_bp) {

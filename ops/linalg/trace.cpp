@@ -1,8 +1,9 @@
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -29,7 +30,7 @@ DECLARE_SHAPE_FN(trace) {
 }
 
 DECLARE_TYPES(trace) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(trace) {
@@ -50,7 +51,7 @@ DECLARE_SHAPE_FN(trace_bp) {
 }
 
 DECLARE_TYPES(trace_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(trace_bp) {

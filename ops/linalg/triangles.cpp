@@ -1,8 +1,9 @@
 #include <algorithm>
 
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -83,7 +84,7 @@ DECLARE_SHAPE_FN(triu_bp) {
 }
 
 DECLARE_TYPES(triu_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(triu_bp) {

@@ -1,6 +1,5 @@
 // The ops that steer a graph.
 #include "arrays/overlap.h"
-#include "context/list_stand_in.h"
 #include "ndops/op.h"
 #include "ndops/strings.h"
 
@@ -58,7 +57,7 @@ DESCRIBE_OP(Switch) {
 
 CUSTOM_OP_IMPL(expose, -2, -2, true, 0, 0) {
   for (int k = 0; k < block.width(); ++k) {
-    if (&block.input(k) == &graph::listStandIn()) {
+    if (block.isList(k)) {
       overwriteResult(block, k, block.list(k));
     } else {
       passOn(block.input(k), block.output(k));
@@ -79,7 +78,7 @@ DECLARE_TYPES(expose) {
 
 DESCRIBE_OP(expose) {
   op.summary("A copy of each array among the inputs, and each list itself.");
-  op.inputs("x").outputs("y").gradient("expose_bp").tensorflow("Enter");
+  op.inputs("x").outputs("y").gradient("expose_bp").tensorflow("Enter").passesListsOn();
 }
 
 OP_IMPL(expose_bp, -1, -1, true) {
@@ -119,7 +118,7 @@ DECLARE_TYPES(noop) {
 
 DESCRIBE_OP(noop) {
   op.summary("Nothing: a node that only waits for its inputs. The outputs have no meaning.");
-  op.inputs("x").outputs("y").tensorflow("NoOp");
+  op.inputs("x").outputs("y").tensorflow("NoOp").passesListsOn();
 }
 
 }  // namespace sd::ops

@@ -1,7 +1,7 @@
 // From one array to a list's entries. Each op fills input 0, or without it a new list.
 #include <memory>
 
-#include "list_inputs.h"
+#include "ops/lists/list_inputs.h"
 
 namespace sd::ops {
 namespace {

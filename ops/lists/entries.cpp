@@ -1,5 +1,5 @@
 // Making a list, and working on its entries one at a time.
-#include "list_inputs.h"
+#include "ops/lists/list_inputs.h"
 
 namespace sd::ops {
 

@@ -2,7 +2,7 @@
 #include <numeric>
 
 #include "kernels/moving/copy.h"
-#include "list_inputs.h"
+#include "ops/lists/list_inputs.h"
 
 namespace sd::ops {
 namespace {

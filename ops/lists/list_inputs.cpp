@@ -1,4 +1,4 @@
-#include "list_inputs.h"
+#include "ops/lists/list_inputs.h"
 
 #include <utility>
 

@@ -2,8 +2,8 @@
 
 #include "kernels/layers/softmax.h"
 #include "kernels/moving/dense.h"
-#include "kernels/operand_checks.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 #include "ops/loss/prefix_search.h"
 
 namespace sd::ops {
@@ -18,11 +18,11 @@ struct BeamCall {
         beamWidth(block.intArg(1, kUsualBeamWidth)),
         best(block.intArg(2, 1)),
         normalizes(block.boolArg(0, false)) {
-    kernels::requireRankOf("log_probs", logProbs, 3);
+    requireRank("log_probs", logProbs, 3);
     examples = logProbs.sizeAt(0);
     frames = logProbs.sizeAt(1);
     classes = logProbs.sizeAt(2);
-    kernels::requireDimsOf("sequence_lengths", block.input(1), {examples});
+    requireDims("sequence_lengths", block.input(1), {examples});
     require(classes > 0, "log_probs of shape {} has no classes", logProbs.dims());
     require(beamWidth >= 1 && beamWidth <= kWidestBeam, "beam_width must be in [1, {}], got {}",
             kWidestBeam, beamWidth);

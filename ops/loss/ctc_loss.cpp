@@ -2,8 +2,8 @@
 
 #include "formulas/exp_log.h"
 #include "kernels/moving/dense.h"
-#include "kernels/operand_checks.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 #include "ops/loss/ctc_lattice.h"
 
 namespace sd::ops {
@@ -11,12 +11,12 @@ namespace {
 
 struct CtcCall {
   explicit CtcCall(const Context& block) : labels(block.input(0)), logProbs(block.input(1)) {
-    kernels::requireRankOf("labels", labels, 2);
-    kernels::requireRankOf("log_probs", logProbs, 3);
+    requireRank("labels", labels, 2);
+    requireRank("log_probs", logProbs, 3);
     examples = logProbs.sizeAt(0);
-    kernels::requireDimsOf("labels", labels, {examples, labels.sizeAt(1)});
-    kernels::requireDimsOf("label_lengths", block.input(2), {examples});
-    kernels::requireDimsOf("input_lengths", block.input(3), {examples});
+    requireDims("labels", labels, {examples, labels.sizeAt(1)});
+    requireDims("label_lengths", block.input(2), {examples});
+    requireDims("input_lengths", block.input(3), {examples});
 
     const LongType classes = logProbs.sizeAt(2);
     blank = block.intArg(0) < 0 ? classes - 1 : block.intArg(0);
@@ -162,7 +162,7 @@ CUSTOM_OP_IMPL(ctc_loss_bp, 5, 1, false, 0, 1) {
 
 DECLARE_SHAPE_FN(ctc_loss_bp) {
   const CtcCall call(block);
-  kernels::requireDimsOf("grad", block.input(4), {call.examples});
+  requireDims("grad", block.input(4), {call.examples});
   return block.outputShapes(call.logProbs.shape());
 }
 

@@ -1,7 +1,7 @@
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/activation.h"
 #include "kernels/reducing/units.h"
 #include "ndops/op.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
@@ -23,7 +23,7 @@ DECLARE_SHAPE_FN(l2_loss) {
 }
 
 DECLARE_TYPES(l2_loss) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(l2_loss) {
@@ -34,11 +34,11 @@ DESCRIBE_OP(l2_loss) {
 CONFIGURABLE_OP_IMPL(l2_loss_bp, 2, 1, true, 0, 0) {
   const NDArray& grad = block.input(1);
   require(grad.lengthOf() == 1, "grad must be one number, got shape {}", grad.dims());
-  return kernels::mapInput(block, formula::scale, {grad.e<double>(0)});
+  return mapInput(block, formula::scale, {grad.e<double>(0)});
 }
 
 DECLARE_TYPES(l2_loss_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(l2_loss_bp) {

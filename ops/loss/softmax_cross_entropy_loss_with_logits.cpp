@@ -1,7 +1,8 @@
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/layers/softmax.h"
-#include "kernels/operand_checks.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -12,7 +13,7 @@ struct DenseLabels {
         labels(block.input(1)),
         axis(normalizeAxis(block.intArg(0, -1), logits.rankOf())),
         classes(AxisSet::of({axis}, logits.rankOf())) {
-    kernels::requireArrayLike("labels", labels, "logits", logits);
+    requireArrayLike("labels", labels, "logits", logits);
   }
 
   Shape lossShape() const {
@@ -48,7 +49,7 @@ DECLARE_SHAPE_FN(softmax_cross_entropy_loss_with_logits) {
 }
 
 DECLARE_TYPES(softmax_cross_entropy_loss_with_logits) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softmax_cross_entropy_loss_with_logits) {
@@ -68,7 +69,7 @@ DECLARE_SHAPE_FN(softmax_cross_entropy_loss_with_logits_grad) {
 }
 
 DECLARE_TYPES(softmax_cross_entropy_loss_with_logits_grad) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softmax_cross_entropy_loss_with_logits_grad) {
@@ -83,12 +84,12 @@ CUSTOM_OP_IMPL(softmax_cross_entropy_loss_with_logits_bp, 3, 2, false, 0, 0) {
 
 DECLARE_SHAPE_FN(softmax_cross_entropy_loss_with_logits_bp) {
   const DenseLabels call(block);
-  kernels::requireDimsOf("grad", block.input(2), call.lossShape().dims());
+  requireDims("grad", block.input(2), call.lossShape().dims());
   return block.outputShapes(call.logits.shape(), call.labels.shape());
 }
 
 DECLARE_TYPES(softmax_cross_entropy_loss_with_logits_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softmax_cross_entropy_loss_with_logits_bp) {

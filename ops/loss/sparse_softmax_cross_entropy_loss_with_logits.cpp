@@ -2,8 +2,8 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/layers/softmax.h"
 #include "kernels/moving/dense.h"
-#include "kernels/operand_checks.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {
@@ -16,7 +16,7 @@ class SparseLabels {
         last_(normalizeAxis(-1, logits_.rankOf())),
         classes_(AxisSet::of({last_}, logits_.rankOf())),
         type_(computeType(logits_.dataType())) {
-    kernels::requireDimsOf("labels", labels_, logits_.dims().first(last_));
+    requireDims("labels", labels_, logits_.dims().first(last_));
   }
 
   Shape lossShape() const { return labels_.shape().dense(logits_.dataType()); }
@@ -127,7 +127,7 @@ CUSTOM_OP_IMPL(sparse_softmax_cross_entropy_loss_with_logits_bp, 3, 1, false, 0,
 }
 
 DECLARE_SHAPE_FN(sparse_softmax_cross_entropy_loss_with_logits_bp) {
-  kernels::requireShapeLike("grad", block.input(2), "labels", block.input(0));
+  requireShapeLike("grad", block.input(2), "labels", block.input(0));
   return block.outputShapes(SparseLabels(block).gradientShape());
 }
 

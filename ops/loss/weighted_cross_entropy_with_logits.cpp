@@ -1,8 +1,9 @@
 #include "formulas/losses.h"
-#include "kernels/elementwise/activation.h"
-#include "kernels/operand_checks.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -11,8 +12,8 @@ namespace {
 NDArray positiveWeightOf(const Context& block) {
   const NDArray& targets = block.input(0);
   const NDArray& weight = block.input(2);
-  kernels::requireArrayLike("logits", block.input(1), "targets", targets);
-  kernels::requireTypeLike("pos_weight", weight, "targets", targets);
+  requireArrayLike("logits", block.input(1), "targets", targets);
+  requireTypeLike("pos_weight", weight, "targets", targets);
   if (weight.lengthOf() == 1) return weight.view(Shape::scalar(weight.dataType()));
 
   require(targets.rankOf() > 0 && weight.lengthOf() == targets.sizeAt(-1),
@@ -30,7 +31,7 @@ OP_IMPL(weighted_cross_entropy_with_logits, 3, 1, true) {
 }
 
 DECLARE_TYPES(weighted_cross_entropy_with_logits) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(weighted_cross_entropy_with_logits) {
@@ -42,7 +43,7 @@ DESCRIBE_OP(weighted_cross_entropy_with_logits) {
 CONFIGURABLE_OP_IMPL(weighted_cross_entropy_with_logits_bp, 4, 3, false, 0, 0) {
   const NDArray& targets = block.input(0);
   const NDArray weight = positiveWeightOf(block);
-  kernels::requireShapeLike("grad", block.input(3), "targets", targets);
+  requireShapeLike("grad", block.input(3), "targets", targets);
 
   const NDArray terms =
       NDArray::uninitialized(targets.shape().dense(computeType(weight.dataType())));
@@ -55,7 +56,7 @@ CONFIGURABLE_OP_IMPL(weighted_cross_entropy_with_logits_bp, 4, 3, false, 0, 0) {
 }
 
 DECLARE_TYPES(weighted_cross_entropy_with_logits_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(weighted_cross_entropy_with_logits_bp) {

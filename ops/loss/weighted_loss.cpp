@@ -2,8 +2,8 @@
 
 #include "formulas/arithmetic.h"
 #include "formulas/losses.h"
-#include "kernels/operand_checks.h"
 #include "kernels/reducing/reduce.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {
@@ -51,9 +51,9 @@ WeightedLoss::WeightedLoss(Context& block, LossLayout layout, bool convertsLabel
       layout_(std::move(layout)),
       reduction_(lossReductionOf(block)) {
   require(!predictions_.shape().isShapeless(), "predictions must not be the rank-0 empty array");
-  kernels::requireShapeLike("labels", labels_, "predictions", predictions_);
-  kernels::requireTypeLike("weights", layout_.weights, "predictions", predictions_);
-  if (!convertsLabels) kernels::requireTypeLike("labels", labels_, "predictions", predictions_);
+  requireShapeLike("labels", labels_, "predictions", predictions_);
+  requireTypeLike("weights", layout_.weights, "predictions", predictions_);
+  if (!convertsLabels) requireTypeLike("labels", labels_, "predictions", predictions_);
 }
 
 ShapeList* WeightedLoss::lossShape() const {
@@ -63,7 +63,7 @@ ShapeList* WeightedLoss::lossShape() const {
 
 ShapeList* WeightedLoss::gradientShapes(const NDArray* grad) const {
   if (grad != nullptr && reduction_ == LossReduction::None) {
-    kernels::requireDimsOf("grad", *grad, layout_.unreduced);
+    requireDims("grad", *grad, layout_.unreduced);
   } else if (grad != nullptr) {
     require(grad->lengthOf() == 1, "grad must be one number, got shape {}", grad->dims());
   }

@@ -7,7 +7,7 @@
 #include "blas/product.h"
 #include "kernels/layers/softmax.h"
 #include "kernels/moving/dense.h"
-#include "kernels/operand_checks.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {
@@ -197,8 +197,8 @@ void requireAttentionInputs(const Attention& call) {
   const int rank = call.queries.rankOf();
   const DimSpan batch = call.queries.dims().first(rank - 2);
   for (const auto& [name, array] : {std::pair{"keys", &call.keys}, {"values", &call.values}}) {
-    kernels::requireRankOf(name, *array, rank);
-    kernels::requireTypeLike(name, *array, "queries", call.queries);
+    requireRank(name, *array, rank);
+    requireTypeLike(name, *array, "queries", call.queries);
     require(array->dims().first(rank - 2) == batch,
             "{} must start with {} like queries, got shape {}", name, batch, array->dims());
   }
@@ -206,7 +206,7 @@ void requireAttentionInputs(const Attention& call) {
   const LongType keyCount = call.keys.sizeAt(-1);
   require(call.values.sizeAt(-1) == keyCount,
           "values of shape {} do not have one for each of {} keys", call.values.dims(), keyCount);
-  if (call.mask != nullptr) kernels::requireDimsOf("mask", *call.mask, {batch[0], keyCount});
+  if (call.mask != nullptr) requireDims("mask", *call.mask, {batch[0], keyCount});
 }
 
 }  // namespace sd::ops

@@ -1,6 +1,7 @@
-#include "kernels/elementwise/activation.h"
-#include "kernels/operand_checks.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/nn/batch_normaliser.h"
 
 namespace sd::ops {
@@ -23,9 +24,9 @@ class BatchnormCall {
     const char* const names[] = {"x", "mean", "variance", hasGamma_ ? "gamma" : "beta", "beta"};
     for (int k = 1; k < arrays_; ++k) {
       channels_.check(names[k], block.input(k));
-      kernels::requireTypeLike(names[k], block.input(k), "x", x_);
+      requireTypeLike(names[k], block.input(k), "x", x_);
     }
-    if (hasGrad) kernels::requireShapeLike("grad", grad(), "x", x_);
+    if (hasGrad) requireShapeLike("grad", grad(), "x", x_);
   }
 
   BatchNormaliser normaliser() const {
@@ -92,7 +93,7 @@ DECLARE_SHAPE_FN(batchnorm) {
 }
 
 DECLARE_TYPES(batchnorm) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
   getOpDescriptor()->setAliasSafe(true);
 }
 
@@ -110,7 +111,7 @@ DECLARE_SHAPE_FN(batchnorm_bp) {
 }
 
 DECLARE_TYPES(batchnorm_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(batchnorm_bp) {
@@ -127,7 +128,7 @@ DECLARE_SHAPE_FN(batchnorm_exact_bp) {
 }
 
 DECLARE_TYPES(batchnorm_exact_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(batchnorm_exact_bp) {

@@ -1,7 +1,8 @@
-#include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/channel_affine.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/nn/channels.h"
 
 namespace sd::ops {
@@ -54,7 +55,7 @@ DECLARE_SHAPE_FN(biasadd_bp) {
 }
 
 DECLARE_TYPES(biasadd_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(biasadd_bp) {

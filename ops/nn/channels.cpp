@@ -1,6 +1,6 @@
 #include "ops/nn/channels.h"
 
-#include "kernels/operand_checks.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 
@@ -19,7 +19,7 @@ Channels Channels::firstOrLast(const NDArray& x, bool areFirst) {
 
 void Channels::check(std::string_view name, const NDArray& parameter) const {
   const DimSpan all = dims_;
-  kernels::requireDimsOf(name, parameter, soleAxis_ < 0 ? all : all.from(soleAxis_).first(1));
+  requireDims(name, parameter, soleAxis_ < 0 ? all : all.from(soleAxis_).first(1));
 }
 
 NDArray Channels::aligned(const NDArray& parameter) const {

@@ -1,6 +1,7 @@
-#include "kernels/elementwise/activation.h"
-#include "kernels/operand_checks.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/nn/attention.h"
 
 namespace sd::ops {
@@ -42,7 +43,7 @@ DECLARE_SHAPE_FN(dot_product_attention) {
 }
 
 DECLARE_TYPES(dot_product_attention) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(dot_product_attention) {
@@ -62,13 +63,12 @@ CUSTOM_OP_IMPL(dot_product_attention_bp, 4, 3, false, 0, 1) {
 
 DECLARE_SHAPE_FN(dot_product_attention_bp) {
   const Attention call = plainAttentionOf(block, 4);
-  kernels::requireDimsOf("grad", block.input(3),
-                         shapePerQuery(call, call.values.sizeAt(-2)).dims());
+  requireDims("grad", block.input(3), shapePerQuery(call, call.values.sizeAt(-2)).dims());
   return block.outputShapes(call.queries.shape(), call.keys.shape(), call.values.shape());
 }
 
 DECLARE_TYPES(dot_product_attention_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(dot_product_attention_bp) {

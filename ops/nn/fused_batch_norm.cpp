@@ -4,11 +4,12 @@
 
 #include "formulas/arithmetic.h"
 #include "formulas/comparisons.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/elementwise/predicates.h"
-#include "kernels/operand_checks.h"
 #include "kernels/reducing/moments.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/nn/batch_normaliser.h"
 
 namespace sd::ops {
@@ -82,7 +83,7 @@ class FusedNormCall {
   /// The gradient takes the variance to the power of -3/2, which must stay in range too.
   bool hasVastVariance() const {
     const kernels::Literal limit(x_.dataType() == DOUBLE ? 0x1p500 : 0x1p60);
-    return kernels::anyOf(formula::greater, {batchVariance_, limit});
+    return kernels::anyOf(formula::less, {limit, batchVariance_});
   }
 
   /// Shrinks each vast channel to a spread beside which epsilon still counts for nothing.
@@ -101,7 +102,7 @@ class FusedNormCall {
   }
 
   static Channels channelsOf(const Context& block) {
-    kernels::requireRankOf("x", block.input(0), 4);
+    requireRank("x", block.input(0), 4);
     return Channels::firstOrLast(block.input(0), block.intArg(0) != 0);
   }
 
@@ -167,7 +168,7 @@ DECLARE_SHAPE_FN(fused_batch_norm_bp) {
   const int arrays = block.width() - 1;
   require(arrays >= 3 && arrays <= 5, "4 to 6 inputs are needed, got {}", block.width());
   const FusedNormCall call(block, arrays);
-  kernels::requireShapeLike("grad", block.input(arrays), "x", block.input(0));
+  requireShapeLike("grad", block.input(arrays), "x", block.input(0));
 
   ShapeList* shapes = block.outputShapes();
   for (int k = 0; k < arrays; ++k) shapes->borrow(block.input(k).shape());
@@ -175,7 +176,7 @@ DECLARE_SHAPE_FN(fused_batch_norm_bp) {
 }
 
 DECLARE_TYPES(fused_batch_norm_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(fused_batch_norm_bp) {

@@ -1,10 +1,11 @@
 #include <algorithm>
 
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/layers/normalisation.h"
-#include "kernels/operand_checks.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/nn/channels.h"
 
 namespace sd::ops {
@@ -64,7 +65,7 @@ CONFIGURABLE_OP_IMPL(layer_norm, 2, 1, false, 0, -1) {
 }
 
 DECLARE_TYPES(layer_norm) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(layer_norm) {
@@ -93,7 +94,7 @@ DECLARE_SHAPE_FN(layer_norm_bp) {
   require(block.width() == 3 || block.width() == 4, "3 or 4 inputs are needed, got {}",
           block.width());
   const LayerNormCall call(block, block.width() - 1);
-  kernels::requireShapeLike("grad", block.input(block.width() - 1), "x", call.x);
+  requireShapeLike("grad", block.input(block.width() - 1), "x", call.x);
 
   ShapeList* shapes = block.outputShapes(call.x.shape(), call.gain.shape());
   if (call.bias != nullptr) shapes->push_back(call.bias->shape());
@@ -101,7 +102,7 @@ DECLARE_SHAPE_FN(layer_norm_bp) {
 }
 
 DECLARE_TYPES(layer_norm_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(layer_norm_bp) {

@@ -1,13 +1,14 @@
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/layers/local_response.h"
-#include "kernels/operand_checks.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
 
 kernels::LocalResponse localResponseOf(const Context& block) {
-  kernels::requireRankOf("x", block.input(0), 4);
+  requireRank("x", block.input(0), 4);
   require(block.intArg(0) >= 0, "depth must not be negative, got {}", block.intArg(0));
 
   const auto rounded = [&](int index) { return roundedTo(FLOAT32, block.floatArg(index)); };
@@ -28,7 +29,7 @@ CONFIGURABLE_OP_IMPL(lrn, 1, 1, true, 3, 1) {
 DECLARE_SYN(local_response_normalization, lrn);
 
 DECLARE_TYPES(lrn) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(lrn) {
@@ -37,14 +38,14 @@ DESCRIBE_OP(lrn) {
 }
 
 CONFIGURABLE_OP_IMPL(lrn_bp, 2, 1, true, 3, 1) {
-  kernels::requireShapeLike("grad", block.input(1), "x", block.input(0));
+  requireShapeLike("grad", block.input(1), "x", block.input(0));
   kernels::localResponseNormGradient(block.input(0), block.input(1), localResponseOf(block),
                                      block.output(0));
   return Status::OK;
 }
 
 DECLARE_TYPES(lrn_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(lrn_bp) {

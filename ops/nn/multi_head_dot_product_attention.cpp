@@ -1,10 +1,11 @@
 #include <array>
 
 #include "blas/product.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
-#include "kernels/operand_checks.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/nn/attention.h"
 
 namespace sd::ops {
@@ -37,21 +38,20 @@ class MultiHeadCall {
         wo_(block.input(6)),
         mask_(block.optionalInput(maskIndex)),
         type_(computeType(queries_.dataType())) {
-    kernels::requireRankOf("queries", queries_, 3);
+    requireRank("queries", queries_, 3);
     requireAttentionInputs({queries_, block.input(1), block.input(2), mask_, false});
 
     constexpr const char* kNames[] = {"wq", "wk", "wv"};
     for (int k = 0; k < kProjections; ++k) {
       const NDArray& w = weights(k);
-      kernels::requireRankOf(kNames[k], w, 3);
-      kernels::requireTypeLike(kNames[k], w, "queries", queries_);
+      requireRank(kNames[k], w, 3);
+      requireTypeLike(kNames[k], w, "queries", queries_);
       const LongType size = weights(k == kValues ? kValues : 0).sizeAt(1);
-      kernels::requireDimsOf(kNames[k], w, {heads(), size, block.input(k).sizeAt(1)});
+      requireDims(kNames[k], w, {heads(), size, block.input(k).sizeAt(1)});
     }
-    kernels::requireRankOf("wo", wo_, 2);
-    kernels::requireTypeLike("wo", wo_, "queries", queries_);
-    kernels::requireDimsOf("wo", wo_,
-                           {checkedProduct(heads(), weights(kValues).sizeAt(1)), wo_.sizeAt(1)});
+    requireRank("wo", wo_, 2);
+    requireTypeLike("wo", wo_, "queries", queries_);
+    requireDims("wo", wo_, {checkedProduct(heads(), weights(kValues).sizeAt(1)), wo_.sizeAt(1)});
   }
 
   Shape outputShape() const {
@@ -150,7 +150,7 @@ DECLARE_SHAPE_FN(multi_head_dot_product_attention) {
 }
 
 DECLARE_TYPES(multi_head_dot_product_attention) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(multi_head_dot_product_attention) {
@@ -165,7 +165,7 @@ CUSTOM_OP_IMPL(multi_head_dot_product_attention_bp, 8, 7, false, 0, 1) {
 }
 
 DECLARE_SHAPE_FN(multi_head_dot_product_attention_bp) {
-  kernels::requireDimsOf("grad", block.input(7), MultiHeadCall(block, 8).outputShape().dims());
+  requireDims("grad", block.input(7), MultiHeadCall(block, 8).outputShape().dims());
 
   ShapeList* shapes = block.outputShapes();
   for (int k = 0; k < 7; ++k) shapes->borrow(block.input(k).shape());
@@ -173,7 +173,7 @@ DECLARE_SHAPE_FN(multi_head_dot_product_attention_bp) {
 }
 
 DECLARE_TYPES(multi_head_dot_product_attention_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(multi_head_dot_product_attention_bp) {

@@ -1,8 +1,9 @@
 #include "kernels/layers/softmax.h"
 
-#include "kernels/elementwise/activation.h"
-#include "kernels/operand_checks.h"
+#include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -22,7 +23,7 @@ CONFIGURABLE_OP_IMPL(softmax, 1, 1, true, 0, 0) {
 }
 
 DECLARE_TYPES(softmax) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softmax) {
@@ -32,13 +33,13 @@ DESCRIBE_OP(softmax) {
 }
 
 CONFIGURABLE_OP_IMPL(softmax_bp, 2, 1, true, 0, 0) {
-  kernels::requireShapeLike("grad", block.input(1), "x", block.input(0));
+  requireShapeLike("grad", block.input(1), "x", block.input(0));
   kernels::softmaxGradient(block.input(0), block.input(1), softmaxAxis(block), block.output(0));
   return Status::OK;
 }
 
 DECLARE_TYPES(softmax_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(softmax_bp) {
@@ -52,7 +53,7 @@ CONFIGURABLE_OP_IMPL(log_softmax, 1, 1, true, 0, 0) {
 }
 
 DECLARE_TYPES(log_softmax) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(log_softmax) {
@@ -62,13 +63,13 @@ DESCRIBE_OP(log_softmax) {
 }
 
 CONFIGURABLE_OP_IMPL(log_softmax_bp, 2, 1, true, 0, 0) {
-  kernels::requireShapeLike("grad", block.input(1), "x", block.input(0));
+  requireShapeLike("grad", block.input(1), "x", block.input(0));
   kernels::logSoftmaxGradient(block.input(0), block.input(1), softmaxAxis(block), block.output(0));
   return Status::OK;
 }
 
 DECLARE_TYPES(log_softmax_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(log_softmax_bp) {

@@ -1,8 +1,9 @@
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/layers/normalisation.h"
 #include "kernels/moving/dense.h"
-#include "kernels/operand_checks.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -26,7 +27,7 @@ CONFIGURABLE_OP_IMPL(standardize, 1, 1, true, 0, -2) {
 }
 
 DECLARE_TYPES(standardize) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
   getOpDescriptor()->setAllowedInputTypes(1, {ALL_INDICES});
 }
 
@@ -44,12 +45,12 @@ CUSTOM_OP_IMPL(standardize_bp, 2, 1, false, 0, -2) {
 DECLARE_SHAPE_FN(standardize_bp) {
   const NDArray& grad = block.input(block.width() > 2 ? block.width() - 1 : 1);
   require(isFloat(grad.dataType()), "grad must be a float array, got {}", grad.dataType());
-  kernels::requireShapeLike("grad", grad, "x", block.input(0));
+  requireShapeLike("grad", grad, "x", block.input(0));
   return block.outputShapes(block.input(0).shape());
 }
 
 DECLARE_TYPES(standardize_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
   getOpDescriptor()->setAllowedInputTypes(1, {ALL_FLOATS, ALL_INDICES});
 }
 

@@ -2,10 +2,11 @@
 #include "blas/product.h"
 #include "formulas/activations.h"
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/activation.h"
-#include "kernels/operand_checks.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -14,14 +15,14 @@ class DenseLayer {
  public:
   DenseLayer(Context& block, bool isTransposed)
       : block_(block), x_(block.input(0)), isTransposed_(isTransposed) {
-    kernels::requireRankOf("x", x_, 2);
-    kernels::requireRankOf("w", block.input(1), 2);
+    requireRank("x", x_, 2);
+    requireRank("w", block.input(1), 2);
     w_ = oriented(block.input(1));
     require(w_.sizeAt(0) == x_.sizeAt(1), "w of shape {} does not fit x of shape {} as {}",
             block.input(1).dims(), x_.dims(),
             isTransposed ? "[outputs, inputs]" : "[inputs, outputs]");
-    kernels::requireDimsOf("b", block.input(2), {w_.sizeAt(1)});
-    kernels::requireTypeLike("w", w_, "x", x_);
+    requireDims("b", block.input(2), {w_.sizeAt(1)});
+    requireTypeLike("w", w_, "x", x_);
   }
 
   Shape outputShape() const { return {x_.dataType(), {x_.sizeAt(0), w_.sizeAt(1)}, 'f'}; }
@@ -34,8 +35,8 @@ class DenseLayer {
   }
 
   ShapeList* gradientShapes(const NDArray& g) const {
-    kernels::requireDimsOf("grad", g, outputShape().dims());
-    kernels::requireTypeLike("grad", g, "x", x_);
+    requireDims("grad", g, outputShape().dims());
+    requireTypeLike("grad", g, "x", x_);
     return block_.outputShapes(x_.shape(), block_.input(1).shape(), block_.input(2).shape());
   }
 
@@ -77,7 +78,7 @@ DECLARE_SHAPE_FN(xw_plus_b) {
 }
 
 DECLARE_TYPES(xw_plus_b) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(xw_plus_b) {
@@ -96,7 +97,7 @@ DECLARE_SHAPE_FN(xw_plus_b_bp) {
 }
 
 DECLARE_TYPES(xw_plus_b_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(xw_plus_b_bp) {
@@ -118,7 +119,7 @@ DECLARE_SHAPE_FN(relu_layer) {
 }
 
 DECLARE_TYPES(relu_layer) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(relu_layer) {
@@ -134,12 +135,12 @@ CUSTOM_OP_IMPL(relu_layer_bp, 5, 3, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(relu_layer_bp) {
-  kernels::requireArrayLike("y", block.input(3), "grad", block.input(4));
+  requireArrayLike("y", block.input(3), "grad", block.input(4));
   return DenseLayer(block, false).gradientShapes(block.input(4));
 }
 
 DECLARE_TYPES(relu_layer_bp) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(relu_layer_bp) {

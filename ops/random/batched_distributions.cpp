@@ -1,7 +1,7 @@
 // Distributions with an array of parameters, each of which is sampled.
 #include "kernels/random/distributions.h"
 #include "ndops/op.h"
-#include "sampling.h"
+#include "ops/random/sampling.h"
 
 namespace sd::ops {
 namespace {

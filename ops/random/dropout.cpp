@@ -3,7 +3,7 @@
 #include "kernels/random/distributions.h"
 #include "kernels/random/draws.h"
 #include "ndops/op.h"
-#include "sampling.h"
+#include "ops/random/sampling.h"
 
 namespace sd::ops {
 namespace {
@@ -79,6 +79,9 @@ DESCRIBE_OP(dropout) {
       "has noise_shape and is broadcast. A seed fixes it; without one, each call draws another.");
   op.input("x").optionalInput("noise_shape").output("y");
   op.floatArg("keep_probability").optionalIntArg("seed").gradient("dropout_bp");
+
+  // Only a lone call needs 0 to be a seed, for a later call of dropout_bp to find the mask.
+  op.zeroIsNoSeedInGraphs();
 }
 
 CONFIGURABLE_OP_IMPL(dropout_bp, 2, 1, false, 1, 0) {

@@ -1,7 +1,7 @@
 // Distributions whose parameters are float arguments.
 #include "kernels/random/distributions.h"
 #include "ndops/op.h"
-#include "sampling.h"
+#include "ops/random/sampling.h"
 
 namespace sd::ops {
 namespace {

@@ -1,7 +1,7 @@
 #include "kernels/moving/copy.h"
 #include "kernels/random/substream.h"
 #include "ndops/op.h"
-#include "sampling.h"
+#include "ops/random/sampling.h"
 
 namespace sd::ops {
 

@@ -1,6 +1,6 @@
 #include "kernels/random/distributions.h"
 #include "ndops/op.h"
-#include "sampling.h"
+#include "ops/random/sampling.h"
 
 namespace sd::ops {
 namespace {

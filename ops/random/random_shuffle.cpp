@@ -5,7 +5,7 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
-#include "sampling.h"
+#include "ops/random/sampling.h"
 
 namespace sd::ops {
 namespace {

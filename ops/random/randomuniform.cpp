@@ -2,7 +2,7 @@
 
 #include "kernels/random/distributions.h"
 #include "ndops/op.h"
-#include "sampling.h"
+#include "ops/random/sampling.h"
 
 namespace sd::ops {
 namespace {

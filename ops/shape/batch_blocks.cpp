@@ -1,6 +1,6 @@
-#include "batch_blocks.h"
+#include "ops/shape/batch_blocks.h"
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops::shapes {
 namespace {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ndops/context.h"
-#include "padding.h"
+#include "ops/shape/padding.h"
 
 namespace sd::ops::shapes {
 

@@ -1,5 +1,5 @@
-#include "family.h"
 #include "kernels/reducing/reduce.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

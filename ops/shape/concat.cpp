@@ -1,6 +1,6 @@
 #include <utility>
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

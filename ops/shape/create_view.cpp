@@ -1,5 +1,5 @@
 // NumPy's basic indexing, in the encoding of ND4J's NDArrayIndex.
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 

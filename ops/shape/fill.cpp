@@ -1,6 +1,6 @@
 // Arrays of one value.
-#include "family.h"
 #include "kernels/reducing/reduce.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

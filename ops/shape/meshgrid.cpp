@@ -1,5 +1,5 @@
-#include "family.h"
-#include "repetition.h"
+#include "ops/shape/family.h"
+#include "ops/shape/repetition.h"
 
 namespace sd::ops {
 namespace {

@@ -1,7 +1,7 @@
 // Integers spelled out along a new axis.
 #include <algorithm>
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

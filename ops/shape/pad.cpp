@@ -1,6 +1,6 @@
-#include "family.h"
 #include "kernels/reducing/reduce.h"
-#include "padding.h"
+#include "ops/shape/family.h"
+#include "ops/shape/padding.h"
 
 namespace sd::ops {
 namespace {

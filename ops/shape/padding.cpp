@@ -1,4 +1,4 @@
-#include "padding.h"
+#include "ops/shape/padding.h"
 
 #include <algorithm>
 

@@ -3,8 +3,8 @@
 #include <cmath>
 #include <string>
 
-#include "family.h"
 #include "kernels/moving/convert.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <numeric>
 
-#include "family.h"
 #include "kernels/reducing/reduce.h"
-#include "repetition.h"
+#include "ops/shape/family.h"
+#include "ops/shape/repetition.h"
 
 namespace sd::ops {
 namespace {

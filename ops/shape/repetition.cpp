@@ -1,4 +1,4 @@
-#include "repetition.h"
+#include "ops/shape/repetition.h"
 
 #include "kernels/moving/copy.h"
 #include "kernels/reducing/reduce.h"

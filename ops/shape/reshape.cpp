@@ -1,7 +1,7 @@
 // The same elements in row-major order, under a shape that the caller gives.
 #include <algorithm>
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

@@ -1,7 +1,7 @@
 // Shapes as values, and arithmetic on them.
 #include <algorithm>
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

@@ -1,5 +1,5 @@
 // Counting an array's axes and elements.
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 

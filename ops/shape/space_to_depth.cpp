@@ -1,5 +1,5 @@
 // Trading the pixels of images for channels, and back.
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

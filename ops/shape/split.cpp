@@ -2,7 +2,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

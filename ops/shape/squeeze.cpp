@@ -1,7 +1,7 @@
 // Reshaping by adding, removing or merging axes.
 #include <algorithm>
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 

@@ -1,4 +1,4 @@
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

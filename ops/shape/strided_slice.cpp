@@ -1,7 +1,7 @@
 // Python's x[begin:end:stride, ..., None, index], in TensorFlow's encoding.
 #include <algorithm>
 
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

@@ -1,5 +1,5 @@
 // Taking an array apart into sub-arrays of a lower rank.
-#include "family.h"
+#include "ops/shape/family.h"
 
 namespace sd::ops {
 namespace {

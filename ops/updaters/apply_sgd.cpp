@@ -1,6 +1,7 @@
 #include "formulas/updaters.h"
-#include "kernels/elementwise/activation.h"
-#include "kernels/operand_checks.h"
+#include "kernels/elementwise/map.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/updaters/updater.h"
 
 namespace sd::ops {
@@ -8,7 +9,7 @@ namespace sd::ops {
 CONFIGURABLE_OP_IMPL(apply_sgd, 2, 1, true, -2, 0) {
   const NDArray& params = block.input(0);
   const NDArray& gradients = block.input(1);
-  kernels::requireArrayLike("gradients", gradients, "params", params);
+  requireArrayLike("gradients", gradients, "params", params);
   require(block.width() == 3 || block.numT() <= 1, "lr must be one float, got {}", block.numT());
 
   const double lr = block.width() == 3 ? block.input(2).e<double>(0)
@@ -21,7 +22,7 @@ CONFIGURABLE_OP_IMPL(apply_sgd, 2, 1, true, -2, 0) {
 DECLARE_SYN(ApplyGradientDescent, apply_sgd);
 
 DECLARE_TYPES(apply_sgd) {
-  kernels::allowFloats(getOpDescriptor());
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(apply_sgd) {

@@ -1,7 +1,7 @@
 // Gradient descent, plain and with momentum.
 #include "formulas/arithmetic.h"
 #include "formulas/updaters.h"
-#include "kernels/operand_checks.h"
+#include "ops/common/checks.h"
 #include "ops/updaters/updater.h"
 
 namespace sd::ops {
@@ -15,7 +15,7 @@ constexpr Hyperparameter kNesterovs[] = {learningRateOf(0.1), {"momentum", "mome
 UPDATER_OP_IMPL(sgd_updater, 1) {
   const NDArray& gradient = block.input(0);
   if (block.width() > 1 && !gradient.isEmpty()) {
-    kernels::requireTypeLike("lr", block.input(1), "the gradient", gradient);
+    requireTypeLike("lr", block.input(1), "the gradient", gradient);
   }
   return UpdaterCall(block, formula::scale, kSgd).run();
 }

@@ -1,6 +1,6 @@
 #include "ops/updaters/updater.h"
 
-#include "kernels/operand_checks.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {
@@ -21,7 +21,7 @@ UpdaterCall::UpdaterCall(Context& block, const kernels::MapKernel& formula,
   if (isIdle_) return;
 
   for (int k = 1; k < arrays; ++k) {
-    kernels::requireArrayLike("each state", block.input(k), "the gradient", block.input(0));
+    requireArrayLike("each state", block.input(k), "the gradient", block.input(0));
   }
   readHyperparameters(hyperparameters);
 }

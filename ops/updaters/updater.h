@@ -6,9 +6,9 @@
 #include <initializer_list>
 #include <span>
 
-#include "kernels/elementwise/activation.h"
 #include "kernels/elementwise/map.h"
 #include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 
@@ -70,6 +70,6 @@ void describeUpdater(OpDescription& op, std::initializer_list<UpdaterState> stat
 #define UPDATER_OP_IMPL(NAME, ARRAYS)                                              \
   NDOPS_DEFINE_OP(NAME, Configurable, NDOPS_HAS_TYPES, ARRAYS, ARRAYS, true, 0, 0) \
   DECLARE_TYPES(NAME) {                                                            \
-    ::sd::kernels::allowFloats(getOpDescriptor());                                 \
+    allowFloats(getOpDescriptor());                                                \
   }                                                                                \
   ::sd::Status NAME##_op::validateAndExecute(::sd::graph::Context& block)

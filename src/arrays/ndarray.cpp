@@ -4,10 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "kernels/moving/convert.h"
-#include "kernels/moving/copy.h"
 #include "ndops/memory_pool.h"
-#include "ndops/strings.h"
 
 namespace sd {
 namespace {
@@ -41,14 +38,6 @@ NDArray::NDArray(const Shape& shape) : NDArray(uninitialized(shape)) {
 
 NDArray::NDArray(char order, DimSpan dims, DataType type, LaunchContext* /*context*/)
     : NDArray(Shape(type, dims, order)) {}
-
-NDArray::NDArray(char order, DimSpan dims, const std::vector<double>& values, DataType type,
-                 LaunchContext* /*context*/)
-    : NDArray(uninitialized(Shape(type, dims, order))) {
-  require(std::ssize(values) == lengthOf(), "the shape {} takes {} values, got {}", dims,
-          lengthOf(), values.size());
-  kernels::convert(DOUBLE, values.data(), type, bytes(), lengthOf());
-}
 
 NDArray::NDArray(void* data, const Shape& shape)
     : borrowed_(static_cast<std::byte*>(data)), shape_(shape) {}
@@ -105,44 +94,11 @@ NDArray NDArray::view(const Shape& shape, LongType offset) const {
   return {borrowed_ != nullptr ? borrowed_ + shift : nullptr, shape};
 }
 
-NDArray NDArray::dup(char order) const {
-  const bool keepsOrder = order == 'a' || shape_.isShapeless();
-  NDArray copy = uninitialized(keepsOrder ? shape_ : Shape(dataType(), dims(), order));
-  if (isString(dataType())) {
-    copy.assign(*this);
-  } else {
-    kernels::copy(*this, copy);
-  }
-  return copy;
-}
-
-NDArray NDArray::cast(DataType type) const {
-  NDArray copy = uninitialized(shape_.dense(type));
-  kernels::copy(*this, copy);
-  return copy;
-}
-
-void NDArray::assign(const NDArray& source) const {
-  if (isString(dataType())) {
-    strings::write(strings::Reader(source).texts(), *this);
-  } else {
-    kernels::assign(source, *this);
-  }
-}
-
 std::byte* NDArray::addressOf(LongType position) const {
   require(position >= 0 && position < lengthOf(), "element {} is out of range for shape {}",
           position, dims());
   require(hasValidMemory(), "the values of an array are needed but its memory is not valid");
   return bytes() + shape_.offsetOf(position) * elementSize(dataType());
-}
-
-void NDArray::readElement(LongType position, DataType as, void* value) const {
-  kernels::convert(dataType(), addressOf(position), as, value, 1);
-}
-
-void NDArray::writeElement(LongType position, DataType from, const void* value) const {
-  kernels::convert(from, value, dataType(), addressOf(position), 1);
 }
 
 }  // namespace sd

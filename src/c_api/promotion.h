@@ -5,10 +5,6 @@
 
 namespace sd::c_api {
 
-/// Whether the op combines this input's values with those of others, as against indices, axes,
-/// shapes and conditions.
-bool isOperand(const ops::DeclarableOp& op, int index);
-
 /// Replaces operands of mixed kinds by copies in one dtype of the widest kind.
 void promoteOperands(ops::DeclarableOp& op, Context& block);
 

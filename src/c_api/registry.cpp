@@ -6,7 +6,6 @@
 
 #include "c_api/boundary.h"
 #include "c_api/op_facts.h"
-#include "c_api/promotion.h"
 #include "ndops/op_registrator.h"
 
 using namespace sd;
@@ -36,7 +35,7 @@ struct OpInfo : ndops_op_info {
     onnxList = terminated(description.onnxNames());
     tensorflowList = terminated(description.tensorflowNames());
 
-    for (const ops::OpParameter& each : description.parameters()) add(op, each);
+    for (const ops::OpParameter& each : description.parameters()) add(op, description, each);
     for (const ndops_parameter& each : parameterList) parameterPointers.push_back(&each);
     parameterPointers.push_back(nullptr);
 
@@ -47,10 +46,11 @@ struct OpInfo : ndops_op_info {
     onnx_names = onnxList.data();
     tensorflow_names = tensorflowList.data();
     parameters = parameterPointers.data();
-    family = familyOf(op);
+    family = description.facts().family;
   }
 
-  void add(ops::DeclarableOp& op, const ops::OpParameter& described) {
+  void add(ops::DeclarableOp& op, const ops::OpDescription& description,
+           const ops::OpParameter& described) {
     ndops_parameter& parameter = parameterList.emplace_back();
     parameter.name = described.name;
     parameter.kind = static_cast<ndops_parameter_kind>(described.kind);
@@ -61,17 +61,28 @@ struct OpInfo : ndops_op_info {
     const auto index = static_cast<int>(
         std::ranges::count(parameterList, parameter.kind, &ndops_parameter::kind) - 1);
     parameter.must_be_listed = index < leastArgumentsOf(op, parameter.kind);
-    if (parameter.kind != NDOPS_INPUT) return;
-
-    parameter.dtypes = inputDtypes.emplace_back(dtypesOfInput(op, index)).data();
     parameter.is_changed = described.isChanged;
-    parameter.is_operand = isOperand(op, index);
+    parameter.is_operand = described.isOperand;
+    parameter.holds_indices = described.holdsIndices;
+    parameter.holds_dtype = described.holdsDtype;
+    parameter.meaning = described.meaning != nullptr ? described.meaning : "";
+    parameter.shape = described.shape != nullptr ? described.shape : "";
+    parameter.dtype = "";
+
+    if (parameter.kind == NDOPS_INPUT) {
+      parameter.dtypes = inputDtypes.emplace_back(dtypesOfInput(op, index)).data();
+    } else if (parameter.kind == NDOPS_OUTPUT) {
+      const OutputForm& form = outputForms.emplace_back(formOfOutput(op, description, index));
+      parameter.shape = form.shape.c_str();
+      parameter.dtype = form.dtype.c_str();
+    }
   }
 
   std::vector<const char*> synonymList;
   std::vector<const char*> onnxList;
   std::vector<const char*> tensorflowList;
   std::deque<std::vector<ndops_dtype>> inputDtypes;
+  std::deque<OutputForm> outputForms;
   std::vector<ndops_parameter> parameterList;
   std::vector<const ndops_parameter*> parameterPointers;
 };

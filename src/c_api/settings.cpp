@@ -1,3 +1,4 @@
+#include "blas/version.h"
 #include "c_api/boundary.h"
 #include "logging/log.h"
 #include "ndops/parallel.h"
@@ -8,6 +9,15 @@ using namespace sd::c_api;
 
 const char* ndops_version(void) {
   return NDOPS_VERSION_TEXT;
+}
+
+const char* ndops_blas_info(void) {
+  const char* text = "";
+  ndops_error_free(guarded([&] {
+    static const auto* version = new std::string(blas::version());
+    text = version->c_str();
+  }));
+  return text;
 }
 
 ndops_error* ndops_set_thread_count(int count) {

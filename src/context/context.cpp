@@ -43,6 +43,19 @@ NDArrayList* Context::list(int index) const {
   return list;
 }
 
+bool Context::isList(int index) const {
+  const bool isVariable = variables_ != nullptr && index >= 0 && index < std::ssize(inputKeys_);
+  return isVariable && variable(index)->hasNDArrayList();
+}
+
+bool Context::isSupplied(int output) const {
+  if (output < 0 || output >= outputCount() || outputs_[output] == nullptr) return false;
+  if (output >= std::ssize(keptOutputs_)) return true;
+
+  const Kept& kept = keptOutputs_[output];
+  return !(kept.allocatedByRun && kept.array.get() == outputs_[output]);
+}
+
 void Context::setInputArray(int index, NDArray* array, bool removable) {
   place(inputs_, keptInputs_, index, array, removable);
 }

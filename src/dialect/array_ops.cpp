@@ -1,8 +1,8 @@
 // The dialect's members of NDArray that run numbered ops element by element.
 #include "array/DataTypeUtils.h"
 #include "array/NDArray.h"
+#include "arrays/broadcast_shape.h"
 #include "dialect/axis_list.h"
-#include "registry/standard_shapes.h"
 
 namespace sd {
 namespace {
@@ -52,7 +52,7 @@ void NDArray::applyBroadcast(BroadcastOp op, const Axes& axes, const NDArray& ot
 
 NDArray NDArray::applyTrueBroadcast(const BroadcastOpsTuple& op, const NDArray& other) const {
   const DataType type = isA<broadcast::BoolOps>(op.op) ? BOOL : dataType();
-  NDArray result = uninitialized(ops::broadcastShape(shape_, other.shape_, type));
+  NDArray result = uninitialized(broadcastShape(shape_, other.shape_, type));
   applyTrueBroadcast(op, other, result);
   return result;
 }

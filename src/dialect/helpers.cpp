@@ -1,6 +1,6 @@
 #include "formulas/activations.h"
 #include "formulas/clipping.h"
-#include "kernels/elementwise/activation.h"
+#include "kernels/elementwise/unary.h"
 #include "kernels/reducing/clip.h"
 #include "ops/declarable/helpers/legacy_helpers.h"
 #include "ops/declarable/helpers/transforms.h"

@@ -2,7 +2,7 @@
 // forward input, and g the incoming gradient.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -1,7 +1,7 @@
 // Arithmetic, with the parameters as "inputs; constants". Integers wrap.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -1,7 +1,7 @@
 // Batch normalisation, with the parameters as "inputs; constants".
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -1,7 +1,7 @@
 // Operations on the bits of integers.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

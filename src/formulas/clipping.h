@@ -2,7 +2,7 @@
 // `divisor` exceeds `limit`.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -1,7 +1,7 @@
 // Colour transforms. The parameters are "inputs; constants", and hues count in turns.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

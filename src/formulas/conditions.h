@@ -1,8 +1,8 @@
 // libnd4j's numbered conditions, which test a value v against c.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
 #include "ndops/error.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -1,7 +1,7 @@
 // From uniform draws u to other distributions. The parameters are "inputs; constants".
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

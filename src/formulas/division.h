@@ -2,7 +2,7 @@
 // fault: kernels/elementwise/binary.h has the checked forms.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -1,7 +1,7 @@
 // Exponentials and logarithms. simd/exp_log-inl.h states their errors.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -1,6 +1,6 @@
 #include "formulas/gamma.h"
 
-#include "kernels/elementwise/special_functions.h"
+#include "formulas/special_functions.h"
 
 #define NDOPS_KERNEL_FILE "formulas/gamma.cpp"
 #include "simd/each_target.h"

@@ -1,7 +1,7 @@
-// The gamma function's relatives, for floats. kernels/elementwise/special_functions.h defines them.
+// The gamma function's relatives, for floats. formulas/special_functions.h defines them.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -1,7 +1,7 @@
 // Activations that are built on the sigmoid, with their parameters as "inputs; constants".
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

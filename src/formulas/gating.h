@@ -1,7 +1,7 @@
 // Parts of gated recurrent cells, for floats. A gate is a value between 0 and 1.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

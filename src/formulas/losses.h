@@ -2,7 +2,7 @@
 // the label. A loss comes multiplied by the weight w; a gradient has the outputs dp and dy.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

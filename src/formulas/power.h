@@ -2,7 +2,7 @@
 // gives the truncated result.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -2,7 +2,7 @@
 // parameters as "inputs; constants". g is the incoming gradient. For floats only, unless noted.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

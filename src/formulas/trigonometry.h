@@ -2,7 +2,7 @@
 // The errors are bounds that tests/kernels/accuracy_test.cpp checks on every target.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

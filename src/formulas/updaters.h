@@ -2,7 +2,7 @@
 // and the states; the outputs are the update and the new states.
 #pragma once
 
-#include "kernels/elementwise/map_kernel.h"
+#include "simd/map_kernel.h"
 
 namespace sd::formula {
 

@@ -35,10 +35,10 @@ Vertex vertexFor(const Node& node) {
             "{} marks libnd4j's scopes, which a graph does not have: use Switch and Merge",
             node.op);
 
-    // As for the other random ops, 0 is no seed. Only a lone call of dropout needs it to be one,
-    // for a later call of dropout_bp to find the mask.
-    const bool isDropout = *vertex.declared->getOpName() == "dropout";
-    if (isDropout && node.ints.size() == 1 && node.ints[0] == 0) vertex.ints.clear();
+    if (node.ints == std::vector<LongType>{0} &&
+        vertex.declared->describe().facts().zeroIsNoSeedInGraphs) {
+      vertex.ints.clear();
+    }
   }
   return vertex;
 }

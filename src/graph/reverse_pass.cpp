@@ -56,7 +56,7 @@ class ReversePass {
   }
 
   bool passesGradientOn(const Vertex& vertex) const {
-    if (vertex.declared != nullptr && *vertex.declared->getOpName() == "stop_gradient")
+    if (vertex.declared != nullptr && vertex.declared->describe().facts().stopsGradients)
       return false;
     return std::ranges::any_of(vertex.inputs,
                                [&](const std::string& input) { return needsGradient(input); });

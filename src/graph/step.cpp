@@ -113,10 +113,8 @@ void Step::call(RunState& state) {
 }
 
 bool Step::passesListOn() {
-  if (!ops::passesInputsOn(vertex_->declared->signature())) return false;
-
   for (int k = 0; k < inputCount(); ++k) {
-    if (input(k)->list != nullptr) return true;
+    if (input(k)->list != nullptr) return vertex_->declared->describe().facts().passesListsOn;
   }
   return false;
 }

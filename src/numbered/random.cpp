@@ -8,7 +8,7 @@
 #include "formulas/arithmetic.h"
 #include "formulas/distributions.h"
 #include "formulas/exp_log.h"
-#include "kernels/elementwise/special_functions.h"
+#include "formulas/special_functions.h"
 #include "kernels/moving/dense.h"
 #include "kernels/random/distributions.h"
 #include "kernels/random/draws.h"
@@ -95,10 +95,10 @@ void evaluateDistribution(random::Ops op, const NDArray& x, const NDArray& z, Ex
 
   kernels::fillByPosition(z, kCost, [=](LongType k) {
     if (!(values[k] > 0)) return 0.0;
-    if (op == GammaDistribution) return kernels::special::lowerGamma(first, rate * values[k]);
+    if (op == GammaDistribution) return special::lowerGamma(first, rate * values[k]);
 
     // libnd4j's P(0, λ) is 0.
-    return values[k] < 1 ? 1.0 : kernels::special::upperGamma(std::floor(values[k]), first);
+    return values[k] < 1 ? 1.0 : special::upperGamma(std::floor(values[k]), first);
   });
 }
 

@@ -14,11 +14,6 @@ std::string whyOutputTypeIsWrong(const DeclarableOp& op, const Context& block, i
 /// Such as "input 1 (grad)", with the name from the op's description if it has one.
 std::string parameterLabel(const DeclarableOp& op, OpParameter::Kind kind, int index);
 
-/// Such an op may be given lists as well as arrays.
-inline bool passesInputsOn(const OpDescriptor& op) {
-  return op.getNumberOfInputs() == -2 && op.getNumberOfOutputs() == -2;
-}
-
 inline int leastArguments(int declared) {
   return declared == -1 ? 1 : declared;
 }

@@ -98,12 +98,6 @@ void DeclarableOp::registerTypesOnce() {
   hasTypes_.store(true, std::memory_order_release);
 }
 
-OpDescription DeclarableOp::describe() const {
-  OpDescription description;
-  if (const auto fillIn = definition_->describe_.load()) fillIn(description);
-  return description;
-}
-
 Status DeclarableOp::execute(Context* block) {
   return naming(*this, [&] {
     require(block != nullptr, "the context is null");

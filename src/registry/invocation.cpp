@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "arrays/overlap_index.h"
-#include "context/list_stand_in.h"
 #include "errors/message.h"
 #include "ndops/variable_space.h"
 #include "ndops/views.h"
@@ -92,8 +91,11 @@ void Invocation::bindInputs() {
 
   hasBoundInputs_ = true;
   for (int k = 0; k < std::ssize(block_.inputKeys_); ++k) {
-    const bool isList = passesInputsOn(descriptor_) && block_.variable(k)->hasNDArrayList();
-    block_.inputs_.push_back(isList ? &graph::listStandIn() : block_.arrayOfVariable(k));
+    if (block_.isList(k) && op_.describe().facts().passesListsOn) {
+      substitute(block_.inputs_, k, NDArray());
+    } else {
+      block_.inputs_.push_back(block_.arrayOfVariable(k));
+    }
   }
 }
 
@@ -127,7 +129,7 @@ bool Invocation::checkOutputTypes() {
   if (descriptor_.kind() == OpKind::Boolean) return true;
 
   for (int k = 0; k < block_.outputCount(); ++k) {
-    if (isSupplied(k) && !admitsOutput(descriptor_, block_, k)) {
+    if (block_.isSupplied(k) && !admitsOutput(descriptor_, block_, k)) {
       return refuse(whyOutputTypeIsWrong(op_, block_, k));
     }
   }
@@ -159,12 +161,12 @@ void Invocation::prepareOutputs() {
     for (int k = 0; k < expected.size(); ++k) prepareOutput(k, expected.shape(k));
 
     // An earlier run may have had more outputs.
-    while (block_.outputCount() > expected.size() && !isSupplied(block_.outputCount() - 1)) {
+    while (block_.outputCount() > expected.size() && !block_.isSupplied(block_.outputCount() - 1)) {
       block_.outputs_.pop_back();
     }
   } else if (block_.inplace_) {
     for (int k = 0; k < block_.width(); ++k) {
-      if (!isSupplied(k)) useInputAsOutput(k);
+      if (!block_.isSupplied(k)) useInputAsOutput(k);
     }
   }
 
@@ -185,7 +187,7 @@ void Invocation::prepareOutputs() {
 }
 
 void Invocation::prepareOutput(int index, const Shape& expected) {
-  if (!isSupplied(index)) {
+  if (!block_.isSupplied(index)) {
     if (!block_.inplace_ || index >= block_.width()) {
       allocateOutput(index, expected);
       return;
@@ -200,14 +202,16 @@ void Invocation::prepareOutput(int index, const Shape& expected) {
   }
   if (output.shape().hasSameDims(expected)) return;
 
-  // Callers spell "nothing" in several ways, and those that vouch for shapes mean only lengths.
+  // Where no elements are expected, any empty shape will do, and so will a scalar.
   if (expected.isEmpty() && (output.isEmpty() || output.rankOf() + expected.rank() == 0)) {
     substitute(block_.outputs_, index, output.view(expected.dense(output.dataType())));
     return;
   }
-  const bool isVouchedFor =
+
+  // A caller who works in place or overrides the shape function need only get the length right.
+  const bool onlyLengthCounts =
       block_.inplace_ || block_.shapeFunctionOverride_ || descriptor_.kind() == OpKind::Boolean;
-  if (isVouchedFor && output.lengthOf() == expected.length()) {
+  if (onlyLengthCounts && output.lengthOf() == expected.length()) {
     if (auto reshaped = views::tryReshape(output, expected.dims())) {
       substitute(block_.outputs_, index, std::move(*reshaped));
       return;
@@ -261,7 +265,7 @@ void Invocation::isolateInputs() {
   };
 
   if (outputs == 1) {
-    if (!isSupplied(0)) return;
+    if (!block_.isSupplied(0)) return;
     isolateIf([&](const NDArray& input, int k) {
       return mayOverlap(input, *block_.outputs_[0]) && spoils(0, k);
     });
@@ -271,7 +275,7 @@ void Invocation::isolateInputs() {
   // An op may have thousands of inputs and of outputs.
   OverlapIndex supplied(outputs);
   for (int k = 0; k < outputs; ++k) {
-    if (isSupplied(k)) supplied.add(k, *block_.outputs_[k]);
+    if (block_.isSupplied(k)) supplied.add(k, *block_.outputs_[k]);
   }
   supplied.sort();
   isolateIf([&](const NDArray& input, int k) {
@@ -289,14 +293,6 @@ Status Invocation::runBody() {
   }
   if (status != Status::OK) refuse(message("failed with status {}", static_cast<int>(status)));
   return status;
-}
-
-bool Invocation::isSupplied(const Context& block, int index) {
-  if (index >= block.outputCount() || block.outputs_[index] == nullptr) return false;
-  if (index >= std::ssize(block.keptOutputs_)) return true;
-
-  const Context::Kept& kept = block.keptOutputs_[index];
-  return !(kept.allocatedByRun && kept.array.get() == block.outputs_[index]);
 }
 
 bool Invocation::refuse(const std::string& reason) {

@@ -13,7 +13,8 @@ struct ForwardCall;
 
 /// One call of an op: everything between the caller and the body. For its lifetime the context may
 /// show the body other arrays than the caller gave, so that no body has to deal with aliasing, with
-/// the kinds of empty array, with a scalar that stands for a whole gradient, or with where its arrays came from.
+/// the kinds of empty array, with a scalar that stands for a whole gradient, or with where its
+/// arrays came from.
 class Invocation {
  public:
   Invocation(DeclarableOp& op, Context& block);
@@ -29,9 +30,6 @@ class Invocation {
 
   /// Gives the output shapes for `inputShapes`, unchecked.
   std::unique_ptr<ShapeList> outputShapes(ShapeList& inputShapes);
-
-  /// Whether an output is the caller's, and so has values before the body runs.
-  static bool isSupplied(const Context& block, int index);
 
  private:
   /// Says what to put back into a slot of the context.
@@ -60,7 +58,6 @@ class Invocation {
   bool broadcastToOutputsOf(const ForwardCall& call);
   const ShapeList* shapesIfValid();
 
-  bool isSupplied(int index) const { return isSupplied(block_, index); }
   bool refuse(const std::string& reason);
   void substitute(std::vector<NDArray*>& slots, int index, NDArray&& standIn);
 

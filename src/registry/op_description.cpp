@@ -1,5 +1,7 @@
 #include "ndops/op_description.h"
 
+#include "ndops/error.h"
+
 namespace sd::ops {
 
 using Kind = OpParameter::Kind;
@@ -23,7 +25,7 @@ OpDescription& OpDescription::inputs(const char* name) {
 }
 
 OpDescription& OpDescription::changedInput(const char* name) {
-  input(name).parameters_.back().isChanged = true;
+  input(name).last().isChanged = true;
   return *this;
 }
 
@@ -91,6 +93,66 @@ OpDescription& OpDescription::optionalDtypeArg(const char* name) {
   return add(name, Kind::Dtype, Arity::Optional);
 }
 
+OpDescription& OpDescription::about(const char* meaning) {
+  last().meaning = meaning;
+  return *this;
+}
+
+OpDescription& OpDescription::shaped(const char* shape) {
+  last().shape = shape;
+  return *this;
+}
+
+OpDescription& OpDescription::typed(const char* dtype) {
+  last().dtype = dtype;
+  return *this;
+}
+
+OpDescription& OpDescription::operand() {
+  last().isOperand = true;
+  return *this;
+}
+
+OpDescription& OpDescription::indices() {
+  last().holdsIndices = true;
+  return *this;
+}
+
+OpDescription& OpDescription::dtypeCode() {
+  last().holdsDtype = true;
+  return *this;
+}
+
+OpDescription& OpDescription::family(const char* name) {
+  facts_.family = name;
+  return *this;
+}
+
+OpDescription& OpDescription::promotes(OpFacts::Promotion promotion) {
+  facts_.promotion = promotion;
+  return *this;
+}
+
+OpDescription& OpDescription::operandsWhere(OpFacts::OperandTest isOperand) {
+  facts_.isOperand = isOperand;
+  return *this;
+}
+
+OpDescription& OpDescription::stopsGradients() {
+  facts_.stopsGradients = true;
+  return *this;
+}
+
+OpDescription& OpDescription::passesListsOn() {
+  facts_.passesListsOn = true;
+  return *this;
+}
+
+OpDescription& OpDescription::zeroIsNoSeedInGraphs() {
+  facts_.zeroIsNoSeedInGraphs = true;
+  return *this;
+}
+
 OpDescription& OpDescription::gradient(const char* opName) {
   gradient_ = opName;
   return *this;
@@ -112,9 +174,15 @@ std::vector<OpParameter> OpDescription::parameters(Kind kind) const {
   return chosen;
 }
 
+OpParameter& OpDescription::last() {
+  require(!parameters_.empty(), "a modifier in DESCRIBE_OP must follow a parameter");
+  return parameters_.back();
+}
+
 OpDescription& OpDescription::add(const char* name, Kind kind, Arity arity,
                                   std::optional<double> defaultValue) {
   parameters_.push_back({name, kind, arity, defaultValue});
+  last().holdsDtype = kind == Kind::Dtype;
   return *this;
 }
 

@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "arrays/broadcast_shape.h"
 #include "kernels/moving/dense.h"
 
 namespace sd::ops {
@@ -20,16 +21,6 @@ Shape reductionShape(const Shape& x, Context& block) {
 }
 
 }  // namespace
-
-Shape broadcastShape(const Shape& x, const Shape& y, DataType type) {
-  if (x.isShapeless() || y.isShapeless()) return Shape::shapeless(type);
-
-  const Shape& higher = y.rank() > x.rank() ? y : x;
-  if (!x.isEmpty() && !y.isEmpty() && x.isScalarLike() != y.isScalarLike()) {
-    return (x.isScalarLike() ? y : x).dense(type);
-  }
-  return {type, broadcastDims(x.dims(), y.dims()), higher.order()};
-}
 
 ShapeList* standardShapes(const OpDescriptor& op, const ShapeList& inputs, Context& block) {
   const auto input = [&](int index) -> const Shape& {

@@ -25,8 +25,8 @@
 #include <type_traits>
 #include <utility>
 
-#include "kernels/elementwise/map_kernel.h"
 #include "ndops/dispatch.h"
+#include "simd/map_kernel.h"
 #include "simd/target.h"
 
 #ifndef HWY_TARGET_INCLUDE

@@ -43,7 +43,7 @@ class Keywords {
 
   void add(const ndops_parameter& argument, nb::handle value, Arguments& arguments) const {
     const char* expected = "an integer of 64 bits";
-    if (standsForDtype(argument) && !PyLong_Check(value.ptr())) {
+    if (argument.holds_dtype && !PyLong_Check(value.ptr())) {
       arguments.add(argument, dtypeFrom(value));
     } else if (argument.kind == NDOPS_FLOAT_ARGUMENT) {
       expected = "a number";

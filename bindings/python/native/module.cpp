@@ -31,7 +31,7 @@ nb::tuple tupleOf(const char* const* names) {
 nb::object defaultOf(const ndops_parameter& parameter) {
   const double value = parameter.default_value;
   if (!parameter.has_default) return nb::none();
-  if (standsForDtype(parameter)) {
+  if (parameter.holds_dtype) {
     if (const char* name = ndops_dtype_name(static_cast<ndops_dtype>(value))) return nb::str(name);
   }
   if (parameter.kind == NDOPS_FLOAT_ARGUMENT) return nb::float_(value);
@@ -49,7 +49,7 @@ nb::list fieldsOf(const Op::Parameters& parameters) {
     nb::list dtypes;
     for (const ndops_dtype dtype : entriesOf(each->dtypes)) dtypes.append(ndops_dtype_name(dtype));
 
-    const char* kind = isArgument(*each) && standsForDtype(*each) ? "dtype" : kKinds[each->kind];
+    const char* kind = each->holds_dtype ? "dtype" : kKinds[each->kind];
     list.append(nb::make_tuple(each->name, kind, kArities[each->arity], defaultOf(*each),
                                nb::tuple(dtypes), each->is_changed));
   }

@@ -3,8 +3,8 @@
 #include <initializer_list>
 #include <span>
 
-#include "kernels/elementwise/map_kernel.h"
 #include "ndops/iterator.h"
+#include "simd/map_kernel.h"
 
 namespace sd::kernels {
 

@@ -1,4 +1,4 @@
-#include "kernels/elementwise/special_functions.h"
+#include "formulas/special_functions.h"
 
 #include <array>
 #include <cmath>
@@ -6,7 +6,7 @@
 #include <numbers>
 #include <utility>
 
-namespace sd::kernels::special {
+namespace sd::special {
 namespace {
 
 using std::numbers::pi;
@@ -291,4 +291,4 @@ double betaDensity(double a, double b, double x) {
   return betaFactor(a, b, x, 1 - x) / (x * (1 - x));
 }
 
-}  // namespace sd::kernels::special
+}  // namespace sd::special

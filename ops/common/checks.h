@@ -1,18 +1,19 @@
-// Refusing an op's input by its name.
+// The argument checks that families share. Each takes the name of what it checks first, then that,
+// and then what it must be like.
 #pragma once
 
 #include <string_view>
 
 #include "ndops/ndarray.h"
 
-namespace sd::kernels {
+namespace sd::ops {
 
-inline void requireDimsOf(std::string_view name, const NDArray& array, DimSpan dims) {
+inline void requireDims(std::string_view name, const NDArray& array, DimSpan dims) {
   require(array.dims() == dims, "{} must have shape {}, got {}", name, dims, array.dims());
   require(!array.shape().isShapeless(), "{} must not be the rank-0 empty array", name);
 }
 
-inline void requireRankOf(std::string_view name, const NDArray& array, int rank) {
+inline void requireRank(std::string_view name, const NDArray& array, int rank) {
   require(array.rankOf() == rank, "{} must have rank {}, got shape {}", name, rank, array.dims());
 }
 
@@ -35,4 +36,9 @@ inline void requireArrayLike(std::string_view name, const NDArray& array,
   requireTypeLike(name, array, modelName, model);
 }
 
-}  // namespace sd::kernels
+inline void requireOneType(const NDArray& x, const NDArray& y) {
+  require(x.dataType() == y.dataType(), "the inputs must have one dtype, got {} and {}",
+          x.dataType(), y.dataType());
+}
+
+}  // namespace sd::ops

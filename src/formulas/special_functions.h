@@ -1,7 +1,7 @@
 // The gamma function's relatives, one number at a time. NaN gives NaN.
 #pragma once
 
-namespace sd::kernels::special {
+namespace sd::special {
 
 /// ln |Γ(x)|.
 double logGamma(double x);
@@ -28,4 +28,4 @@ double incompleteBeta(double a, double b, double x);
 double gammaDensity(double a, double x);
 double betaDensity(double a, double b, double x);
 
-}  // namespace sd::kernels::special
+}  // namespace sd::special

@@ -1,12 +1,14 @@
-// The dtype rules that several of the family's ops have.
+// The dtype rules that families share, for DECLARE_TYPES.
 #pragma once
 
-#include "kernels/elementwise/activation.h"
 #include "ndops/op.h"
 
 namespace sd::ops {
 
-using kernels::allowFloats;
+/// The rule of most ops: float inputs, and each output of its input's dtype.
+inline void allowFloats(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_FLOATS})->setSameMode(true);
+}
 
 inline void allowArithmeticTypes(OpDescriptor* op) {
   op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true);
@@ -23,11 +25,6 @@ inline void allowIntegerTypes(OpDescriptor* op) {
 /// For an op that answers in bools.
 inline void allowTestTypes(OpDescriptor* op) {
   op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes(BOOL);
-}
-
-inline void requireOneType(const NDArray& x, const NDArray& y) {
-  require(x.dataType() == y.dataType(), "the inputs must have one dtype, got {} and {}",
-          x.dataType(), y.dataType());
 }
 
 /// `array` itself if it has `type`, else a converted copy.

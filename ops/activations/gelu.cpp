@@ -1,5 +1,5 @@
 #include "formulas/erf.h"
-#include "formulas/gates.h"
+#include "formulas/sigmoid_activations.h"
 #include "ndops/op.h"
 #include "ops/common/formula_ops.h"
 

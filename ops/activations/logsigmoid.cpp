@@ -1,4 +1,4 @@
-#include "formulas/gates.h"
+#include "formulas/sigmoid_activations.h"
 #include "ndops/op.h"
 #include "ops/common/formula_ops.h"
 

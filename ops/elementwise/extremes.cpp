@@ -1,5 +1,4 @@
 #include "formulas/comparisons.h"
-#include "formulas/oddments.h"
 #include "ops/elementwise/binary.h"
 
 namespace sd::ops {

@@ -1,4 +1,4 @@
-#include "formulas/oddments.h"
+#include "formulas/arithmetic.h"
 #include "kernels/elementwise/unary.h"
 #include "ops/common/dtype_rules.h"
 #include "ops/common/formula_ops.h"

@@ -1,4 +1,4 @@
-#include "formulas/gains.h"
+#include "formulas/updaters.h"
 #include "kernels/elementwise/map.h"
 #include "ndops/op.h"
 

@@ -2,7 +2,7 @@
 #include "blas/product.h"
 #include "formulas/activations.h"
 #include "formulas/arithmetic.h"
-#include "formulas/gating.h"
+#include "formulas/recurrent_cells.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "ndops/op.h"

@@ -4,7 +4,7 @@
 
 #include "blas/product.h"
 #include "formulas/arithmetic.h"
-#include "formulas/gating.h"
+#include "formulas/recurrent_cells.h"
 #include "kernels/elementwise/bound_formula.h"
 #include "kernels/moving/copy.h"
 #include "ops/recurrent/recurrence.h"

@@ -130,4 +130,16 @@ std::array<V, 2> squaredDifferenceGradients(V x, V y, V g) {
 }
 NDOPS_MAP_KERNEL(squaredDifferenceGradients, RealTypes, .inputs = 3)
 
+template <class V>
+V timesOneMinus(V x) {
+  return x * (1 - x);
+}
+NDOPS_MAP_KERNEL(timesOneMinus, ComputeTypes)
+
+template <class V>
+V timesOneMinusGradient(V x, V g) {
+  return g * (1 - 2 * x);
+}
+NDOPS_MAP_KERNEL(timesOneMinusGradient, RealTypes, .inputs = 2)
+
 NDOPS_END_TARGET_CODE

@@ -12,6 +12,7 @@ extern const kernels::MapKernel negate;             // x
 extern const kernels::MapKernel abs;                // x
 extern const kernels::MapKernel square;             // x
 extern const kernels::MapKernel sign;               // x
+extern const kernels::MapKernel timesOneMinus;      // x: x (1 - x)
 extern const kernels::MapKernel squaredDifference;  // x, y
 
 // For floats only.
@@ -26,6 +27,7 @@ extern const kernels::MapKernel affine;      // x; factor, offset
 // Gradients, for floats. Those of two inputs give that of x and that of y.
 extern const kernels::MapKernel absGradient;                 // x, g
 extern const kernels::MapKernel squareGradient;              // x, g
+extern const kernels::MapKernel timesOneMinusGradient;       // x, g
 extern const kernels::MapKernel reciprocalGradient;          // x, g
 extern const kernels::MapKernel sqrtGradient;                // x, g
 extern const kernels::MapKernel rsqrtGradient;               // x, g

@@ -2,6 +2,7 @@
 
 #define NDOPS_KERNEL_FILE "formulas/clipping.cpp"
 #include "simd/each_target.h"
+#include "simd/elementary-inl.h"
 
 NDOPS_BEGIN_TARGET_CODE
 
@@ -62,5 +63,25 @@ V gapToRange(V x, V low, V high) {
   return max(V(0), max(x - high, low - x));
 }
 NDOPS_MAP_KERNEL(gapToRange, RealTypes, .inputs = 3)
+
+template <class V>
+V stabilise(V x, V factor) {
+  constexpr double kLimit = 3.79297773665;
+  return where(abs(factor * x) > kLimit, copySign(V(kLimit), factor * x) / factor, x);
+}
+NDOPS_MAP_KERNEL(stabilise, RealTypes, .constants = 1, .cost = 2)
+
+template <class V>
+V stabiliseHalf(V x) {
+  return where(x <= 0, 0x1p-14, x);
+}
+NDOPS_MAP_KERNEL(stabiliseHalf, RealTypes)
+
+template <class V>
+V setRange(V x, V low, V high) {
+  const V moved = where(low == 0 && high == 1, floor(sigmoid(x)), floor(x * (high - low)) + low);
+  return where(x >= low && x <= high, x, clamp(moved, low, high));
+}
+NDOPS_MAP_KERNEL(setRange, RealTypes, .constants = 2, .cost = 5)
 
 NDOPS_END_TARGET_CODE

@@ -22,4 +22,9 @@ extern const kernels::MapKernel
 // For floats only: how far x lies outside the range, or 0.
 extern const kernels::MapKernel gapToRange;  // x, low, high
 
+// libnd4j's numbered transforms Stabilize, StabilizeFP16 and SetRange, for floats.
+extern const kernels::MapKernel stabilise;      // x; factor
+extern const kernels::MapKernel stabiliseHalf;  // x
+extern const kernels::MapKernel setRange;       // x; low, high
+
 }  // namespace sd::formula

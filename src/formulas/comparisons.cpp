@@ -2,6 +2,7 @@
 
 #define NDOPS_KERNEL_FILE "formulas/comparisons.cpp"
 #include "simd/each_target.h"
+#include "simd/elementary-inl.h"
 
 NDOPS_BEGIN_TARGET_CODE
 
@@ -114,5 +115,58 @@ std::array<V, 2> minimumGradients(V x, V y, V g) {
   return maximumGradients(y, x, g);
 }
 NDOPS_MAP_KERNEL(minimumGradients, RealTypes, .inputs = 3)
+
+template <class V>
+auto hasLargerMagnitude(V x, V y) {
+  if constexpr (kIsIntegral<V>) {
+    using Magnitude = std::make_unsigned_t<V>;
+    return static_cast<Magnitude>(abs(x)) > static_cast<Magnitude>(abs(y));
+  } else {
+    return abs(x) > abs(y);
+  }
+}
+
+template <class V>
+V largerMagnitude(V x, V y) {
+  return where(hasLargerMagnitude(x, y), x, y);
+}
+NDOPS_MAP_KERNEL(largerMagnitude, ComputeTypes, .inputs = 2)
+
+template <class V>
+V smallerMagnitude(V x, V y) {
+  return where(hasLargerMagnitude(y, x), x, y);
+}
+NDOPS_MAP_KERNEL(smallerMagnitude, ComputeTypes, .inputs = 2)
+
+template <class V>
+std::array<V, 2> largerMagnitudeGradients(V x, V y, V g) {
+  const auto takesX = hasLargerMagnitude(x, y);
+  return {where(takesX, g, 0), where(takesX, 0, g)};
+}
+NDOPS_MAP_KERNEL(largerMagnitudeGradients, RealTypes, .inputs = 3)
+
+template <class V>
+std::array<V, 2> smallerMagnitudeGradients(V x, V y, V g) {
+  return largerMagnitudeGradients(y, x, g);
+}
+NDOPS_MAP_KERNEL(smallerMagnitudeGradients, RealTypes, .inputs = 3)
+
+template <class V>
+V replaceNan(V x, V y) {
+  return where(isNan(x), y, x);
+}
+NDOPS_MAP_KERNEL(replaceNan, RealTypes, .inputs = 2)
+
+template <class V>
+V relativeError(V x, V y) {
+  return where(x == 0 && y == 0, 0, abs(x - y) / (abs(x) + abs(y)));
+}
+NDOPS_MAP_KERNEL(relativeError, RealTypes, .inputs = 2, .cost = 2)
+
+template <class V>
+auto differsRelatively(V x, V y, V relative, V absolute) {
+  return relativeError(x, y) > relative && abs(x - y) >= absolute;
+}
+NDOPS_MAP_KERNEL(differsRelatively, RealTypes, .inputs = 2, .constants = 2, .cost = 2)
 
 NDOPS_END_TARGET_CODE

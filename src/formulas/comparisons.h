@@ -34,4 +34,14 @@ extern const kernels::MapKernel minimum;  // x, y: y if either is NaN
 extern const kernels::MapKernel maximumGradients;  // x, y, g
 extern const kernels::MapKernel minimumGradients;  // x, y, g
 
+extern const kernels::MapKernel largerMagnitude;   // x, y: with its sign; y on a tie
+extern const kernels::MapKernel smallerMagnitude;  // x, y
+
+// For floats only.
+extern const kernels::MapKernel largerMagnitudeGradients;   // x, y, g
+extern const kernels::MapKernel smallerMagnitudeGradients;  // x, y, g
+extern const kernels::MapKernel replaceNan;                 // x, y: y where x is NaN
+extern const kernels::MapKernel relativeError;              // x, y
+extern const kernels::MapKernel differsRelatively;          // x, y; relative, absolute: a bool
+
 }  // namespace sd::formula

@@ -5,6 +5,8 @@
 
 NDOPS_BEGIN_TARGET_CODE
 
+constexpr double kHalfLogTwoPi = 0.91893853320467274178;
+
 /// The gradients of a loss that depends only on p - y.
 template <class V>
 std::array<V, 2> opposed(V dp) {
@@ -89,7 +91,6 @@ V poissonLoss(V p, V y, V w, V full) {
   const V loss = exp(p) - y * p;
   if (!(full != 0).any()) return w * loss;
 
-  constexpr double kHalfLogTwoPi = 0.9189385332046728;
   const V stirling = (y + 0.5) * log(y) - y + kHalfLogTwoPi;
   return w * (loss + where(y == 0, 0, stirling));
 }
@@ -153,5 +154,24 @@ V ctcTransition(V stay, V step, V jump, V jumpCost, V emission) {
   return top + log(total) + emission;
 }
 NDOPS_MAP_KERNEL(ctcTransition, TypeList<double>, .inputs = 5, .cost = 16)
+
+template <class V>
+V smoothLabel(V x, V amount) {
+  return x * (1 - amount) + 0.5 * amount;
+}
+NDOPS_MAP_KERNEL(smoothLabel, RealTypes, .inputs = 2)
+
+template <class V>
+V logPoisson(V count, V logRate) {
+  return exp(logRate) - count * logRate;
+}
+NDOPS_MAP_KERNEL(logPoisson, RealTypes, .inputs = 2, .cost = 4)
+
+template <class V>
+V fullLogPoisson(V count, V logRate) {
+  const V logCount = log(count);
+  return logPoisson(count, logRate) + (count * logCount - count + 0.5 * logCount + kHalfLogTwoPi);
+}
+NDOPS_MAP_KERNEL(fullLogPoisson, RealTypes, .inputs = 2, .cost = 8)
 
 NDOPS_END_TARGET_CODE

@@ -32,4 +32,9 @@ extern const kernels::MapKernel skewedEntropyLossGradient;
 /// lattice along its three edges.
 extern const kernels::MapKernel ctcTransition;
 
+// libnd4j's numbered ops, which have no weight.
+extern const kernels::MapKernel smoothLabel;     // y, smoothing
+extern const kernels::MapKernel logPoisson;      // count, logRate
+extern const kernels::MapKernel fullLogPoisson;  // count, logRate: with Stirling's term
+
 }  // namespace sd::formula

@@ -19,4 +19,7 @@ extern const kernels::MapKernel adaMaxUpdate;     // g, u, m; step, beta1, beta2
 /// x, g; lr, lrRest: x - (lr + lrRest) g, for a rate that is more precise than its type.
 extern const kernels::MapKernel descend;
 
+/// gain, gradient, increment; rise, decay, least: t-SNE's delta-bar-delta rule for the step size.
+extern const kernels::MapKernel adaptGain;
+
 }  // namespace sd::formula

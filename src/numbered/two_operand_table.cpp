@@ -10,7 +10,7 @@
 #include "formulas/conditions.h"
 #include "formulas/exp_log.h"
 #include "formulas/gamma.h"
-#include "formulas/oddments.h"
+#include "formulas/losses.h"
 #include "formulas/trigonometry.h"
 #include "kernels/elementwise/predicates.h"
 #include "kernels/moving/copy.h"

@@ -3,7 +3,6 @@
 #include "formulas/arithmetic.h"
 #include "formulas/comparisons.h"
 #include "formulas/division.h"
-#include "formulas/oddments.h"
 #include "formulas/power.h"
 #include "kernels/elementwise/matrix_arithmetic.h"
 #include "kernels/elementwise/predicates.h"

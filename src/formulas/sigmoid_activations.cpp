@@ -1,6 +1,6 @@
-#include "formulas/gates.h"
+#include "formulas/sigmoid_activations.h"
 
-#define NDOPS_KERNEL_FILE "formulas/gates.cpp"
+#define NDOPS_KERNEL_FILE "formulas/sigmoid_activations.cpp"
 #include "simd/each_target.h"
 #include "simd/elementary-inl.h"
 

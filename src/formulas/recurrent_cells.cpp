@@ -1,6 +1,6 @@
-#include "formulas/gating.h"
+#include "formulas/recurrent_cells.h"
 
-#define NDOPS_KERNEL_FILE "formulas/gating.cpp"
+#define NDOPS_KERNEL_FILE "formulas/recurrent_cells.cpp"
 #include "simd/each_target.h"
 
 NDOPS_BEGIN_TARGET_CODE

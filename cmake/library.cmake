@@ -56,6 +56,11 @@ endfunction()
 
 ndops_add_part(ndops_runtime)
 
+file(GLOB common_sources CONFIGURE_DEPENDS ops/common/*.cpp)
+add_library(ndops_common OBJECT ${common_sources})
+target_link_libraries(ndops_common PRIVATE ndops_private)
+ndops_add_part(ndops_common)
+
 if(NDOPS_FAMILIES)
   set(ndops_families ${NDOPS_FAMILIES})
 else()

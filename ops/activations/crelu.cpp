@@ -1,6 +1,6 @@
 #include "formulas/activations.h"
 #include "kernels/elementwise/map.h"
-#include "ndops/op.h"
+#include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
@@ -39,7 +39,7 @@ DECLARE_TYPES(crelu) {
 
 DESCRIBE_OP(crelu) {
   op.summary("relu(x) and relu(-x), joined along the last axis.");
-  op.input("x").output("y");
+  op.input("x").shaped("[..., N]").output("y").shaped("[..., 2 * N]");
   op.gradient("crelu_bp");
 }
 
@@ -52,9 +52,7 @@ CUSTOM_OP_IMPL(crelu_bp, 2, 1, false, 0, 0) {
 
 DECLARE_SHAPE_FN(crelu_bp) {
   const NDArray& x = block.input(0);
-  const Dims expected = creluDims(x);
-  require(block.input(1).dims() == expected, "grad must have shape {}, got {}", expected,
-          block.input(1).dims());
+  requireDims("grad", block.input(1), creluDims(x));
   return block.outputShapes(x.shape());
 }
 

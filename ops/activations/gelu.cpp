@@ -1,6 +1,5 @@
 #include "formulas/erf.h"
 #include "formulas/sigmoid_activations.h"
-#include "ndops/op.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
@@ -22,6 +21,10 @@ GeluForm geluFormOf(Context& block) {
   return kForms[approximation];
 }
 
+void describeApproximation(OpDescription& op) {
+  op.intArg("approximation", 0).about("0: none, 1: by tanh, 2: x * sigmoid(1.702 * x)");
+}
+
 }  // namespace
 
 CONFIGURABLE_OP_IMPL(gelu, 1, 1, true, 0, -2) {
@@ -33,10 +36,7 @@ DECLARE_TYPES(gelu) {
 }
 
 DESCRIBE_OP(gelu) {
-  op.summary(
-      "x times the normal distribution function at x. Approximation 1 uses tanh, "
-      "and 2 is x * sigmoid(1.702 * x).");
-  op.input("x").output("y").intArg("approximation", 0);
+  describeApproximation(describeMap(op, "x times the normal distribution function at x."));
   op.gradient("gelu_bp").onnx("Gelu");
 }
 
@@ -49,8 +49,7 @@ DECLARE_TYPES(gelu_bp) {
 }
 
 DESCRIBE_OP(gelu_bp) {
-  op.summary("The gradient of gelu.");
-  op.input("x").input("grad").output("grad_x").intArg("approximation", 0);
+  describeApproximation(describeMapGradient(op, "The gradient of gelu."));
 }
 
 }  // namespace sd::ops

@@ -1,7 +1,5 @@
-#include "kernels/elementwise/map.h"
 #include "kernels/elementwise/unary.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
 #include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
@@ -24,8 +22,7 @@ DESCRIBE_OP(identity) {
 
 OP_IMPL(identity_bp, 2, 1, true) {
   const NDArray& x = block.input(0);
-  const NDArray& g = block.input(1);
-  const NDArray converted = g.dataType() == x.dataType() ? g.view() : g.cast(x.dataType());
+  const NDArray converted = convertedTo(x.dataType(), block.input(1));
   block.output(0).assign(kernels::gradientFor(x, converted));
   return Status::OK;
 }
@@ -54,7 +51,7 @@ DECLARE_SAME_TYPE(identity_n)
 
 DESCRIBE_OP(identity_n) {
   op.summary("A copy of each input.");
-  op.inputs("x").outputs("y");
+  op.inputs("x").outputs("y").shaped("like x");
   op.gradient("identity_n_bp").tensorflow("IdentityN");
 }
 

@@ -1,5 +1,4 @@
 #include "formulas/sigmoid_activations.h"
-#include "ndops/op.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {

@@ -35,6 +35,11 @@ struct PreluArguments {
   DataType type;
 };
 
+void describeSharedAxes(OpDescription& op) {
+  op.intArgs("shared_axes")
+      .about("those besides axis 0 that share an alpha; 0 means the last axis");
+}
+
 }  // namespace
 
 CONFIGURABLE_OP_IMPL(prelu, 2, 1, true, 0, 0) {
@@ -50,7 +55,8 @@ DECLARE_TYPES(prelu) {
 
 DESCRIBE_OP(prelu) {
   op.summary("alpha * x where x is negative, else x, with a learned alpha for each feature.");
-  op.input("x").input("alpha").output("y").intArgs("shared_axes");
+  op.input("x").input("alpha").shaped("an element for each index of the unshared axes").output("y");
+  describeSharedAxes(op);
   op.gradient("prelu_bp");
 }
 
@@ -77,7 +83,7 @@ DECLARE_TYPES(prelu_bp) {
 DESCRIBE_OP(prelu_bp) {
   op.summary("The gradients of prelu.");
   op.input("x").input("alpha").input("grad").output("grad_x").output("grad_alpha");
-  op.intArgs("shared_axes");
+  describeSharedAxes(op);
 }
 
 }  // namespace sd::ops

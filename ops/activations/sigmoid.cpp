@@ -1,34 +1,30 @@
 #include "formulas/activations.h"
-#include "ndops/op.h"
+#include "formulas/sigmoid_activations.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
-CONFIGURABLE_OP_IMPL(sigmoid, 1, 1, true, 0, 0) {
-  return mapInput(block, formula::sigmoid);
-}
-
-DECLARE_TYPES(sigmoid) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(sigmoid) {
-  op.summary("1 / (1 + exp(-x)).");
-  op.input("x").output("y");
+MAP_OP_IMPL(sigmoid, allowFloats, formula::sigmoid) {
+  describeMap(op, "1 / (1 + exp(-x)).");
   op.gradient("sigmoid_bp").onnx("Sigmoid").tensorflow("Sigmoid");
 }
 
-CONFIGURABLE_OP_IMPL(sigmoid_bp, 2, 1, true, 0, 0) {
-  return mapGradient(block, formula::sigmoidGradient);
+MAP_GRADIENT_OP_IMPL(sigmoid_bp, sigmoid, formula::sigmoidGradient);
+
+MAP_OP_IMPL(hardsigmoid, allowFloats, formula::hardSigmoid) {
+  describeMap(op, "0.2 * x + 0.5 limited to [0, 1].");
+  op.gradient("hardsigmoid_bp");
 }
 
-DECLARE_TYPES(sigmoid_bp) {
-  allowFloats(getOpDescriptor());
+MAP_GRADIENT_OP_IMPL(hardsigmoid_bp, hardsigmoid, formula::hardSigmoidGradient);
+
+MAP_OP_IMPL(logsigmoid, allowFloats, formula::logSigmoid) {
+  describeMap(op, "log(sigmoid(x)), without overflow.");
+  op.gradient("logsigmoid_bp");
 }
 
-DESCRIBE_OP(sigmoid_bp) {
-  op.summary("The gradient of sigmoid.");
-  op.input("x").input("grad").output("grad_x");
-}
+DECLARE_SYN(log_sigmoid, logsigmoid);
+
+MAP_GRADIENT_OP_IMPL(logsigmoid_bp, logsigmoid, formula::logSigmoidGradient);
 
 }  // namespace sd::ops

@@ -1,16 +1,16 @@
 // Sums and differences.
 #include "formulas/arithmetic.h"
-#include "ops/elementwise/binary.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 namespace {
 
-void gradientsOfSum(Side x, Side y, const NDArray& grad) {
+void gradientsOfSum(BinaryInput x, BinaryInput y, const NDArray& grad) {
   sumToGradient(grad, x.gradient);
   sumToGradient(grad, y.gradient);
 }
 
-void gradientsOfDifference(Side x, Side y, const NDArray& grad) {
+void gradientsOfDifference(BinaryInput x, BinaryInput y, const NDArray& grad) {
   gradientsOfSum(x, y, grad);
   kernels::map(formula::negate, {y.gradient}, {y.gradient});
 }

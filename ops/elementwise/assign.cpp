@@ -1,5 +1,5 @@
 #include "kernels/moving/copy.h"
-#include "ops/elementwise/binary.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 namespace {
@@ -8,7 +8,7 @@ void assignSecond(const NDArray& /*x*/, const NDArray& y, const NDArray& z) {
   kernels::copy(y, z);
 }
 
-void gradientsOfAssignment(Side x, Side y, const NDArray& grad) {
+void gradientsOfAssignment(BinaryInput x, BinaryInput y, const NDArray& grad) {
   x.gradient.nullify();
   sumToGradient(grad, y.gradient);
 }
@@ -17,7 +17,7 @@ void gradientsOfAssignment(Side x, Side y, const NDArray& grad) {
 
 BINARY_OP_IMPL(assign, allowArithmeticTypes, assignSecond) {
   describeBinary(op, "y in the dtype of x, broadcast against x.");
-  op.gradient("assign_bp").tensorflow("Assign");
+  op.promotes(OpFacts::Promotion::Never).gradient("assign_bp").tensorflow("Assign");
 }
 
 DECLARE_SYN(set, assign);
@@ -37,10 +37,8 @@ DECLARE_TYPES(stop_gradient) {
 }
 
 DESCRIBE_OP(stop_gradient) {
-  op.stopsGradients();
-  op.summary("A copy of x, through which a graph passes no gradient.");
-  op.input("x").output("y");
-  op.tensorflow("StopGradient");
+  describeMap(op, "A copy of x, through which a graph passes no gradient.");
+  op.stopsGradients().tensorflow("StopGradient");
 }
 
 }  // namespace sd::ops

@@ -58,11 +58,9 @@ DECLARE_TYPES(bitcast) {
 }
 
 DESCRIBE_OP(bitcast) {
-  op.summary(
-      "The bytes of x read as another dtype. A narrower one adds a last axis, and a "
-      "wider one uses it up.");
-  op.input("x").output("y").intArg("dtype_code");
-  op.tensorflow("Bitcast");
+  op.summary("The bytes of x read as another dtype.").input("x").output("y").typed("by dtype_code");
+  op.shaped("x, with a last axis added for a narrower dtype, or removed for a wider one");
+  op.intArg("dtype_code").dtypeCode().tensorflow("Bitcast");
 }
 
 }  // namespace sd::ops

@@ -1,95 +1,39 @@
 #include "formulas/bits.h"
 #include "kernels/reducing/reduce.h"
-#include "ops/elementwise/binary.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
-BROADCASTABLE_OP_IMPL(bitwise_and, 0, 0) {
-  return applyToOneType<mapPair<formula::bitwiseAnd>>(block);
-}
-
-DECLARE_TYPES(bitwise_and) {
-  allowIntegerTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(bitwise_and) {
+BINARY_ONE_TYPE_OP_IMPL(bitwise_and, allowIntegerTypes, mapPair<formula::bitwiseAnd>) {
   describeBinary(op, "The AND of the bits of x and y.");
   op.onnx("BitwiseAnd").tensorflow("BitwiseAnd");
 }
 
-BROADCASTABLE_OP_IMPL(bitwise_or, 0, 0) {
-  return applyToOneType<mapPair<formula::bitwiseOr>>(block);
-}
-
-DECLARE_TYPES(bitwise_or) {
-  allowIntegerTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(bitwise_or) {
+BINARY_ONE_TYPE_OP_IMPL(bitwise_or, allowIntegerTypes, mapPair<formula::bitwiseOr>) {
   describeBinary(op, "The OR of the bits of x and y.");
   op.onnx("BitwiseOr").tensorflow("BitwiseOr");
 }
 
-BROADCASTABLE_OP_IMPL(bitwise_xor, 0, 0) {
-  return applyToOneType<mapPair<formula::bitwiseXor>>(block);
-}
-
-DECLARE_TYPES(bitwise_xor) {
-  allowIntegerTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(bitwise_xor) {
+BINARY_ONE_TYPE_OP_IMPL(bitwise_xor, allowIntegerTypes, mapPair<formula::bitwiseXor>) {
   describeBinary(op, "The XOR of the bits of x and y.");
   op.onnx("BitwiseXor").tensorflow("BitwiseXor");
 }
 
-BROADCASTABLE_OP_IMPL(shift_bits, 0, 0) {
-  return applyToOneType<mapPair<formula::shiftLeft>>(block);
-}
-
-DECLARE_TYPES(shift_bits) {
-  allowIntegerTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(shift_bits) {
+BINARY_ONE_TYPE_OP_IMPL(shift_bits, allowIntegerTypes, mapPair<formula::shiftLeft>) {
   describeBinary(op, "x shifted left by y bits.");
   op.tensorflow("LeftShift");
 }
 
-BROADCASTABLE_OP_IMPL(rshift_bits, 0, 0) {
-  return applyToOneType<mapPair<formula::shiftRight>>(block);
-}
-
-DECLARE_TYPES(rshift_bits) {
-  allowIntegerTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(rshift_bits) {
+BINARY_ONE_TYPE_OP_IMPL(rshift_bits, allowIntegerTypes, mapPair<formula::shiftRight>) {
   describeBinary(op, "x shifted right by y bits; arithmetically if it is signed.");
   op.tensorflow("RightShift");
 }
 
-BROADCASTABLE_OP_IMPL(cyclic_shift_bits, 0, 0) {
-  return applyToOneType<mapPair<formula::rotateLeft>>(block);
-}
-
-DECLARE_TYPES(cyclic_shift_bits) {
-  allowIntegerTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(cyclic_shift_bits) {
+BINARY_ONE_TYPE_OP_IMPL(cyclic_shift_bits, allowIntegerTypes, mapPair<formula::rotateLeft>) {
   describeBinary(op, "x rotated left by y bits.");
 }
 
-BROADCASTABLE_OP_IMPL(cyclic_rshift_bits, 0, 0) {
-  return applyToOneType<mapPair<formula::rotateRight>>(block);
-}
-
-DECLARE_TYPES(cyclic_rshift_bits) {
-  allowIntegerTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(cyclic_rshift_bits) {
+BINARY_ONE_TYPE_OP_IMPL(cyclic_rshift_bits, allowIntegerTypes, mapPair<formula::rotateRight>) {
   describeBinary(op, "x rotated right by y bits.");
 }
 
@@ -138,7 +82,7 @@ DECLARE_TYPES(bits_hamming_distance) {
 }
 
 DESCRIBE_OP(bits_hamming_distance) {
-  describeBinary(op, "The number of bits in which x and y differ.");
+  describeBinary(op, "The number of bits in which x and y differ.").shaped("[]").typed("int64");
 }
 
 }  // namespace sd::ops

@@ -55,10 +55,9 @@ DECLARE_TYPES(broadcastgradientargs) {
 }
 
 DESCRIBE_OP(broadcastgradientargs) {
-  op.summary(
-      "For two shapes that broadcast, the axes over which the gradient of each is "
-      "summed.");
-  op.input("shape_x").input("shape_y").output("axes_x").output("axes_y");
+  op.summary("For two shapes that broadcast, the axes over which the gradient of each is summed.");
+  op.input("shape_x").indices().input("shape_y").indices();
+  op.output("axes_x").shaped("a vector").output("axes_y").shaped("a vector").typed("like shape_y");
   op.tensorflow("BroadcastGradientArgs");
 }
 

@@ -1,23 +1,22 @@
 #include "kernels/moving/copy.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 namespace {
 
-Status convertInput(Context& block) {
-  kernels::copy(block.input(0), block.output(0));
-  return Status::OK;
+void convertElements(const NDArray& x, const NDArray& y, kernels::Constants /*args*/) {
+  kernels::copy(x, y);
 }
 
-void allowConversionTo(OpDescriptor* op, DataType type) {
-  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes(type);
+void describeTargetDtype(OpDescription& op) {
+  op.optionalIntArg("dtype_code").dtypeCode().about("used if dtype is not given");
+  op.optionalDtypeArg("dtype");
 }
 
 }  // namespace
 
 CUSTOM_OP_IMPL(cast, 1, 1, false, 0, -2) {
-  return convertInput(block);
+  return mapInput(block, convertElements);
 }
 
 DECLARE_SYN(Cast, cast);
@@ -36,10 +35,8 @@ DECLARE_TYPES(cast) {
 }
 
 DESCRIBE_OP(cast) {
-  op.summary(
-      "x converted to the dtype, which may also be given by its code. A supplied "
-      "output keeps its own dtype.");
-  op.input("x").output("y").optionalIntArg("dtype_code").optionalDtypeArg("dtype");
+  describeMap(op, "x converted to the dtype. A supplied output keeps its own dtype.");
+  describeTargetDtype(op.shaped("like x").typed("by dtype"));
   op.gradient("cast_bp").onnx("Cast").tensorflow("Cast");
 }
 
@@ -53,127 +50,39 @@ DECLARE_TYPES(cast_bp) {
 }
 
 DESCRIBE_OP(cast_bp) {
-  op.summary("The gradient of a conversion: grad in the dtype of x.");
-  op.input("x")
-      .input("grad")
-      .output("grad_x")
-      .optionalIntArg("dtype_code")
-      .optionalDtypeArg("dtype");
+  describeMapGradient(op, "The gradient of a conversion: grad in the dtype of x.");
+  describeTargetDtype(op);
 }
 
-CUSTOM_OP_IMPL(to_double, 1, 1, true, 0, 0) {
-  return convertInput(block);
-}
-
-DECLARE_SHAPE_FN(to_double) {
-  return block.outputShapes(block.input(0).shape().dense(DOUBLE));
-}
-
-DECLARE_TYPES(to_double) {
-  allowConversionTo(getOpDescriptor(), DOUBLE);
-}
-
-DESCRIBE_OP(to_double) {
-  describeMap(op, "x converted to float64.");
+MAP_TO_DTYPE_OP_IMPL(to_double, DOUBLE, convertElements, true) {
+  describeMap(op, "x converted to float64.").shaped("like x").typed("float64");
   op.gradient("cast_bp");
 }
 
-CUSTOM_OP_IMPL(to_float32, 1, 1, true, 0, 0) {
-  return convertInput(block);
-}
-
-DECLARE_SHAPE_FN(to_float32) {
-  return block.outputShapes(block.input(0).shape().dense(FLOAT32));
-}
-
-DECLARE_TYPES(to_float32) {
-  allowConversionTo(getOpDescriptor(), FLOAT32);
-}
-
-DESCRIBE_OP(to_float32) {
-  describeMap(op, "x converted to float32.");
+MAP_TO_DTYPE_OP_IMPL(to_float32, FLOAT32, convertElements, true) {
+  describeMap(op, "x converted to float32.").shaped("like x").typed("float32");
   op.gradient("cast_bp");
 }
 
-CUSTOM_OP_IMPL(to_float16, 1, 1, true, 0, 0) {
-  return convertInput(block);
-}
-
-DECLARE_SHAPE_FN(to_float16) {
-  return block.outputShapes(block.input(0).shape().dense(HALF));
-}
-
-DECLARE_TYPES(to_float16) {
-  allowConversionTo(getOpDescriptor(), HALF);
-}
-
-DESCRIBE_OP(to_float16) {
-  describeMap(op, "x converted to float16.");
+MAP_TO_DTYPE_OP_IMPL(to_float16, HALF, convertElements, true) {
+  describeMap(op, "x converted to float16.").shaped("like x").typed("float16");
   op.gradient("cast_bp");
 }
 
-CUSTOM_OP_IMPL(to_int32, 1, 1, true, 0, 0) {
-  return convertInput(block);
+MAP_TO_DTYPE_OP_IMPL(to_int32, INT32, convertElements, true) {
+  describeMap(op, "x converted to int32.").shaped("like x").typed("int32");
 }
 
-DECLARE_SHAPE_FN(to_int32) {
-  return block.outputShapes(block.input(0).shape().dense(INT32));
+MAP_TO_DTYPE_OP_IMPL(to_int64, INT64, convertElements, true) {
+  describeMap(op, "x converted to int64.").shaped("like x").typed("int64");
 }
 
-DECLARE_TYPES(to_int32) {
-  allowConversionTo(getOpDescriptor(), INT32);
+MAP_TO_DTYPE_OP_IMPL(to_uint32, UINT32, convertElements, true) {
+  describeMap(op, "x converted to uint32.").shaped("like x").typed("uint32");
 }
 
-DESCRIBE_OP(to_int32) {
-  describeMap(op, "x converted to int32.");
-}
-
-CUSTOM_OP_IMPL(to_int64, 1, 1, true, 0, 0) {
-  return convertInput(block);
-}
-
-DECLARE_SHAPE_FN(to_int64) {
-  return block.outputShapes(block.input(0).shape().dense(INT64));
-}
-
-DECLARE_TYPES(to_int64) {
-  allowConversionTo(getOpDescriptor(), INT64);
-}
-
-DESCRIBE_OP(to_int64) {
-  describeMap(op, "x converted to int64.");
-}
-
-CUSTOM_OP_IMPL(to_uint32, 1, 1, true, 0, 0) {
-  return convertInput(block);
-}
-
-DECLARE_SHAPE_FN(to_uint32) {
-  return block.outputShapes(block.input(0).shape().dense(UINT32));
-}
-
-DECLARE_TYPES(to_uint32) {
-  allowConversionTo(getOpDescriptor(), UINT32);
-}
-
-DESCRIBE_OP(to_uint32) {
-  describeMap(op, "x converted to uint32.");
-}
-
-CUSTOM_OP_IMPL(to_uint64, 1, 1, true, 0, 0) {
-  return convertInput(block);
-}
-
-DECLARE_SHAPE_FN(to_uint64) {
-  return block.outputShapes(block.input(0).shape().dense(UINT64));
-}
-
-DECLARE_TYPES(to_uint64) {
-  allowConversionTo(getOpDescriptor(), UINT64);
-}
-
-DESCRIBE_OP(to_uint64) {
-  describeMap(op, "x converted to uint64.");
+MAP_TO_DTYPE_OP_IMPL(to_uint64, UINT64, convertElements, true) {
+  describeMap(op, "x converted to uint64.").shaped("like x").typed("uint64");
 }
 
 }  // namespace sd::ops

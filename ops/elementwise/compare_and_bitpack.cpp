@@ -2,7 +2,7 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/flags.h"
-#include "ops/common/dtype_rules.h"
+#include "ndops/op.h"
 
 namespace sd::ops {
 
@@ -43,8 +43,8 @@ DESCRIBE_OP(compare_and_bitpack) {
   op.summary(
       "Whether x > threshold, with eight answers along the last axis in each byte, "
       "the first in the highest bit.");
-  op.input("x").input("threshold").output("y");
-  op.tensorflow("CompareAndBitpack");
+  op.input("x").shaped("[..., N]").operand().input("threshold").operand();
+  op.output("y").shaped("[..., N / 8]").typed("uint8").tensorflow("CompareAndBitpack");
 }
 
 }  // namespace sd::ops

@@ -1,86 +1,38 @@
 #include "formulas/comparisons.h"
-#include "ops/elementwise/binary.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 
-BROADCASTABLE_BOOL_OP_IMPL(equals, 0, 0) {
-  return applyToOneType<mapPair<formula::equal>>(block);
-}
-
-DECLARE_SYN(equal, equals);
-
-DECLARE_TYPES(equals) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(equals) {
+BINARY_BOOL_OP_IMPL(equals, ofOneType<mapPair<formula::equal>>) {
   describeBinary(op, "Whether x == y.");
   op.onnx("Equal").tensorflow("Equal");
 }
 
-BROADCASTABLE_BOOL_OP_IMPL(not_equals, 0, 0) {
-  return applyToOneType<mapPair<formula::notEqual>>(block);
-}
+DECLARE_SYN(equal, equals);
 
-DECLARE_SYN(not_equal, not_equals);
-
-DECLARE_TYPES(not_equals) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(not_equals) {
+BINARY_BOOL_OP_IMPL(not_equals, ofOneType<mapPair<formula::notEqual>>) {
   describeBinary(op, "Whether x != y.");
   op.tensorflow("NotEqual");
 }
 
-BROADCASTABLE_BOOL_OP_IMPL(less, 0, 0) {
-  return applyToOneType<mapPair<formula::less>>(block);
-}
+DECLARE_SYN(not_equal, not_equals);
 
-DECLARE_TYPES(less) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(less) {
+BINARY_BOOL_OP_IMPL(less, ofOneType<mapPair<formula::less>>) {
   describeBinary(op, "Whether x < y.");
   op.onnx("Less").tensorflow("Less");
 }
 
-BROADCASTABLE_BOOL_OP_IMPL(less_equal, 0, 0) {
-  return applyToOneType<mapPair<formula::lessOrEqual>>(block);
-}
-
-DECLARE_TYPES(less_equal) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(less_equal) {
+BINARY_BOOL_OP_IMPL(less_equal, ofOneType<mapPair<formula::lessOrEqual>>) {
   describeBinary(op, "Whether x <= y.");
   op.onnx("LessOrEqual").tensorflow("LessEqual");
 }
 
-BROADCASTABLE_BOOL_OP_IMPL(greater, 0, 0) {
-  return applyToOneType<swapped<mapPair<formula::less>>>(block);
-}
-
-DECLARE_TYPES(greater) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(greater) {
+BINARY_BOOL_OP_IMPL(greater, ofOneType<swapped<mapPair<formula::less>>>) {
   describeBinary(op, "Whether x > y.");
   op.onnx("Greater").tensorflow("Greater");
 }
 
-BROADCASTABLE_BOOL_OP_IMPL(greater_equal, 0, 0) {
-  return applyToOneType<swapped<mapPair<formula::lessOrEqual>>>(block);
-}
-
-DECLARE_TYPES(greater_equal) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(greater_equal) {
+BINARY_BOOL_OP_IMPL(greater_equal, ofOneType<swapped<mapPair<formula::lessOrEqual>>>) {
   describeBinary(op, "Whether x >= y.");
   op.onnx("GreaterOrEqual").tensorflow("GreaterEqual");
 }

@@ -1,5 +1,5 @@
 #include "formulas/division.h"
-#include "ops/elementwise/binary.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 namespace {
@@ -16,7 +16,7 @@ void allowRealDivisionTypes(OpDescriptor* op) {
   op->setAllowedInputTypes(0, {ALL_FLOATS});
 }
 
-void gradientsOfSteps(Side x, Side y, const NDArray& /*grad*/) {
+void gradientsOfSteps(BinaryInput x, BinaryInput y, const NDArray& /*grad*/) {
   x.gradient.nullify();
   y.gradient.nullify();
 }

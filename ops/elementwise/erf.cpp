@@ -1,5 +1,4 @@
 #include "formulas/erf.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {

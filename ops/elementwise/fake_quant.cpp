@@ -1,6 +1,8 @@
 #include "formulas/comparisons.h"
 #include "formulas/rounding.h"
 #include "kernels/elementwise/predicates.h"
+#include "kernels/elementwise/unary.h"
+#include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
@@ -55,11 +57,8 @@ Grid gridForAll(Context& block, int firstBound) {
 Grid gridPerChannel(Context& block, int firstBound) {
   const NDArray& x = block.input(0);
   require(x.rankOf() >= 1, "x must have an axis of channels");
-  for (const int index : {firstBound, firstBound + 1}) {
-    require(block.input(index).dims() == x.dims().from(x.rankOf() - 1),
-            "min and max must have the shape [{}], got {}", x.sizeAt(-1),
-            block.input(index).dims());
-  }
+  requireDims("min", block.input(firstBound), {x.sizeAt(-1)});
+  requireDims("max", block.input(firstBound + 1), {x.sizeAt(-1)});
   return gridBetween(block, block.input(firstBound), block.input(firstBound + 1));
 }
 
@@ -78,12 +77,13 @@ Status passGradientInside(Context& block, const Grid& grid) {
 }
 
 void describeLevels(OpDescription& op) {
-  op.intArg("num_bits", kDefaultBits).boolArg("narrow_range", false);
+  op.intArg("num_bits", kDefaultBits).boolArg("narrow_range", false).about("one level fewer");
 }
 
 void describeBoundsForAll(OpDescription& op) {
   op.optionalInput("min").optionalInput("max");
-  op.optionalFloatArg("min_value").optionalFloatArg("max_value");
+  op.optionalFloatArg("min_value").about("with max_value, in place of the inputs min and max");
+  op.optionalFloatArg("max_value");
   describeLevels(op);
 }
 
@@ -133,7 +133,8 @@ DECLARE_TYPES(fake_quant_with_min_max_vars_per_channel) {
 
 DESCRIBE_OP(fake_quant_with_min_max_vars_per_channel) {
   op.summary("As fake_quant_with_min_max_vars, with bounds for each index of the last axis.");
-  describeLevels(op.input("x").input("min").input("max").output("y"));
+  op.input("x").shaped("[..., C]").input("min").shaped("[C]").input("max").shaped("[C]");
+  describeLevels(op.output("y"));
   op.gradient("fake_quant_with_min_max_vars_per_channel_bp");
   op.tensorflow("FakeQuantWithMinMaxVarsPerChannel");
 }

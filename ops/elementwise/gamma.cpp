@@ -4,20 +4,14 @@
 #include "formulas/conditions.h"
 #include "kernels/elementwise/predicates.h"
 #include "ops/common/formula_ops.h"
-#include "ops/elementwise/binary.h"
 
 namespace sd::ops {
 namespace {
 
 using kernels::Literal;
 
-void requireEqualShapes(const NDArray& first, const NDArray& second) {
-  require(first.isSameShape(second), "the inputs must have one shape, got {} and {}", first.dims(),
-          second.dims());
-}
-
 /// NaN is not above anything.
-void requireAllAbove(const NDArray& array, double bound, std::string_view name) {
+void requireAllAbove(std::string_view name, const NDArray& array, double bound) {
   const bool fails = kernels::anyOf(formula::lessOrEqual, {array, Literal(bound)}) ||
                      kernels::anyOf(formula::isNan, {array});
   require(!fails, "every element of {} must be greater than {}", name, bound);
@@ -51,7 +45,7 @@ MAP_GRADIENT_OP_IMPL(digamma_bp, digamma, formula::digammaGradient);
 CONFIGURABLE_OP_IMPL(polygamma, 2, 1, false, 0, 0) {
   const NDArray& n = block.input(0);
   const NDArray& x = block.input(1);
-  requireEqualShapes(n, x);
+  requireShapeLike("x", x, "n", n);
   require(!kernels::anyOf(formula::less, {n, Literal(0)}), "the order n cannot be negative");
   require(!kernels::anyOf(formula::lessOrEqual, {x, Literal(0)}),
           "every element of x must be greater than 0");
@@ -76,9 +70,9 @@ DESCRIBE_OP(polygamma) {
 CONFIGURABLE_OP_IMPL(zeta, 2, 1, false, 0, 0) {
   const NDArray& x = block.input(0);
   const NDArray& q = block.input(1);
-  requireEqualShapes(x, q);
-  requireAllAbove(x, 1, "x");
-  requireAllAbove(q, 0, "q");
+  requireShapeLike("q", q, "x", x);
+  requireAllAbove("x", x, 1);
+  requireAllAbove("q", q, 0);
 
   return applyBinary(block, mapPair<formula::hurwitzZeta>);
 }
@@ -113,12 +107,10 @@ CONFIGURABLE_OP_IMPL(betainc, 3, 1, false, 0, 0) {
   const NDArray& x = block.input(2);
   if (x.isEmpty() && a.isEmpty()) return Status::OK;
 
-  for (const NDArray* other : {&b, &x}) {
-    requireOneType(a, *other);
-    requireEqualShapes(a, *other);
-  }
-  requireAllAbove(a, 0, "a");
-  requireAllAbove(b, 0, "b");
+  requireArrayLike("b", b, "a", a);
+  requireArrayLike("x", x, "a", a);
+  requireAllAbove("a", a, 0);
+  requireAllAbove("b", b, 0);
   requireProbabilities(x);
 
   kernels::map(formula::incompleteBeta, {a, b, x}, {block.output(0)});

@@ -1,7 +1,7 @@
 // The gradients of the gamma function's relatives in their last input. Those in the parameters
 // before it have no closed form.
 #include "formulas/gamma.h"
-#include "ops/elementwise/binary.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 namespace {
@@ -31,93 +31,42 @@ ShapeList* shapeOfLastInput(Context& block, int count) {
   return block.outputShapes(block.input(count - 1).shape());
 }
 
-void allowAnyFloats(OpDescriptor* op) {
-  op->setAllowedInputTypes({ALL_FLOATS})->setAllowedOutputTypes({ALL_FLOATS});
-}
-
 }  // namespace
 
-CUSTOM_OP_IMPL(polygamma_bp, 3, 1, false, 0, 0) {
-  return differentiateLastInput(block, formula::polygammaGradient);
-}
+/// INPUTS counts grad too. The body of the description follows.
+#define LAST_INPUT_BP_OP_IMPL(NAME, INPUTS, FORMULA)                                            \
+  CUSTOM_OP_IMPL(NAME, INPUTS, 1, false, 0, 0) {                                                \
+    return differentiateLastInput(block, FORMULA);                                              \
+  }                                                                                             \
+  DECLARE_SHAPE_FN(NAME) {                                                                      \
+    return shapeOfLastInput(block, INPUTS - 1);                                                 \
+  }                                                                                             \
+  DECLARE_TYPES(NAME) {                                                                         \
+    getOpDescriptor()->setAllowedInputTypes({ALL_FLOATS})->setAllowedOutputTypes({ALL_FLOATS}); \
+  }                                                                                             \
+  DESCRIBE_OP(NAME)
 
-DECLARE_SHAPE_FN(polygamma_bp) {
-  return shapeOfLastInput(block, 2);
-}
-
-DECLARE_TYPES(polygamma_bp) {
-  allowAnyFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(polygamma_bp) {
+LAST_INPUT_BP_OP_IMPL(polygamma_bp, 3, formula::polygammaGradient) {
   op.summary("The gradient of polygamma in x.");
   op.input("n").input("x").input("grad").output("grad_x");
 }
 
-CUSTOM_OP_IMPL(zeta_bp, 3, 1, false, 0, 0) {
-  return differentiateLastInput(block, formula::hurwitzZetaGradient);
-}
-
-DECLARE_SHAPE_FN(zeta_bp) {
-  return shapeOfLastInput(block, 2);
-}
-
-DECLARE_TYPES(zeta_bp) {
-  allowAnyFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(zeta_bp) {
+LAST_INPUT_BP_OP_IMPL(zeta_bp, 3, formula::hurwitzZetaGradient) {
   op.summary("The gradient of zeta in q.");
   op.input("x").input("q").input("grad").output("grad_q");
 }
 
-CUSTOM_OP_IMPL(igamma_bp, 3, 1, false, 0, 0) {
-  return differentiateLastInput(block, formula::lowerGammaGradient);
-}
-
-DECLARE_SHAPE_FN(igamma_bp) {
-  return shapeOfLastInput(block, 2);
-}
-
-DECLARE_TYPES(igamma_bp) {
-  allowAnyFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(igamma_bp) {
+LAST_INPUT_BP_OP_IMPL(igamma_bp, 3, formula::lowerGammaGradient) {
   op.summary("The gradient of igamma in x.");
   op.input("a").input("x").input("grad").output("grad_x");
 }
 
-CUSTOM_OP_IMPL(igammac_bp, 3, 1, false, 0, 0) {
-  return differentiateLastInput(block, formula::upperGammaGradient);
-}
-
-DECLARE_SHAPE_FN(igammac_bp) {
-  return shapeOfLastInput(block, 2);
-}
-
-DECLARE_TYPES(igammac_bp) {
-  allowAnyFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(igammac_bp) {
+LAST_INPUT_BP_OP_IMPL(igammac_bp, 3, formula::upperGammaGradient) {
   op.summary("The gradient of igammac in x.");
   op.input("a").input("x").input("grad").output("grad_x");
 }
 
-CUSTOM_OP_IMPL(betainc_bp, 4, 1, false, 0, 0) {
-  return differentiateLastInput(block, formula::incompleteBetaGradient);
-}
-
-DECLARE_SHAPE_FN(betainc_bp) {
-  return shapeOfLastInput(block, 3);
-}
-
-DECLARE_TYPES(betainc_bp) {
-  allowAnyFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(betainc_bp) {
+LAST_INPUT_BP_OP_IMPL(betainc_bp, 4, formula::incompleteBetaGradient) {
   op.summary("The gradient of betainc in x.");
   op.input("a").input("b").input("x").input("grad").output("grad_x");
 }

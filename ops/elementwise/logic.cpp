@@ -1,108 +1,62 @@
 #include "formulas/comparisons.h"
 #include "ops/common/formula_ops.h"
-#include "ops/elementwise/binary.h"
 
 namespace sd::ops {
 namespace {
 
-Status combineTruths(Context& block, const kernels::MapKernel& kernel) {
-  const NDArray& x = block.input(0);
-  const NDArray& y = block.input(1);
-  if (x.dataType() == y.dataType()) {
-    kernels::map(kernel, {x, y}, {block.output(0)}, {0.0});
-  } else {
-    kernels::map(kernel, {convertedTo(BOOL, x), convertedTo(BOOL, y)}, {block.output(0)}, {0.0});
-  }
-  return Status::OK;
+template <const kernels::MapKernel& Kernel>
+void combineTruths(const NDArray& x, const NDArray& y, const NDArray& z) {
+  if (x.dataType() == y.dataType()) return kernels::map(Kernel, {x, y}, {z}, {0.0});
+  kernels::map(Kernel, {convertedTo(BOOL, x), convertedTo(BOOL, y)}, {z}, {0.0});
 }
 
-Status negateTruths(Context& block) {
-  kernels::map(formula::equal, {block.input(0), kernels::Literal(0)}, {block.output(0)});
-  return Status::OK;
+void negateTruths(const NDArray& x, const NDArray& y, kernels::Constants /*args*/) {
+  kernels::map(formula::equal, {x, kernels::Literal(0)}, {y});
+}
+
+void allowBoolsOnly(OpDescriptor* op) {
+  op->setAllowedInputTypes(BOOL)->setSameMode(true);
 }
 
 }  // namespace
 
-BINARY_OP_IMPL(boolean_and, allowArithmeticTypes, kernels::mapPair<formula::numericAnd>) {
+BINARY_OP_IMPL(boolean_and, allowArithmeticTypes, mapPair<formula::numericAnd>) {
   describeBinary(op, "1 where both x and y are not 0, else 0, in the dtype of x.");
-  op.tensorflow("LogicalAnd");
+  op.promotes(OpFacts::Promotion::Never).tensorflow("LogicalAnd");
 }
 
-BROADCASTABLE_BOOL_OP_IMPL(logical_and, 0, 0) {
-  return combineTruths(block, formula::logicalAnd);
-}
-
-DECLARE_TYPES(logical_and) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(logical_and) {
+BINARY_BOOL_OP_IMPL(logical_and, combineTruths<formula::logicalAnd>) {
   describeBinary(op, "Whether both x and y are not 0.");
   op.onnx("And");
 }
 
-BINARY_OP_IMPL(boolean_or, allowArithmeticTypes, kernels::mapPair<formula::numericOr>) {
+BINARY_OP_IMPL(boolean_or, allowArithmeticTypes, mapPair<formula::numericOr>) {
   describeBinary(op, "1 where x or y is not 0, else 0, in the dtype of x.");
-  op.tensorflow("LogicalOr");
+  op.promotes(OpFacts::Promotion::Never).tensorflow("LogicalOr");
 }
 
-BROADCASTABLE_BOOL_OP_IMPL(logical_or, 0, 0) {
-  return combineTruths(block, formula::logicalOr);
-}
-
-DECLARE_TYPES(logical_or) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(logical_or) {
+BINARY_BOOL_OP_IMPL(logical_or, combineTruths<formula::logicalOr>) {
   describeBinary(op, "Whether x or y is not 0.");
   op.onnx("Or");
 }
 
-BINARY_OP_IMPL(boolean_xor, allowArithmeticTypes, kernels::mapPair<formula::numericXor>) {
+BINARY_OP_IMPL(boolean_xor, allowArithmeticTypes, mapPair<formula::numericXor>) {
   describeBinary(op, "1 where just one of x and y is 0, else 0, in the dtype of x.");
+  op.promotes(OpFacts::Promotion::Never);
 }
 
-BROADCASTABLE_BOOL_OP_IMPL(logical_xor, 0, 0) {
-  return combineTruths(block, formula::logicalXor);
-}
-
-DECLARE_TYPES(logical_xor) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(logical_xor) {
+BINARY_BOOL_OP_IMPL(logical_xor, combineTruths<formula::logicalXor>) {
   describeBinary(op, "Whether just one of x and y is 0.");
   op.onnx("Xor");
 }
 
-OP_IMPL(boolean_not, 1, 1, true) {
-  return negateTruths(block);
-}
-
-DECLARE_TYPES(boolean_not) {
-  getOpDescriptor()->setAllowedInputTypes(BOOL)->setSameMode(true);
-}
-
-DESCRIBE_OP(boolean_not) {
+MAP_OP_IMPL(boolean_not, allowBoolsOnly, negateTruths) {
   describeMap(op, "The negation of bools.");
   op.onnx("Not").tensorflow("LogicalNot");
 }
 
-CUSTOM_OP_IMPL(logical_not, 1, 1, false, 0, 0) {
-  return negateTruths(block);
-}
-
-DECLARE_SHAPE_FN(logical_not) {
-  return block.outputShapes(block.input(0).shape().dense(BOOL));
-}
-
-DECLARE_TYPES(logical_not) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(logical_not) {
-  describeMap(op, "Whether x is 0.");
+MAP_TO_DTYPE_OP_IMPL(logical_not, BOOL, negateTruths, false) {
+  describeMap(op, "Whether x is 0.").shaped("like x");
 }
 
 }  // namespace sd::ops

@@ -41,7 +41,8 @@ DECLARE_TYPES(min_max_datatype) {
 
 DESCRIBE_OP(min_max_datatype) {
   op.summary("The least finite value of a dtype, or the greatest.");
-  op.output("limit").intArg("dtype_code").intArg("greatest");
+  op.output("limit").shaped("[]").typed("by dtype_code").intArg("dtype_code").dtypeCode();
+  op.intArg("greatest").about("0 for the least");
 }
 
 }  // namespace sd::ops

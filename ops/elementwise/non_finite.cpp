@@ -1,14 +1,12 @@
 #include "formulas/comparisons.h"
 #include "kernels/elementwise/predicates.h"
-#include "kernels/elementwise/unary.h"
 #include "ndops/strings.h"
 #include "ops/common/formula_ops.h"
-#include "ops/elementwise/binary.h"
 
 namespace sd::ops {
 namespace {
 
-void gradientsOfNanReplacement(Side x, Side y, const NDArray& grad) {
+void gradientsOfNanReplacement(BinaryInput x, BinaryInput y, const NDArray& grad) {
   const NDArray isReplaced = kernels::mapped(formula::isNan, {x.value});
   const NDArray terms = NDArray::uninitialized(grad.shape());
   const kernels::Literal zero(0);
@@ -19,65 +17,31 @@ void gradientsOfNanReplacement(Side x, Side y, const NDArray& grad) {
   sumToGradient(terms, y.gradient);
 }
 
+template <const kernels::MapKernel& Test>
+void classify(const NDArray& x, const NDArray& y, kernels::Constants /*args*/) {
+  kernels::mapClassification(Test, x, y);
+}
+
 }  // namespace
 
-CUSTOM_OP_IMPL(isnan, 1, 1, false, 0, 0) {
-  kernels::mapClassification(formula::isNan, block.input(0), block.output(0));
-  return Status::OK;
-}
-
-DECLARE_SHAPE_FN(isnan) {
-  return block.outputShapes(block.input(0).shape().dense(BOOL));
-}
-
-DECLARE_TYPES(isnan) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(isnan) {
-  describeMap(op, "Whether x is NaN.");
+MAP_TO_DTYPE_OP_IMPL(isnan, BOOL, classify<formula::isNan>, false) {
+  describeMap(op, "Whether x is NaN.").shaped("like x");
   op.onnx("IsNaN").tensorflow("IsNan");
 }
 
-CUSTOM_OP_IMPL(isinf, 1, 1, false, 0, 0) {
-  kernels::mapClassification(formula::isInfinite, block.input(0), block.output(0));
-  return Status::OK;
-}
-
-DECLARE_SHAPE_FN(isinf) {
-  return block.outputShapes(block.input(0).shape().dense(BOOL));
-}
-
-DECLARE_TYPES(isinf) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(isinf) {
-  describeMap(op, "Whether x is an infinity.");
+MAP_TO_DTYPE_OP_IMPL(isinf, BOOL, classify<formula::isInfinite>, false) {
+  describeMap(op, "Whether x is an infinity.").shaped("like x");
   op.onnx("IsInf").tensorflow("IsInf");
 }
 
-CUSTOM_OP_IMPL(isfinite, 1, 1, false, 0, 0) {
-  kernels::mapClassification(formula::isFinite, block.input(0), block.output(0));
-  return Status::OK;
-}
-
-DECLARE_SHAPE_FN(isfinite) {
-  return block.outputShapes(block.input(0).shape().dense(BOOL));
-}
-
-DECLARE_TYPES(isfinite) {
-  allowTestTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(isfinite) {
-  describeMap(op, "Whether x is neither NaN nor an infinity.");
+MAP_TO_DTYPE_OP_IMPL(isfinite, BOOL, classify<formula::isFinite>, false) {
+  describeMap(op, "Whether x is neither NaN nor an infinity.").shaped("like x");
   op.tensorflow("IsFinite");
 }
 
 BINARY_OP_IMPL(replace_nans, allowArithmeticTypes, kernels::replaceNan) {
   describeBinary(op, "y where x is NaN, else x.");
-  op.gradient("replace_nans_bp");
+  op.promotes(OpFacts::Promotion::Never).gradient("replace_nans_bp");
 }
 
 BINARY_GRADIENT_OP_IMPL(replace_nans_bp, replace_nans, gradientsOfNanReplacement);
@@ -108,10 +72,8 @@ DECLARE_TYPES(check_numerics) {
 }
 
 DESCRIBE_OP(check_numerics) {
-  op.summary(
-      "A copy of x; or, if it holds a NaN or an infinity, an error with the "
-      "message.");
-  op.input("x").input("message").output("y");
+  op.summary("A copy of x; or, if it holds a NaN or an infinity, an error with the message.");
+  op.input("x").input("message").output("y").shaped("like x");
   op.gradient("cast_bp").tensorflow("CheckNumerics");
 }
 

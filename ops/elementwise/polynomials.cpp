@@ -1,20 +1,23 @@
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/unary.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
+namespace {
 
-OP_IMPL(one_minus, 1, 1, true) {
-  kernels::oneMinus(block.input(0), block.output(0));
-  return Status::OK;
+constexpr MapArg kAffineArgs[] = {{"scale", 1}, {"offset", 0}};
+
+void oneMinus(const NDArray& x, const NDArray& y, kernels::Constants /*args*/) {
+  kernels::oneMinus(x, y);
 }
 
-DECLARE_TYPES(one_minus) {
-  allowNumberTypes(getOpDescriptor());
+void affineGradient(const NDArray& /*x*/, const NDArray& grad, const NDArray& gradX,
+                    kernels::Constants args) {
+  kernels::map(formula::scale, {grad}, {gradX}, {args[0]});
 }
 
-DESCRIBE_OP(one_minus) {
+}  // namespace
+
+MAP_OP_IMPL(one_minus, allowNumberTypes, oneMinus) {
   describeMap(op, "1 - x.");
   op.gradient("negative_bp");
 }
@@ -26,33 +29,11 @@ MAP_OP_IMPL(times_one_minus, allowNumberTypes, formula::timesOneMinus) {
 
 MAP_GRADIENT_OP_IMPL(times_one_minus_bp, times_one_minus, formula::timesOneMinusGradient);
 
-CONFIGURABLE_OP_IMPL(affine, 1, 1, true, -2, 0) {
-  return mapInput(block, formula::affine, {block.floatArg(0, 1), block.floatArg(1, 0)});
-}
-
-DECLARE_TYPES(affine) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(affine) {
-  op.summary("scale * x + offset.");
-  op.input("x").output("y").floatArg("scale", 1).floatArg("offset", 0);
+MAP_WITH_ARGS_OP_IMPL(affine, allowFloats, formula::affine, -2, kAffineArgs) {
+  describeMap(op, "scale * x + offset.", kAffineArgs);
   op.gradient("affine_bp");
 }
 
-CONFIGURABLE_OP_IMPL(affine_bp, 2, 1, true, -2, 0) {
-  kernels::map(formula::scale, {kernels::gradientFor(block.input(0), block.input(1))},
-               {block.output(0)}, {block.floatArg(0, 1)});
-  return Status::OK;
-}
-
-DECLARE_TYPES(affine_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(affine_bp) {
-  op.summary("The gradient of affine.");
-  op.input("x").input("grad").output("grad_x").floatArg("scale", 1).floatArg("offset", 0);
-}
+MAP_WITH_ARGS_GRADIENT_OP_IMPL(affine_bp, affine, affineGradient, -2, kAffineArgs);
 
 }  // namespace sd::ops

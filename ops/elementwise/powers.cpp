@@ -1,7 +1,6 @@
 #include "formulas/arithmetic.h"
 #include "formulas/power.h"
 #include "ops/common/formula_ops.h"
-#include "ops/elementwise/binary.h"
 
 namespace sd::ops {
 

@@ -1,5 +1,5 @@
 #include "formulas/division.h"
-#include "ops/elementwise/binary.h"
+#include "ops/common/formula_ops.h"
 
 namespace sd::ops {
 namespace {

@@ -1,51 +1,36 @@
 #include "formulas/rounding.h"
 #include "formulas/comparisons.h"
-#include "kernels/elementwise/unary.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
+namespace {
 
-OP_IMPL(Floor, 1, 1, true) {
-  kernels::mapRounding(formula::floor, block.input(0), block.output(0));
-  return Status::OK;
+constexpr MapArg kStepArgs[] = {{.name = "cutoff", .defaultValue = 0, .isRounded = true}};
+
+template <const kernels::MapKernel& Kernel>
+void roundWith(const NDArray& x, const NDArray& y, kernels::Constants /*args*/) {
+  kernels::mapRounding(Kernel, x, y);
 }
 
-DECLARE_SYN(floor, Floor);
-
-DECLARE_TYPES(Floor) {
-  allowArithmeticTypes(getOpDescriptor());
+void stepAtCutoff(const NDArray& x, const NDArray& y, kernels::Constants args) {
+  kernels::map(formula::less, {kernels::Literal(args[0]), x}, {y}, {}, x.dataType());
 }
 
-DESCRIBE_OP(Floor) {
+}  // namespace
+
+MAP_OP_IMPL(Floor, allowArithmeticTypes, roundWith<formula::floor>) {
   describeMap(op, "x rounded down.");
   op.gradient("staircase_bp").onnx("Floor").tensorflow("Floor");
 }
 
-OP_IMPL(ceil, 1, 1, true) {
-  kernels::mapRounding(formula::ceil, block.input(0), block.output(0));
-  return Status::OK;
-}
+DECLARE_SYN(floor, Floor);
 
-DECLARE_TYPES(ceil) {
-  allowArithmeticTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(ceil) {
+MAP_OP_IMPL(ceil, allowArithmeticTypes, roundWith<formula::ceil>) {
   describeMap(op, "x rounded up.");
   op.gradient("staircase_bp").onnx("Ceil").tensorflow("Ceil");
 }
 
-OP_IMPL(trunc, 1, 1, true) {
-  kernels::mapRounding(formula::trunc, block.input(0), block.output(0));
-  return Status::OK;
-}
-
-DECLARE_TYPES(trunc) {
-  allowArithmeticTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(trunc) {
+MAP_OP_IMPL(trunc, allowArithmeticTypes, roundWith<formula::trunc>) {
   describeMap(op, "x rounded toward zero.");
   op.gradient("staircase_bp");
 }
@@ -55,48 +40,18 @@ MAP_OP_IMPL(rint, allowFloats, formula::rint) {
   op.gradient("staircase_bp").tensorflow("Rint");
 }
 
-OP_IMPL(round, 1, 1, true) {
-  kernels::mapRounding(formula::rint, block.input(0), block.output(0));
-  return Status::OK;
-}
-
-DECLARE_TYPES(round) {
-  allowArithmeticTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(round) {
+MAP_OP_IMPL(round, allowArithmeticTypes, roundWith<formula::rint>) {
   describeMap(op, "As rint, but it takes integers too.");
   op.gradient("staircase_bp").onnx("Round").tensorflow("Round");
 }
 
-OP_IMPL(round_away, 1, 1, true) {
-  kernels::mapRounding(formula::roundAway, block.input(0), block.output(0));
-  return Status::OK;
-}
-
-DECLARE_TYPES(round_away) {
-  allowArithmeticTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(round_away) {
+MAP_OP_IMPL(round_away, allowArithmeticTypes, roundWith<formula::roundAway>) {
   describeMap(op, "The nearest integer; the one further from zero on a tie.");
   op.gradient("staircase_bp");
 }
 
-CONFIGURABLE_OP_IMPL(step, 1, 1, true, -2, 0) {
-  const NDArray& x = block.input(0);
-  const kernels::Literal cutoff(roundedTo(x.dataType(), block.floatArg(0, 0)));
-  kernels::map(formula::less, {cutoff, x}, {block.output(0)}, {}, x.dataType());
-  return Status::OK;
-}
-
-DECLARE_TYPES(step) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(step) {
-  op.summary("1 where x is above the cutoff, else 0.");
-  op.input("x").output("y").floatArg("cutoff", 0);
+MAP_WITH_ARGS_OP_IMPL(step, allowFloats, stepAtCutoff, -2, kStepArgs) {
+  describeMap(op, "1 where x is above the cutoff, else 0.", kStepArgs);
   op.gradient("staircase_bp");
 }
 
@@ -110,8 +65,7 @@ DECLARE_TYPES(staircase_bp) {
 }
 
 DESCRIBE_OP(staircase_bp) {
-  op.summary("The gradient of a function that is constant between its jumps: zeros.");
-  op.input("x").input("grad").output("grad_x");
+  describeMapGradient(op, "The gradient of a function that is constant between its jumps: zeros.");
 }
 
 }  // namespace sd::ops

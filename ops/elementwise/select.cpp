@@ -2,8 +2,9 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
+#include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
-#include "ops/elementwise/masks.h"
+#include "ops/elementwise/truth_mask.h"
 
 namespace sd::ops {
 namespace {
@@ -18,17 +19,13 @@ NDArray selectionMask(const NDArray& condition, const NDArray& x) {
   return views::reshape(mask, dims);
 }
 
-void requireAlikeAlternatives(const NDArray& x, const NDArray& y) {
-  require(x.isSameShape(y), "x and y must have one shape, got {} and {}", x.dims(), y.dims());
-}
-
 ShapeList* selectionShape(Context& block) {
   const NDArray& condition = block.input(0);
   const NDArray& x = block.input(1);
   const NDArray& y = block.input(2);
   if (x.isEmpty()) return block.outputShapes(x.shape());
 
-  requireAlikeAlternatives(x, y);
+  requireShapeLike("y", y, "x", x);
   require(condition.isSameShape(x) || condition.lengthOf() == 1 ||
               (x.rankOf() > 0 && condition.lengthOf() == x.sizeAt(0)),
           "the condition must be a scalar, have the shape {} of x, or have an element for each "
@@ -69,6 +66,10 @@ void assignMasked(const TruthMask& mask, const NDArray& x, const NDArray& y, con
   result.commit();
 }
 
+void describeWhereInputs(OpDescription& op) {
+  op.input("condition").optionalInput("x").operand().optionalInput("y").operand();
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(select, 3, 1, false, 0, 0) {
@@ -77,7 +78,7 @@ CUSTOM_OP_IMPL(select, 3, 1, false, 0, 0) {
 
 DECLARE_SHAPE_FN(select) {
   // Unlike Where, it checks y beside an empty x too.
-  requireAlikeAlternatives(block.input(1), block.input(2));
+  requireShapeLike("y", block.input(2), "x", block.input(1));
   return selectionShape(block);
 }
 
@@ -89,10 +90,9 @@ DECLARE_TYPES(select) {
 }
 
 DESCRIBE_OP(select) {
-  op.summary(
-      "x where the condition is true, else y. The condition chooses elements, "
-      "slices of the first axis, or the whole.");
-  op.input("condition").input("x").input("y").output("z");
+  op.summary("x where the condition is true, else y.");
+  op.input("condition").shaped("that of x, or an element for each index of axis 0, or one for all");
+  op.input("x").operand().input("y").operand().output("z").shaped("like x");
   op.gradient("select_bp").tensorflow("Select");
 }
 
@@ -108,13 +108,12 @@ CUSTOM_OP_IMPL(select_bp, 4, 2, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(select_bp) {
-  const Shape& x = block.input(1).shape();
-  const Shape& y = block.input(2).shape();
-  const Shape& grad = block.input(3).shape();
-  require(grad.hasSameDims(x) && grad.hasSameDims(y),
-          "x, y and grad must have one shape, got {}, {} and {}", x.dims(), y.dims(), grad.dims());
+  const NDArray& x = block.input(1);
+  const NDArray& y = block.input(2);
+  requireShapeLike("y", y, "x", x);
+  requireShapeLike("grad", block.input(3), "x", x);
   selectionShape(block);
-  return block.outputShapes(x, y);
+  return block.outputShapes(x.shape(), y.shape());
 }
 
 DECLARE_TYPES(select_bp) {
@@ -157,9 +156,9 @@ DECLARE_TYPES(Where) {
 
 DESCRIBE_OP(Where) {
   op.summary(
-      "The coordinates of the true elements, one row for each; or, with x and y, as "
-      "select.");
-  op.input("condition").optionalInput("x").optionalInput("y").output("z");
+      "The coordinates of the true elements, one row for each; or, with x and y, as select.");
+  describeWhereInputs(op);
+  op.output("z").shaped("[true elements, rank], or like x").typed("int64, or like x");
   op.gradient("select_bp").tensorflow("Where");
 }
 
@@ -214,7 +213,8 @@ DESCRIBE_OP(where_np) {
       "The coordinates of the true elements, one vector for each axis; or, with x "
       "and y, x after x[condition] = y. A condition of another shape than x selects "
       "slices.");
-  op.input("condition").optionalInput("x").optionalInput("y").outputs("z");
+  describeWhereInputs(op);
+  op.outputs("z").shaped("[true elements], or like x").typed("int64, or like x");
 }
 
 }  // namespace sd::ops

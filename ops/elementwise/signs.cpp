@@ -1,8 +1,15 @@
 #include "formulas/arithmetic.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
+namespace {
+
+void negativeGradient(const NDArray& /*x*/, const NDArray& grad, const NDArray& gradX,
+                      kernels::Constants /*args*/) {
+  kernels::map(formula::negate, {grad}, {gradX});
+}
+
+}  // namespace
 
 MAP_OP_IMPL(abs, allowArithmeticTypes, formula::abs) {
   describeMap(op, "The magnitude. The smallest signed integer stays as it is.");
@@ -25,19 +32,6 @@ MAP_OP_IMPL(negative, allowNumberTypes, formula::negate) {
 
 DECLARE_SYN(neg, negative);
 
-OP_IMPL(negative_bp, 2, 1, true) {
-  kernels::map(formula::negate, {kernels::gradientFor(block.input(0), block.input(1))},
-               {block.output(0)});
-  return Status::OK;
-}
-
-DECLARE_TYPES(negative_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(negative_bp) {
-  op.summary("The gradient of negative and of one_minus.");
-  op.input("x").input("grad").output("grad_x");
-}
+MAP_GRADIENT_OP_IMPL(negative_bp, negative, negativeGradient);
 
 }  // namespace sd::ops

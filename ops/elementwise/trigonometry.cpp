@@ -1,6 +1,5 @@
 #include "formulas/trigonometry.h"
 #include "ops/common/formula_ops.h"
-#include "ops/elementwise/binary.h"
 
 namespace sd::ops {
 

@@ -52,7 +52,8 @@ TEST(select, ChoosesElementsSlicesOrTheWhole) {
 }
 
 TEST(select, ChecksYBesideAnEmptyX) {
-  EXPECT_TRUE(refuses("select", {.inputs = {boolean({1}), f32.zeros({0}), f32({1})}}, "one shape"));
+  EXPECT_TRUE(refuses("select", {.inputs = {boolean({1}), f32.zeros({0}), f32({1})}},
+                      "y must have the shape"));
 }
 
 TEST(Where, ListsCoordinatesWhateverTheLayout) {

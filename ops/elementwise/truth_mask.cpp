@@ -1,6 +1,6 @@
 // No loop here branches on a flag, since random flags would make that the main cost. Each writes
 // whatever the flag, and moves on in the packed array only if it is set.
-#include "ops/elementwise/masks.h"
+#include "ops/elementwise/truth_mask.h"
 
 #include <algorithm>
 

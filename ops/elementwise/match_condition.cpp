@@ -1,8 +1,8 @@
 // The ops that take one of libnd4j's numbered conditions.
 #include "kernels/elementwise/predicates.h"
 #include "kernels/moving/dense.h"
-#include "ops/common/dtype_rules.h"
-#include "ops/elementwise/masks.h"
+#include "ops/common/formula_ops.h"
+#include "ops/elementwise/truth_mask.h"
 
 namespace sd::ops {
 namespace {
@@ -56,8 +56,9 @@ Status replaceMatches(Context& block, int tested) {
   });
 }
 
-void describeCriterion(OpDescription& op) {
-  op.intArg("mode").floatArg("comparand", 0).floatArg("epsilon", kDefaultEpsilon);
+void describeCriterion(OpDescription& op, const char* modes = "as in match_condition") {
+  op.intArg("mode").about(modes).floatArg("comparand", 0);
+  op.floatArg("epsilon", kDefaultEpsilon).about("the tolerance of modes 0 and 1");
 }
 
 }  // namespace
@@ -86,11 +87,11 @@ DECLARE_TYPES(choose) {
 }
 
 DESCRIBE_OP(choose) {
-  op.summary(
-      "The elements of x that meet a condition, in row-major order, and their "
-      "number. The modes are those of match_condition.");
-  op.input("x").optionalInput("compare").output("values").output("count");
-  op.intArg("mode").optionalFloatArg("scalar");
+  op.summary("The elements of x that meet a condition, in row-major order, and their number.");
+  op.input("x").optionalInput("compare").about("the comparand, or one for each element");
+  op.output("values").shaped("[count]").output("count").shaped("[]").typed("int64");
+  op.intArg("mode").about("as in match_condition");
+  op.optionalFloatArg("scalar").about("the comparand, if compare is not given");
 }
 
 CUSTOM_OP_IMPL(match_condition, 1, 1, false, -2, 1) {
@@ -108,13 +109,12 @@ DECLARE_TYPES(match_condition) {
 }
 
 DESCRIBE_OP(match_condition) {
-  op.summary(
-      "Whether x meets a condition on the comparand c. The modes are 0: |x - c| <= "
-      "epsilon, 1: |x - c| > epsilon, 2: x < c, 3: x > c, 4: x <= c, 5: x >= c, 6: "
-      "|x| < c, 7: |x| > c, 8: infinite, 9: NaN, 10: x == c, 11: x != c, 12: |x| >= "
-      "c, 13: |x| <= c, 14: finite, 15: not finite.");
-  op.input("x").output("y");
-  describeCriterion(op);
+  describeMap(op, "Whether x meets a condition on the comparand c.").shaped("like x");
+  describeCriterion(
+      op,
+      "0: |x - c| <= epsilon, 1: |x - c| > epsilon, 2: x < c, 3: x > c, 4: x <= c, 5: x >= c, "
+      "6: |x| < c, 7: |x| > c, 8: infinite, 9: NaN, 10: x == c, 11: x != c, 12: |x| >= c, "
+      "13: |x| <= c, 14: finite, 15: not finite");
 }
 
 BROADCASTABLE_OP_IMPL(compare_and_replace, -2, 1) {
@@ -126,9 +126,7 @@ DECLARE_TYPES(compare_and_replace) {
 }
 
 DESCRIBE_OP(compare_and_replace) {
-  op.summary("y where x meets a condition of match_condition, else x.");
-  op.input("x").input("y").output("z");
-  describeCriterion(op);
+  describeCriterion(describeBinary(op, "y where x meets a condition, else x."));
 }
 
 BROADCASTABLE_OP_IMPL(compare_and_set, -2, 1) {
@@ -140,9 +138,7 @@ DECLARE_TYPES(compare_and_set) {
 }
 
 DESCRIBE_OP(compare_and_set) {
-  op.summary("y where y meets a condition of match_condition, else x.");
-  op.input("x").input("y").output("z");
-  describeCriterion(op);
+  describeCriterion(describeBinary(op, "y where y meets a condition, else x."));
 }
 
 }  // namespace sd::ops

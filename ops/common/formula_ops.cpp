@@ -1,9 +1,48 @@
-#include "ops/elementwise/binary.h"
+#include "ops/common/formula_ops.h"
 
 #include "arrays/broadcast_shape.h"
 #include "kernels/reducing/reduce.h"
 
 namespace sd::ops {
+namespace {
+
+OpDescription& describeMapArgs(OpDescription& op, MapArgs args) {
+  for (const MapArg& arg : args) op.floatArg(arg.name, arg.defaultValue);
+  return op;
+}
+
+}  // namespace
+
+Status mapInput(Context& block, const kernels::MapKernel& formula, kernels::Constants constants) {
+  kernels::map(formula, {block.input(0)}, {block.output(0)}, constants);
+  return Status::OK;
+}
+
+Status mapInput(Context& block, MapFunction function, kernels::Constants constants) {
+  function(block.input(0), block.output(0), constants);
+  return Status::OK;
+}
+
+Status mapGradient(Context& block, const kernels::MapKernel& formula,
+                   kernels::Constants constants) {
+  const NDArray& x = block.input(0);
+  kernels::map(formula, {x, kernels::gradientFor(x, block.input(1))}, {block.output(0)}, constants);
+  return Status::OK;
+}
+
+Status mapGradient(Context& block, MapGradientFunction function, kernels::Constants constants) {
+  const NDArray& x = block.input(0);
+  function(x, kernels::gradientFor(x, block.input(1)), block.output(0), constants);
+  return Status::OK;
+}
+
+OpDescription& describeMap(OpDescription& op, const char* summary, MapArgs args) {
+  return describeMapArgs(op.summary(summary).input("x").output("y"), args);
+}
+
+OpDescription& describeMapGradient(OpDescription& op, const char* summary, MapArgs args) {
+  return describeMapArgs(op.summary(summary).input("x").input("grad").output("grad_x"), args);
+}
 
 Status applyBinary(Context& block, kernels::BinaryFunction function) {
   const NDArray& x = block.input(0);
@@ -19,7 +58,13 @@ Status applyBinary(Context& block, kernels::BinaryFunction function) {
   return Status::OK;
 }
 
-Status applyBinaryGradient(Context& block, GradientFunction function) {
+Status applyUnconverted(Context& block, kernels::BinaryFunction function) {
+  const NDArray& z = block.output(0);
+  if (!z.isEmpty()) function(block.input(0), block.input(1), z);
+  return Status::OK;
+}
+
+Status applyBinaryGradient(Context& block, BinaryGradientFunction function) {
   const NDArray& grad = block.input(2);
   if (grad.isEmpty()) {
     block.output(0).nullify();
@@ -38,9 +83,10 @@ void sumToGradient(const NDArray& terms, const NDArray& gradient) {
   kernels::reduce(kernels::Fold::Sum, terms, axes, gradient);
 }
 
-void sumGradientTerms(const kernels::MapKernel& kernel, Side x, Side y, const NDArray& grad) {
+void sumGradientTerms(const kernels::MapKernel& kernel, BinaryInput x, BinaryInput y,
+                      const NDArray& grad) {
   // The terms of an input that was not stretched are its gradient.
-  const auto termsOf = [&](Side side) {
+  const auto termsOf = [&](BinaryInput side) {
     return side.gradient.isSameShape(grad)
                ? side.gradient.view()
                : NDArray::uninitialized(grad.shape().dense(computeType(grad.dataType())));
@@ -65,6 +111,11 @@ ShapeList* binaryGradientShapes(Context& block) {
   require(z.hasSameDims(grad) || isNumpyShape, "grad must have the shape {} of the result, got {}",
           z.dims(), grad.dims());
   return block.outputShapes(x, y);
+}
+
+void allowBinaryGradientTypes(OpDescriptor* op) {
+  allowFloats(op);
+  op->setAllowedInputTypes(2, {ALL_NUMBERS});
 }
 
 OpDescription& describeBinary(OpDescription& op, const char* summary) {

@@ -4,7 +4,7 @@
 #include "kernels/indexing/scatter.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ops/indexing/indexing.h"
+#include "ops/indexing/indexed_slices.h"
 
 namespace sd::ops {
 namespace {
@@ -94,7 +94,9 @@ DESCRIBE_OP(dynamic_partition) {
   op.summary(
       "Deals the slices of x, in order, to the outputs that partitions names. A slice whose "
       "number is out of range is dropped.");
-  op.input("x").input("partitions").outputs("y").intArg("num_partitions");
+  op.input("x").input("partitions").indices().shaped("the leading axes of x");
+  op.intArg("num_partitions");
+  op.outputs("y").shaped("the number of its slices, then the other axes of x");
   op.gradient("dynamic_partition_bp").tensorflow("DynamicPartition");
 }
 
@@ -118,7 +120,7 @@ DECLARE_SHAPE_FN(dynamic_partition_bp) {
   require(block.width() == 2 + parts.count(), "{} partitions need as many gradients, got {}",
           parts.count(), block.width() - 2);
   for (int p = 0; p < parts.count(); ++p) {
-    indexing::requireShapeOf("a partition's gradient", block.input(2 + p), parts.shapeOf(p));
+    indexing::requireGradientShape("a partition's gradient", block.input(2 + p), parts.shapeOf(p));
   }
   return block.outputShapes(block.input(0).shape(), block.input(1).shape());
 }
@@ -129,8 +131,8 @@ DECLARE_TYPES(dynamic_partition_bp) {
 
 DESCRIBE_OP(dynamic_partition_bp) {
   op.summary("The gradient of dynamic_partition, and a copy of partitions.");
-  op.input("x").input("partitions").inputs("grad_y").output("grad_x").output("partitions_copy");
-  op.intArg("num_partitions");
+  op.input("x").input("partitions").indices().inputs("grad_y").intArg("num_partitions");
+  op.output("grad_x").output("partitions_copy").shaped("like partitions");
 }
 
 }  // namespace sd::ops

@@ -3,7 +3,8 @@
 #include "kernels/indexing/gather.h"
 #include "kernels/indexing/scatter.h"
 #include "kernels/moving/dense.h"
-#include "ops/indexing/indexing.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/indexing/indexed_slices.h"
 
 namespace sd::ops {
 namespace {
@@ -23,7 +24,7 @@ class Stitching {
       require(!indices(k).shape().isShapeless(), "data array {} has no indices", k);
       Dims dims = indices(k).dims();
       dims.append(sliceDims());
-      indexing::requireDims("a data array", data(k), dims);
+      requireDims("a data array", data(k), dims);
     }
   }
 
@@ -81,8 +82,10 @@ DESCRIBE_OP(dynamic_stitch) {
   op.summary(
       "Puts the slices of several data arrays at the rows that as many index arrays name. The "
       "last slice for a row wins, and a row without one is 0.");
-  op.inputs("indices_then_data").output("y").gradient("dynamic_stitch_bp");
-  op.tensorflow("DynamicStitch").tensorflow("ParallelDynamicStitch");
+  op.inputs("indices_then_data").operand();
+  op.operandsWhere([](const Context& block, int input) { return input >= block.width() / 2; });
+  op.output("y").shaped("the largest index + 1, then a slice").typed("like the data");
+  op.gradient("dynamic_stitch_bp").tensorflow("DynamicStitch").tensorflow("ParallelDynamicStitch");
 }
 
 CUSTOM_OP_IMPL(dynamic_stitch_bp, 3, -1, false, 0, 0) {
@@ -111,7 +114,8 @@ CUSTOM_OP_IMPL(dynamic_stitch_bp, 3, -1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(dynamic_stitch_bp) {
-  indexing::requireShapeOf("grad", *block.inputs().back(), stitchingBeforeGradient(block).result());
+  indexing::requireGradientShape("grad", *block.inputs().back(),
+                                 stitchingBeforeGradient(block).result());
 
   ShapeList* shapes = block.outputShapes();
   for (int k = 0; k + 1 < block.width(); ++k) shapes->borrow(block.input(k).shape());
@@ -119,7 +123,7 @@ DECLARE_SHAPE_FN(dynamic_stitch_bp) {
 }
 
 DECLARE_TYPES(dynamic_stitch_bp) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(dynamic_stitch_bp) {

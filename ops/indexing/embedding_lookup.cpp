@@ -1,6 +1,7 @@
 #include "kernels/indexing/gather.h"
 #include "kernels/moving/copy.h"
-#include "ops/indexing/indexing.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/indexing/indexed_slices.h"
 
 namespace sd::ops {
 namespace {
@@ -17,14 +18,13 @@ struct Lookup {
     const NDArray& first = *tables[0];
     if (hasOneTable()) {
       require(first.rankOf() > 0, "the table cannot be a scalar");
-      require(indices->rankOf() == 1, "with one table, indices must have rank 1, got shape {}",
-              indices->dims());
+      requireRank("the indices of one table", *indices, 1);
       return;
     }
 
     require(indices->lengthOf() <= count, "{} arrays take at most as many indices, got {}", count,
             indices->lengthOf());
-    for (const NDArray* table : tables) indexing::requireDims("each array", *table, first.dims());
+    for (const NDArray* table : tables) requireDims("each array", *table, first.dims());
   }
 
   bool hasOneTable() const { return tables.size() == 1; }
@@ -66,15 +66,17 @@ DECLARE_SHAPE_FN(embedding_lookup) {
 }
 
 DECLARE_TYPES(embedding_lookup) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(embedding_lookup) {
   op.summary(
       "The rows of one table at the indices; or, given several arrays of one shape, the whole "
-      "arrays that the indices name. The partition mode has no effect.");
-  op.inputs("tables").input("indices").output("y").intArg("partition_mode");
-  op.gradient("embedding_lookup_bp");
+      "arrays that the indices name.");
+  op.inputs("tables").operand().input("indices").indices();
+  op.operandsWhere([](const Context& block, int input) { return input < block.width() - 1; });
+  op.output("y").shaped("the number of indices, then a row or a whole array");
+  op.intArg("partition_mode").about("has no effect").gradient("embedding_lookup_bp");
 }
 
 CUSTOM_OP_IMPL(embedding_lookup_bp, 3, -1, false, 0, 1) {
@@ -100,7 +102,7 @@ CUSTOM_OP_IMPL(embedding_lookup_bp, 3, -1, false, 0, 1) {
 
 DECLARE_SHAPE_FN(embedding_lookup_bp) {
   const Lookup lookup(block, 1);
-  indexing::requireShapeOf("grad", *block.inputs().back(), lookup.result());
+  indexing::requireGradientShape("grad", *block.inputs().back(), lookup.result());
 
   ShapeList* shapes = block.outputShapes();
   for (const NDArray* table : lookup.tables) shapes->borrow(table->shape());
@@ -108,16 +110,14 @@ DECLARE_SHAPE_FN(embedding_lookup_bp) {
 }
 
 DECLARE_TYPES(embedding_lookup_bp) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS})
-      ->setAllowedInputTypes(0, {ALL_FLOATS})
-      ->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
+  getOpDescriptor()->setAllowedInputTypes(0, {ALL_FLOATS});
 }
 
 DESCRIBE_OP(embedding_lookup_bp) {
   op.summary("The gradient of embedding_lookup.");
-  op.inputs("tables").input("indices").input("grad").outputs("grad_tables");
-  op.intArg("partition_mode");
+  op.inputs("tables").input("indices").indices().input("grad").outputs("grad_tables");
+  op.intArg("partition_mode").about("has no effect");
 }
 
 }  // namespace sd::ops

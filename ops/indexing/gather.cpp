@@ -1,6 +1,7 @@
 #include "kernels/indexing/gather.h"
 
-#include "ops/indexing/indexing.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/indexing/indexed_slices.h"
 
 namespace sd::ops {
 namespace {
@@ -31,6 +32,12 @@ struct GatherArguments {
   NDArray indices;
 };
 
+void describeGatherArguments(OpDescription& op) {
+  op.optionalInput("indices").indices().optionalInput("axis_input").indices().intArg("axis", 0);
+  op.intArgs("listed_indices").about("the indices, if they are not an input");
+  indexing::describeIndexCheck(op);
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(gather, 1, 1, false, 0, -2) {
@@ -45,13 +52,12 @@ DECLARE_SHAPE_FN(gather) {
 }
 
 DECLARE_TYPES(gather) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(gather) {
   op.summary("The slices of x at some indices of one axis, as numpy.take.");
-  op.input("x").optionalInput("indices").optionalInput("axis_input").output("y");
-  op.intArg("axis", 0).intArgs("listed_indices").boolArg("check_indices", false);
+  describeGatherArguments(op.input("x").output("y").shaped("x with indices in place of axis"));
   op.gradient("gather_bp").onnx("Gather").tensorflow("Gather").tensorflow("GatherV2");
 }
 
@@ -65,21 +71,18 @@ CUSTOM_OP_IMPL(gather_bp, 2, 1, false, 0, -2) {
 
 DECLARE_SHAPE_FN(gather_bp) {
   const NDArray& x = block.input(0);
-  indexing::requireShapeOf("grad", block.input(1), GatherArguments(block, 2).resultFor(x));
+  indexing::requireGradientShape("grad", block.input(1), GatherArguments(block, 2).resultFor(x));
   return block.outputShapes(x.shape());
 }
 
 DECLARE_TYPES(gather_bp) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS})
-      ->setAllowedInputTypes(0, {ALL_FLOATS})
-      ->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
+  getOpDescriptor()->setAllowedInputTypes(0, {ALL_FLOATS});
 }
 
 DESCRIBE_OP(gather_bp) {
   op.summary("The gradient of gather.");
-  op.input("x").input("grad").optionalInput("indices").optionalInput("axis_input").output("grad_x");
-  op.intArg("axis", 0).intArgs("listed_indices").boolArg("check_indices", false);
+  describeGatherArguments(op.input("x").input("grad").output("grad_x"));
 }
 
 }  // namespace sd::ops

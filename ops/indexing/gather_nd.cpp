@@ -1,5 +1,5 @@
 #include "kernels/indexing/gather.h"
-#include "ops/indexing/indexing.h"
+#include "ops/indexing/indexed_slices.h"
 
 namespace sd::ops {
 namespace {
@@ -30,7 +30,9 @@ DECLARE_TYPES(gather_nd) {
 
 DESCRIBE_OP(gather_nd) {
   op.summary("The slices of x whose leading coordinates are the rows of indices.");
-  op.input("x").input("indices").output("y").boolArg("check_indices", false);
+  op.input("x").input("indices").indices().shaped("[..., K]");
+  op.output("y").shaped("indices without its last axis, then x without its first K");
+  indexing::describeIndexCheck(op);
   op.gradient("gather_nd_bp").onnx("GatherND").tensorflow("GatherNd");
 }
 
@@ -43,7 +45,7 @@ CUSTOM_OP_IMPL(gather_nd_bp, 3, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(gather_nd_bp) {
-  indexing::requireShapeOf("grad", block.input(2), gatherNdShape(block));
+  indexing::requireGradientShape("grad", block.input(2), gatherNdShape(block));
   return block.outputShapes(block.input(0).shape());
 }
 
@@ -53,7 +55,8 @@ DECLARE_TYPES(gather_nd_bp) {
 
 DESCRIBE_OP(gather_nd_bp) {
   op.summary("The gradient of gather_nd.");
-  op.input("x").input("indices").input("grad").output("grad_x").boolArg("check_indices", false);
+  indexing::describeIndexCheck(
+      op.input("x").input("indices").indices().input("grad").output("grad_x"));
 }
 
 }  // namespace sd::ops

@@ -2,6 +2,7 @@
 
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {
@@ -40,9 +41,8 @@ CUSTOM_OP_IMPL(in_top_k, 2, 1, true, 0, 1) {
 DECLARE_SHAPE_FN(in_top_k) {
   const NDArray& predictions = block.input(0);
   const NDArray& targets = block.input(1);
-  require(predictions.rankOf() == 2 && targets.dims() == predictions.dims().first(1),
-          "predictions must be [batch, classes] and targets [batch], got shapes {} and {}",
-          predictions.dims(), targets.dims());
+  requireRank("predictions", predictions, 2);
+  requireDims("targets", targets, predictions.dims().first(1));
   require(block.intArg(0) >= 1 && block.intArg(0) <= predictions.sizeAt(1),
           "k must be in [1, {}], got {}", predictions.sizeAt(1), block.intArg(0));
   return block.outputShapes(Shape(BOOL, targets.dims()));
@@ -60,7 +60,8 @@ DESCRIBE_OP(in_top_k) {
   op.summary(
       "Whether fewer than k predictions of each row are greater than its target's. False if the "
       "target is out of range or its prediction is NaN.");
-  op.input("predictions").input("targets").output("y").intArg("k").tensorflow("InTopKV2");
+  op.input("predictions").shaped("[N, classes]").input("targets").indices().shaped("[N]");
+  op.output("y").shaped("[N]").intArg("k").tensorflow("InTopKV2");
 }
 
 }  // namespace sd::ops

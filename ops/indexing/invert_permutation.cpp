@@ -29,7 +29,7 @@ DECLARE_SYN(InvertPermutation, invert_permutation);
 DECLARE_SAME_TYPE(invert_permutation)
 
 DESCRIBE_OP(invert_permutation) {
-  op.summary("The permutation y for which y[x[k]] = k.").input("x").output("y");
+  op.summary("The permutation y for which y[x[k]] = k.").input("x").indices().output("y");
   op.tensorflow("InvertPermutation");
 }
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 
 #include "kernels/indexing/gather.h"
-#include "ops/indexing/indexing.h"
-#include "ops/indexing/keys.h"
+#include "ops/indexing/indexed_slices.h"
+#include "ops/indexing/sort_keys.h"
 
 namespace sd::ops {
 namespace {
@@ -60,10 +60,9 @@ DECLARE_SHAPE_FN(nth_element) {
 DECLARE_SAME_TYPE(nth_element)
 
 DESCRIBE_OP(nth_element) {
-  op.summary(
-      "Element n, from 0, of each last-axis row in ascending order, or descending with reverse. "
-      "NaN is the largest.");
-  op.input("x").input("n").output("y").intArg("reverse", 0);
+  op.summary("Element n, from 0, of each last-axis row in sorted order. NaN is the largest.");
+  op.input("x").input("n").indices().output("y").shaped("x without its last axis");
+  op.intArg("reverse", 0).about("sorts in descending order");
   op.gradient("nth_element_bp").tensorflow("NthElement");
 }
 
@@ -74,7 +73,7 @@ CUSTOM_OP_IMPL(nth_element_bp, 3, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(nth_element_bp) {
-  indexing::requireShapeOf("grad", block.input(2), NthArguments(block).result());
+  indexing::requireGradientShape("grad", block.input(2), NthArguments(block).result());
   return block.outputShapes(block.input(0).shape());
 }
 
@@ -84,7 +83,8 @@ DECLARE_TYPES(nth_element_bp) {
 
 DESCRIBE_OP(nth_element_bp) {
   op.summary("The gradient of nth_element. Of equal elements the first gets it.");
-  op.input("x").input("n").input("grad").output("grad_x").intArg("reverse", 0);
+  op.input("x").input("n").indices().input("grad").output("grad_x");
+  op.intArg("reverse", 0).about("sorts in descending order");
 }
 
 }  // namespace sd::ops

@@ -1,6 +1,6 @@
 #include "kernels/indexing/gather.h"
 #include "kernels/moving/dense.h"
-#include "ops/indexing/indexing.h"
+#include "ops/indexing/indexed_slices.h"
 
 namespace sd::ops {
 
@@ -15,11 +15,10 @@ CUSTOM_OP_IMPL(scatter_nd, 3, 1, false, 0, 0) {
 DECLARE_SHAPE_FN(scatter_nd) {
   const NDArray& updates = block.input(1);
   const NDArray& shape = block.input(2);
-  require(shape.rankOf() == 1, "shape must have rank 1, got shape {}", shape.dims());
+  requireRank("shape", shape, 1);
 
   const Shape result(updates.dataType(), kernels::readDims(shape), updates.ordering());
-  indexing::requireDims("updates", updates,
-                        indexing::dimsAtCoordinates(block.input(0), result.dims()));
+  requireDims("updates", updates, indexing::dimsAtCoordinates(block.input(0), result.dims()));
   return block.outputShapes(result);
 }
 
@@ -32,7 +31,8 @@ DECLARE_TYPES(scatter_nd) {
 
 DESCRIBE_OP(scatter_nd) {
   op.summary("Zeros of the given shape, with each update added to the slice at its coordinates.");
-  op.input("indices").input("updates").input("shape").output("y");
+  op.input("indices").indices().shaped("[..., K]").input("updates").input("shape").indices();
+  op.output("y").shaped("given by shape").typed("like updates");
   indexing::describeScatterFlags(op.gradient("scatter_nd_bp").tensorflow("ScatterNd"), false);
 }
 
@@ -59,7 +59,10 @@ DECLARE_TYPES(scatter_nd_bp) {
 }
 
 DESCRIBE_OP(scatter_nd_bp) {
-  op.summary("The gradient of scatter_nd.").input("indices").input("grad").output("grad_updates");
+  op.summary("The gradient of scatter_nd.");
+  op.input("indices").indices().shaped("[..., K]").input("grad");
+  op.output("grad_updates").shaped("indices without its last axis, then grad without its first K");
+  op.typed("like grad");
   indexing::describeScatterFlags(op, false);
 }
 

@@ -2,7 +2,7 @@
 #include "kernels/indexing/scatter.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -61,16 +61,15 @@ CONFIGURABLE_OP_IMPL(scatter_update, 2, 1, true, 0, -1) {
 DECLARE_SYN(scatterupdate, scatter_update);
 
 DECLARE_TYPES(scatter_update) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true);
+  allowArithmeticTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(scatter_update) {
-  op.summary(
-      "Combines slices a of x, which it changes in place, with the slices u of updates. By op: "
-      "0 a + u, 1 a - u, 2 a * u, 3 a / u, 4 u - a, 5 u / a, 6 u. After num_axes come the axes "
-      "that a slice spans, a count that is ignored, and the indices.");
+  op.summary("Combines slices a of x, which it changes in place, with the slices u of updates.");
   op.changedInput("x").input("updates").output("y");
-  op.intArg("op").intArg("num_axes").intArgs("axes_count_and_indices");
+  op.intArg("op").about("0 a + u, 1 a - u, 2 a * u, 3 a / u, 4 u - a, 5 u / a, 6 u");
+  op.intArg("num_axes").intArgs("axes_count_and_indices");
+  op.about("the num_axes axes that a slice spans, a count that is ignored, and the indices");
 }
 
 }  // namespace sd::ops

@@ -1,10 +1,72 @@
 // unique, unique_with_counts and listdiff.
+#include <bit>
+#include <utility>
+
 #include "kernels/indexing/gather.h"
 #include "kernels/moving/copy.h"
-#include "ops/indexing/keys.h"
+#include "ops/common/checks.h"
+#include "ops/indexing/sort_keys.h"
 
 namespace sd::ops {
 namespace {
+
+using indexing::Key;
+
+/// A hash table with linear probing, which numbers distinct values in the order of their first
+/// appearance. Each NaN is distinct.
+class ValueNumbers {
+ public:
+  explicit ValueNumbers(DataType type) : hasNan_(isFloat(type)), slots_(kFirstSlots) {}
+
+  /// The value's number. A new value gets the next one.
+  LongType insert(Key key) {
+    if (hasNan_ && key == indexing::kNanKey) return size_++;
+
+    Slot& slot = slots_[placeOf(key)];
+    if (slot.ordinal != 0) return slot.ordinal - 1;
+
+    slot = {key, ++size_};
+    if (2 * size_ > std::ssize(slots_)) grow();
+    return size_ - 1;
+  }
+
+  bool contains(Key key) const { return slots_[placeOf(key)].ordinal != 0; }
+
+ private:
+  static constexpr std::size_t kFirstSlots = 64;
+
+  struct Slot {
+    Key key;
+
+    /// The number plus 1; 0 in a free slot.
+    LongType ordinal;
+  };
+
+  /// The slot that has `key`, or the free one where it belongs.
+  std::size_t placeOf(Key key) const {
+    // Keys of floats differ in their high bits and those of integers in their low bits: both count.
+    constexpr Key kGoldenRatio = 0x9E3779B97F4A7C15;
+    Key hash = (key ^ (key >> 32U)) * kGoldenRatio;
+    hash = (hash ^ (hash >> 29U)) * kGoldenRatio;
+
+    const std::size_t last = slots_.size() - 1;
+    std::size_t place = hash >> std::countl_zero(last);
+    while (slots_[place].ordinal != 0 && slots_[place].key != key) place = (place + 1) & last;
+    return place;
+  }
+
+  void grow() {
+    const PoolVector<Slot> former =
+        std::exchange(slots_, PoolVector<Slot>(std::bit_ceil<std::size_t>(3 * size_)));
+    for (const Slot& slot : former) {
+      if (slot.ordinal != 0) slots_[placeOf(slot.key)] = slot;
+    }
+  }
+
+  bool hasNan_;
+  LongType size_ = 0;
+  PoolVector<Slot> slots_;
+};
 
 void writeIntegers(const PoolVector<LongType>& values, const NDArray& output) {
   if (output.isEmpty()) return;
@@ -19,9 +81,9 @@ void writeElementsAt(const NDArray& x, const PoolVector<LongType>& positions,
 /// The distinct values of an array, in the order of their first appearance.
 struct Distinct {
   explicit Distinct(const NDArray& x) {
-    indexing::ValueNumbers table(x.dataType());
+    ValueNumbers table(x.dataType());
     numbers.reserve(x.lengthOf());
-    for (const indexing::Key key : indexing::keysOf(x)) {
+    for (const Key key : indexing::keysOf(x)) {
       const LongType number = table.insert(key);
       if (number == std::ssize(firstPositions)) firstPositions.push_back(std::ssize(numbers));
       numbers.push_back(number);
@@ -41,15 +103,14 @@ struct Distinct {
 PoolVector<LongType> positionsKept(const Context& block) {
   const NDArray& x = block.input(0);
   const NDArray& remove = block.input(1);
-  require(x.rankOf() == 1 && remove.rankOf() == 1,
-          "x and remove must have rank 1, got shapes {} and {}", x.dims(), remove.dims());
-  require(x.dataType() == remove.dataType(), "x and remove must have one dtype, got {} and {}",
-          x.dataType(), remove.dataType());
+  requireRank("x", x, 1);
+  requireRank("remove", remove, 1);
+  requireOneType(x, remove);
 
-  indexing::ValueNumbers removed(x.dataType());
-  for (const indexing::Key key : indexing::keysOf(remove)) removed.insert(key);
+  ValueNumbers removed(x.dataType());
+  for (const Key key : indexing::keysOf(remove)) removed.insert(key);
 
-  const PoolVector<indexing::Key> keys = indexing::keysOf(x);
+  const PoolVector<Key> keys = indexing::keysOf(x);
   PoolVector<LongType> positions;
   for (LongType k = 0; k < x.lengthOf(); ++k) {
     if (!removed.contains(keys[k])) positions.push_back(k);
@@ -61,6 +122,12 @@ PoolVector<LongType> positionsKept(const Context& block) {
 void allowValuesAndIntegers(OpDescriptor* op, TypeSet types) {
   op->setAllowedInputTypes(types)->setAllowedOutputTypes({ALL_INTS});
   op->setAllowedOutputTypes(0, types);
+}
+
+OpDescription& describeUnique(OpDescription& op) {
+  op.input("x").output("values").shaped("[distinct]");
+  op.output("indices").about("where each element of x is in values");
+  return op.shaped("[elements]").typed("int64");
 }
 
 }  // namespace
@@ -83,10 +150,8 @@ DECLARE_TYPES(unique) {
 }
 
 DESCRIBE_OP(unique) {
-  op.summary(
-      "The distinct values of x in the order of their first appearance, and each element's index "
-      "among them.");
-  op.input("x").output("values").output("indices").tensorflow("Unique");
+  op.summary("The distinct values of x in the order of their first appearance.");
+  describeUnique(op).tensorflow("Unique");
 }
 
 CUSTOM_OP_IMPL(unique_with_counts, 1, 3, false, 0, 0) {
@@ -111,8 +176,8 @@ DECLARE_TYPES(unique_with_counts) {
 }
 
 DESCRIBE_OP(unique_with_counts) {
-  op.summary("As unique, and also how often each value occurs.");
-  op.input("x").output("values").output("indices").output("counts").tensorflow("UniqueWithCounts");
+  op.summary("As unique, and also how often each value occurs.").tensorflow("UniqueWithCounts");
+  describeUnique(op).output("counts").shaped("[distinct]").typed("int64");
 }
 
 CUSTOM_OP_IMPL(listdiff, 2, 2, false, 0, 0) {
@@ -134,7 +199,9 @@ DECLARE_TYPES(listdiff) {
 
 DESCRIBE_OP(listdiff) {
   op.summary("The elements of x that equal no element of remove, in order, and their positions.");
-  op.input("x").input("remove").output("values").output("positions").tensorflow("ListDiff");
+  op.input("x").operand().shaped("[N]").input("remove").operand().shaped("[M]");
+  op.output("values").shaped("[kept]").output("positions").shaped("[kept]").typed("int64");
+  op.promotes(OpFacts::Promotion::Always).tensorflow("ListDiff");
 }
 
 }  // namespace sd::ops

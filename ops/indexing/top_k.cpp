@@ -2,8 +2,8 @@
 
 #include "kernels/moving/dense.h"
 #include "kernels/sorting/threshold_scan.h"
-#include "ops/indexing/indexing.h"
-#include "ops/indexing/keys.h"
+#include "ops/indexing/indexed_slices.h"
+#include "ops/indexing/sort_keys.h"
 
 namespace sd::ops {
 namespace {
@@ -138,10 +138,12 @@ DECLARE_TYPES(top_k) {
 
 DESCRIBE_OP(top_k) {
   op.summary(
-      "The k largest elements along the last axis and their positions: by descending value if "
-      "sorted, else by position. Of equal elements the first wins, and NaN is the largest.");
-  op.input("x").optionalInput("k_input").output("values").output("indices");
-  op.intArg("k").boolArg("sorted", true).gradient("top_k_bp").tensorflow("TopKV2");
+      "The k largest elements along the last axis and their positions. Of equal elements the "
+      "first wins, and NaN is the largest.");
+  op.input("x").shaped("[..., N]").optionalInput("k_input").indices().intArg("k");
+  op.output("values").shaped("[..., k]").output("indices").shaped("[..., k]").typed("int64");
+  op.boolArg("sorted", true).about("by descending value, or else by position");
+  op.gradient("top_k_bp").tensorflow("TopKV2");
 }
 
 CUSTOM_OP_IMPL(top_k_bp, 3, 1, false, 0, -2) {
@@ -164,7 +166,7 @@ DECLARE_SHAPE_FN(top_k_bp) {
               indices.dims().first(last) == x.dims().first(last),
           "indices of shape {} may differ from x's shape {} only on the last axis", indices.dims(),
           x.dims());
-  indexing::requireShapeOf("grad", block.input(2), indices.shape());
+  indexing::requireGradientShape("grad", block.input(2), indices.shape());
   return block.outputShapes(x.shape());
 }
 
@@ -174,8 +176,8 @@ DECLARE_TYPES(top_k_bp) {
 
 DESCRIBE_OP(top_k_bp) {
   op.summary("The gradient of top_k, given the indices that it returned.");
-  op.input("x").input("indices").input("grad").output("grad_x");
-  op.optionalIntArg("k").boolArg("sorted", true);
+  op.input("x").input("indices").indices().input("grad").output("grad_x");
+  op.optionalIntArg("k").about("has no effect").boolArg("sorted", true).about("has no effect");
 }
 
 }  // namespace sd::ops

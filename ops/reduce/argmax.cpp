@@ -32,12 +32,8 @@ ShapeList* positionsShape(Context& block) {
   return block.outputShapes(Shape(type, reducedDims(block.input(0).dims(), axes, keepDims)));
 }
 
-void allowPositionTypes(OpDescriptor* op) {
-  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes({ALL_INDICES});
-}
-
 OpDescription& describePositions(OpDescription& op, const char* summary) {
-  return describeReduction(op, summary).dtypeArg("dtype", INT64);
+  return describeReduction(op, summary, "given by dtype").dtypeArg("dtype", INT64);
 }
 
 }  // namespace
@@ -51,7 +47,7 @@ DECLARE_SHAPE_FN(argmax) {
 }
 
 DECLARE_TYPES(argmax) {
-  allowPositionTypes(getOpDescriptor());
+  allowOutputOf(getOpDescriptor(), {ALL_INDICES});
 }
 
 DESCRIBE_OP(argmax) {
@@ -68,7 +64,7 @@ DECLARE_SHAPE_FN(argmin) {
 }
 
 DECLARE_TYPES(argmin) {
-  allowPositionTypes(getOpDescriptor());
+  allowOutputOf(getOpDescriptor(), {ALL_INDICES});
 }
 
 DESCRIBE_OP(argmin) {
@@ -85,7 +81,7 @@ DECLARE_SHAPE_FN(argamax) {
 }
 
 DECLARE_TYPES(argamax) {
-  allowPositionTypes(getOpDescriptor());
+  allowOutputOf(getOpDescriptor(), {ALL_INDICES});
 }
 
 DESCRIBE_OP(argamax) {
@@ -101,7 +97,7 @@ DECLARE_SHAPE_FN(argamin) {
 }
 
 DECLARE_TYPES(argamin) {
-  allowPositionTypes(getOpDescriptor());
+  allowOutputOf(getOpDescriptor(), {ALL_INDICES});
 }
 
 DESCRIBE_OP(argamin) {

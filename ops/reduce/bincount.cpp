@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "kernels/moving/dense.h"
+#include "ops/common/checks.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
@@ -47,9 +48,9 @@ void tally(const PoolVector<LongType>& cells, const NDArray& weights, const NDAr
 /// Input 1 of bincount is the weights only if the count of inputs is even.
 const NDArray* binWeights(const Context& block) {
   const NDArray* weights = block.width() % 2 == 0 ? &block.input(1) : nullptr;
-  require(weights == nullptr || weights->lengthOf() <= 1 || weights->isSameShape(block.input(0)),
-          "weights must have the shape {} of values, got {}", block.input(0).dims(),
-          weights != nullptr ? weights->dims() : DimSpan());
+  if (weights != nullptr && weights->lengthOf() > 1) {
+    requireShapeLike("weights", *weights, "values", block.input(0));
+  }
   return weights;
 }
 
@@ -73,8 +74,7 @@ LongType classCount(const Context& block) {
       labels.rankOf() == 1 || (labels.rankOf() == 2 && std::ranges::count(labels.dims(), 1) > 0),
       "labels must be a vector, got shape {}", labels.dims());
   for (int k = 1; k < block.width(); ++k) {
-    require(block.input(k).isSameShape(labels), "input {} must have the shape {} of labels, got {}",
-            k, labels.dims(), block.input(k).dims());
+    requireShapeLike(k == 1 ? "predictions" : "weights", block.input(k), "labels", labels);
   }
 
   const LongType largest =
@@ -114,9 +114,11 @@ DESCRIBE_OP(bincount) {
   op.summary(
       "How often each value occurs, or the sum of its weights. Three inputs are the values and the "
       "two lengths.");
-  op.input("values").optionalInput("weights").optionalInput("min_length_input");
-  op.optionalInput("max_length_input").output("counts").tensorflow("Bincount");
-  op.intArg("min_length", 0).optionalIntArg("max_length").intArg("dtype", INT32);
+  op.input("values").indices().optionalInput("weights").tensorflow("Bincount");
+  op.optionalInput("min_length_input").indices().optionalInput("max_length_input").indices();
+  op.output("counts").shaped("[the largest value + 1], within the two lengths");
+  op.typed("like the second input, or given by dtype");
+  op.intArg("min_length", 0).optionalIntArg("max_length").intArg("dtype", INT32).dtypeCode();
 }
 
 CUSTOM_OP_IMPL(confusion_matrix, 2, 1, false, 0, -2) {
@@ -141,8 +143,10 @@ DECLARE_TYPES(confusion_matrix) {
 
 DESCRIBE_OP(confusion_matrix) {
   op.summary("How often each label, by row, meets each prediction, by column.");
-  op.input("labels").input("predictions").optionalInput("weights").output("matrix");
-  op.optionalIntArg("num_classes").dtypeArg("dtype", INT64);
+  op.input("labels").indices().input("predictions").indices().optionalInput("weights");
+  op.output("matrix").shaped("[num_classes, num_classes]").typed("given by dtype");
+  op.optionalIntArg("num_classes").about("by default the largest class + 1");
+  op.dtypeArg("dtype", INT64);
 }
 
 }  // namespace sd::ops

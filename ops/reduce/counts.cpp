@@ -2,13 +2,6 @@
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
-namespace {
-
-void allowAnyInput(OpDescriptor* op, TypeSet outputTypes) {
-  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes(outputTypes);
-}
-
-}  // namespace
 
 CUSTOM_OP_IMPL(any, -1, 1, false, 0, 0) {
   return runReduction(block, statistic::any);
@@ -19,12 +12,11 @@ DECLARE_SHAPE_FN(any) {
 }
 
 DECLARE_TYPES(any) {
-  allowAnyInput(getOpDescriptor(), {BOOL});
+  allowTestTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(any) {
-  describeReduction(op, "Whether some element over the axes is not zero.");
-  op.tensorflow("Any");
+  describeReduction(op, "Whether some element over the axes is not zero.").tensorflow("Any");
 }
 
 CUSTOM_OP_IMPL(all, -1, 1, false, 0, 0) {
@@ -36,12 +28,11 @@ DECLARE_SHAPE_FN(all) {
 }
 
 DECLARE_TYPES(all) {
-  allowAnyInput(getOpDescriptor(), {BOOL});
+  allowTestTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(all) {
-  describeReduction(op, "Whether no element over the axes is zero.");
-  op.tensorflow("All");
+  describeReduction(op, "Whether no element over the axes is zero.").tensorflow("All");
 }
 
 CUSTOM_OP_IMPL(count_nonzero, -1, 1, false, 0, 0) {
@@ -53,11 +44,11 @@ DECLARE_SHAPE_FN(count_nonzero) {
 }
 
 DECLARE_TYPES(count_nonzero) {
-  allowAnyInput(getOpDescriptor(), {INT64});
+  allowOutputOf(getOpDescriptor(), {INT64});
 }
 
 DESCRIBE_OP(count_nonzero) {
-  describeReduction(op, "How many elements over the axes are not zero.");
+  describeReduction(op, "How many elements over the axes are not zero.", "int64");
 }
 
 CUSTOM_OP_IMPL(count_zero, -1, 1, false, 0, 0) {
@@ -69,11 +60,11 @@ DECLARE_SHAPE_FN(count_zero) {
 }
 
 DECLARE_TYPES(count_zero) {
-  allowAnyInput(getOpDescriptor(), {INT64});
+  allowOutputOf(getOpDescriptor(), {INT64});
 }
 
 DESCRIBE_OP(count_zero) {
-  describeReduction(op, "How many elements over the axes are zero.");
+  describeReduction(op, "How many elements over the axes are zero.", "int64");
 }
 
 CUSTOM_OP_IMPL(zero_fraction, 1, 1, false, 0, 0) {
@@ -92,7 +83,8 @@ DECLARE_TYPES(zero_fraction) {
 }
 
 DESCRIBE_OP(zero_fraction) {
-  op.summary("The share of the elements that are zero.").input("x").output("y");
+  op.summary("The share of the elements that are zero.");
+  op.input("x").output("y").shaped("[]").typed("float64");
 }
 
 }  // namespace sd::ops

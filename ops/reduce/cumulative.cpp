@@ -1,8 +1,8 @@
 // Running sums and products. Several axes make one scan, in row-major order.
 #include <algorithm>
 
-#include "kernels/moving/copy.h"
 #include "kernels/reducing/scan.h"
+#include "ops/common/checks.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
@@ -42,8 +42,7 @@ Status runScanGradient(const Context& block, kernels::Running total) {
 ShapeList* scanGradientShapes(Context& block) {
   const NDArray& x = block.input(0);
   const bool hasAxesInput = block.width() > 2;
-  const NDArray& grad = block.input(hasAxesInput ? 2 : 1);
-  require(grad.isSameShape(x), "grad must have the shape {} of x, got {}", x.dims(), grad.dims());
+  requireShapeLike("grad", block.input(hasAxesInput ? 2 : 1), "x", x);
 
   ShapeList* shapes = block.outputShapes(x.shape());
   if (hasAxesInput) shapes->push_back(block.input(1).shape());
@@ -55,15 +54,16 @@ void allowScanGradientTypes(OpDescriptor* op) {
   op->setAllowedOutputTypes(0, {ALL_FLOATS})->setAliasSafe(false);
 }
 
-void describeScan(OpDescription& op, const char* summary) {
-  op.summary(summary).input("x").optionalInput("axes_input").output("y");
-  op.intArg("exclusive").intArg("reverse").intArgs("axes");
+OpDescription& describeScan(OpDescription& op, const char* summary) {
+  op.summary(summary).input("x");
+  op.intArg("exclusive").about("1 leaves each element out of its own total");
+  op.intArg("reverse").about("1 runs from the end");
+  return describeAxes(op);
 }
 
 void describeScanGradient(OpDescription& op, const char* summary) {
-  op.summary(summary).input("x").optionalInput("axes_input").input("grad");
-  op.output("grad_x").optionalOutput("ones_like_axes");
-  op.intArg("exclusive").intArg("reverse").intArgs("axes");
+  describeScan(op, summary).input("grad").output("grad_x");
+  op.optionalOutput("ones_like_axes").shaped("like axes_input");
 }
 
 }  // namespace
@@ -77,7 +77,7 @@ DECLARE_TYPES(cumsum) {
 }
 
 DESCRIBE_OP(cumsum) {
-  describeScan(op, "The running sum along the axes, or through the whole array.");
+  describeScan(op, "The running sum along the axes, or through the whole array.").output("y");
   op.gradient("cumsum_bp").onnx("CumSum").tensorflow("Cumsum");
 }
 
@@ -102,11 +102,11 @@ CONFIGURABLE_OP_IMPL(cumprod, 1, 1, true, 0, 2) {
 }
 
 DECLARE_TYPES(cumprod) {
-  allowSameType(getOpDescriptor());
+  allowArithmeticTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(cumprod) {
-  describeScan(op, "The running product along the axes, or through the whole array.");
+  describeScan(op, "The running product along the axes, or through the whole array.").output("y");
   op.gradient("cumprod_bp").tensorflow("Cumprod");
 }
 

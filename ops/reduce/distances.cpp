@@ -17,6 +17,8 @@ Dims commonDims(const Context& block) {
 }
 
 Status compare(const Context& block, Metric metric, double epsilon = 0) {
+  if (metric != Metric::Dot && metric != Metric::UnequalPairs) requireFloatOutput(block);
+
   const AxisSet axes = Reduction(block, 2, commonDims(block)).axes;
   kernels::compareSlices(metric, block.input(0), block.input(1), axes, block.output(0), epsilon);
   return Status::OK;
@@ -52,240 +54,91 @@ ShapeList* comparisonGradientShapes(Context& block) {
   return block.outputShapes(block.input(0).shape(), block.input(1).shape());
 }
 
-void allowComparisonGradientTypes(OpDescriptor* op) {
-  allowGradientTypes(op);
-  op->setAllowedInputTypes(1, {ALL_FLOATS});
-}
-
-void describeComparison(OpDescription& op, const char* summary) {
-  op.summary(summary).input("x").input("y").optionalInput("axes_input").output("z");
-  op.intArgs("axes").boolArg("keep_dims", false);
+void describeComparison(OpDescription& op, const char* summary, const char* dtype = nullptr) {
+  op.summary(summary).input("x").operand().input("y").operand();
+  op.output("z").shaped("x and y, broadcast, without the axes").typed(dtype);
+  describeAxes(op).boolArg("keep_dims", false);
 }
 
 void describeComparisonGradient(OpDescription& op, const char* summary) {
-  op.summary(summary).input("x").input("y").input("grad").optionalInput("axes_input");
-  op.output("grad_x").output("grad_y").intArgs("axes").boolArg("keep_dims", false);
+  op.summary(summary).input("x").input("y").input("grad").output("grad_x").output("grad_y");
+  describeAxes(op).boolArg("keep_dims", false);
 }
 
 }  // namespace
 
-CUSTOM_OP_IMPL(reduce_dot, 2, 1, false, 0, 0) {
-  return compare(block, Metric::Dot);
-}
+/// TYPES sets the dtype rules. The body of the description follows.
+#define DISTANCE_OP_IMPL(NAME, TYPES, METRIC) \
+  CUSTOM_OP_IMPL(NAME, 2, 1, false, 0, 0) {   \
+    return compare(block, METRIC);            \
+  }                                           \
+  DECLARE_SHAPE_FN(NAME) {                    \
+    return comparisonShape(block);            \
+  }                                           \
+  DECLARE_TYPES(NAME) {                       \
+    TYPES(getOpDescriptor());                 \
+  }                                           \
+  DESCRIBE_OP(NAME)
 
-DECLARE_SHAPE_FN(reduce_dot) {
-  return comparisonShape(block);
-}
+#define DISTANCE_GRADIENT_OP_IMPL(NAME, FORWARD, METRIC)             \
+  CUSTOM_OP_IMPL(NAME, -1, 2, false, 0, 0) {                         \
+    return comparisonGradient(block, METRIC);                        \
+  }                                                                  \
+  DECLARE_SHAPE_FN(NAME) {                                           \
+    return comparisonGradientShapes(block);                          \
+  }                                                                  \
+  DECLARE_TYPES(NAME) {                                              \
+    allowGradientTypes(getOpDescriptor());                           \
+    getOpDescriptor()->setAllowedInputTypes(1, {ALL_FLOATS});        \
+  }                                                                  \
+  DESCRIBE_OP(NAME) {                                                \
+    describeComparisonGradient(op, "The gradient of " #FORWARD "."); \
+  }                                                                  \
+  static_assert(true)
 
-DECLARE_TYPES(reduce_dot) {
-  allowExactTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(reduce_dot) {
+DISTANCE_OP_IMPL(reduce_dot, allowExactTypes, Metric::Dot) {
   describeComparison(op, "The sum of x y over the axes.");
   op.gradient("reduce_dot_bp");
 }
 
-CUSTOM_OP_IMPL(reduce_dot_bp, -1, 2, false, 0, 0) {
-  return comparisonGradient(block, Metric::Dot);
-}
+DISTANCE_GRADIENT_OP_IMPL(reduce_dot_bp, reduce_dot, Metric::Dot);
 
-DECLARE_SHAPE_FN(reduce_dot_bp) {
-  return comparisonGradientShapes(block);
-}
-
-DECLARE_TYPES(reduce_dot_bp) {
-  allowComparisonGradientTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(reduce_dot_bp) {
-  describeComparisonGradient(op, "The gradient of reduce_dot.");
-}
-
-CUSTOM_OP_IMPL(manhattan_distance, 2, 1, false, 0, 0) {
-  requireFloatOutput(block);
-  return compare(block, Metric::Manhattan);
-}
-
-DECLARE_SHAPE_FN(manhattan_distance) {
-  return comparisonShape(block);
-}
-
-DECLARE_TYPES(manhattan_distance) {
-  allowFloatOutput(getOpDescriptor());
-}
-
-DESCRIBE_OP(manhattan_distance) {
+DISTANCE_OP_IMPL(manhattan_distance, allowFloatOutput, Metric::Manhattan) {
   describeComparison(op, "The sum of |x - y| over the axes.");
   op.gradient("manhattan_distance_bp");
 }
 
-CUSTOM_OP_IMPL(manhattan_distance_bp, -1, 2, false, 0, 0) {
-  return comparisonGradient(block, Metric::Manhattan);
-}
+DISTANCE_GRADIENT_OP_IMPL(manhattan_distance_bp, manhattan_distance, Metric::Manhattan);
 
-DECLARE_SHAPE_FN(manhattan_distance_bp) {
-  return comparisonGradientShapes(block);
-}
-
-DECLARE_TYPES(manhattan_distance_bp) {
-  allowComparisonGradientTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(manhattan_distance_bp) {
-  describeComparisonGradient(op, "The gradient of manhattan_distance.");
-}
-
-CUSTOM_OP_IMPL(euclidean_distance, 2, 1, false, 0, 0) {
-  requireFloatOutput(block);
-  return compare(block, Metric::Euclidean);
-}
-
-DECLARE_SHAPE_FN(euclidean_distance) {
-  return comparisonShape(block);
-}
-
-DECLARE_TYPES(euclidean_distance) {
-  allowFloatOutput(getOpDescriptor());
-}
-
-DESCRIBE_OP(euclidean_distance) {
+DISTANCE_OP_IMPL(euclidean_distance, allowFloatOutput, Metric::Euclidean) {
   describeComparison(op, "The Euclidean norm of x - y over the axes.");
   op.gradient("euclidean_distance_bp");
 }
 
-CUSTOM_OP_IMPL(euclidean_distance_bp, -1, 2, false, 0, 0) {
-  return comparisonGradient(block, Metric::Euclidean);
-}
+DISTANCE_GRADIENT_OP_IMPL(euclidean_distance_bp, euclidean_distance, Metric::Euclidean);
 
-DECLARE_SHAPE_FN(euclidean_distance_bp) {
-  return comparisonGradientShapes(block);
-}
-
-DECLARE_TYPES(euclidean_distance_bp) {
-  allowComparisonGradientTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(euclidean_distance_bp) {
-  describeComparisonGradient(op, "The gradient of euclidean_distance.");
-}
-
-CUSTOM_OP_IMPL(cosine_similarity, 2, 1, false, 0, 0) {
-  requireFloatOutput(block);
-  return compare(block, Metric::CosineSimilarity);
-}
-
-DECLARE_SHAPE_FN(cosine_similarity) {
-  return comparisonShape(block);
-}
-
-DECLARE_TYPES(cosine_similarity) {
-  allowFloatOutput(getOpDescriptor());
-}
-
-DESCRIBE_OP(cosine_similarity) {
+DISTANCE_OP_IMPL(cosine_similarity, allowFloatOutput, Metric::CosineSimilarity) {
   describeComparison(op, "The cosine of the angle between x and y over the axes.");
   op.gradient("cosine_similarity_bp");
 }
 
-CUSTOM_OP_IMPL(cosine_similarity_bp, -1, 2, false, 0, 0) {
-  return comparisonGradient(block, Metric::CosineSimilarity);
-}
+DISTANCE_GRADIENT_OP_IMPL(cosine_similarity_bp, cosine_similarity, Metric::CosineSimilarity);
 
-DECLARE_SHAPE_FN(cosine_similarity_bp) {
-  return comparisonGradientShapes(block);
-}
-
-DECLARE_TYPES(cosine_similarity_bp) {
-  allowComparisonGradientTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(cosine_similarity_bp) {
-  describeComparisonGradient(op, "The gradient of cosine_similarity.");
-}
-
-CUSTOM_OP_IMPL(cosine_distance, 2, 1, false, 0, 0) {
-  requireFloatOutput(block);
-  return compare(block, Metric::CosineDistance);
-}
-
-DECLARE_SHAPE_FN(cosine_distance) {
-  return comparisonShape(block);
-}
-
-DECLARE_TYPES(cosine_distance) {
-  allowFloatOutput(getOpDescriptor());
-}
-
-DESCRIBE_OP(cosine_distance) {
+DISTANCE_OP_IMPL(cosine_distance, allowFloatOutput, Metric::CosineDistance) {
   describeComparison(op, "One minus cosine_similarity.");
   op.gradient("cosine_distance_bp");
 }
 
-CUSTOM_OP_IMPL(cosine_distance_bp, -1, 2, false, 0, 0) {
-  return comparisonGradient(block, Metric::CosineDistance);
-}
+DISTANCE_GRADIENT_OP_IMPL(cosine_distance_bp, cosine_distance, Metric::CosineDistance);
 
-DECLARE_SHAPE_FN(cosine_distance_bp) {
-  return comparisonGradientShapes(block);
-}
-
-DECLARE_TYPES(cosine_distance_bp) {
-  allowComparisonGradientTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(cosine_distance_bp) {
-  describeComparisonGradient(op, "The gradient of cosine_distance.");
-}
-
-CUSTOM_OP_IMPL(jaccard_distance, 2, 1, false, 0, 0) {
-  requireFloatOutput(block);
-  return compare(block, Metric::Jaccard);
-}
-
-DECLARE_SHAPE_FN(jaccard_distance) {
-  return comparisonShape(block);
-}
-
-DECLARE_TYPES(jaccard_distance) {
-  allowFloatOutput(getOpDescriptor());
-}
-
-DESCRIBE_OP(jaccard_distance) {
+DISTANCE_OP_IMPL(jaccard_distance, allowFloatOutput, Metric::Jaccard) {
   describeComparison(op, "One minus the sum of min(x, y) over that of max(x, y).");
   op.gradient("jaccard_distance_bp");
 }
 
-CUSTOM_OP_IMPL(jaccard_distance_bp, -1, 2, false, 0, 0) {
-  return comparisonGradient(block, Metric::Jaccard);
-}
+DISTANCE_GRADIENT_OP_IMPL(jaccard_distance_bp, jaccard_distance, Metric::Jaccard);
 
-DECLARE_SHAPE_FN(jaccard_distance_bp) {
-  return comparisonGradientShapes(block);
-}
-
-DECLARE_TYPES(jaccard_distance_bp) {
-  allowComparisonGradientTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(jaccard_distance_bp) {
-  describeComparisonGradient(op, "The gradient of jaccard_distance.");
-}
-
-CUSTOM_OP_IMPL(hamming_distance, 2, 1, false, 0, 0) {
-  requireFloatOutput(block);
-  return compare(block, Metric::Hamming);
-}
-
-DECLARE_SHAPE_FN(hamming_distance) {
-  return comparisonShape(block);
-}
-
-DECLARE_TYPES(hamming_distance) {
-  allowFloatOutput(getOpDescriptor());
-}
-
-DESCRIBE_OP(hamming_distance) {
+DISTANCE_OP_IMPL(hamming_distance, allowFloatOutput, Metric::Hamming) {
   describeComparison(op, "The share of the elements over the axes in which x and y differ.");
 }
 
@@ -299,13 +152,12 @@ DECLARE_SHAPE_FN(count_unequal) {
 }
 
 DECLARE_TYPES(count_unequal) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes(INT64);
+  allowOutputOf(getOpDescriptor(), {INT64});
 }
 
 DESCRIBE_OP(count_unequal) {
-  describeComparison(
-      op, "How many pairs over the axes differ by more than epsilon, absolutely and relatively.");
-  op.floatArg("epsilon", 0);
+  describeComparison(op, "How many pairs over the axes differ by more than epsilon.", "int64");
+  op.floatArg("epsilon", 0).about("both an absolute and a relative tolerance");
 }
 
 }  // namespace sd::ops

@@ -37,7 +37,8 @@ DECLARE_TYPES(hashcode) {
 }
 
 DESCRIBE_OP(hashcode) {
-  op.summary("A hash of the elements in row-major order.").input("x").output("hash");
+  op.summary("A hash of the elements in row-major order.");
+  op.input("x").output("hash").shaped("[]").typed("int64");
 }
 
 }  // namespace sd::ops

@@ -22,14 +22,12 @@ DECLARE_SHAPE_FN(histogram) {
 }
 
 DECLARE_TYPES(histogram) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})
-      ->setAllowedOutputTypes({ALL_INTS});
+  allowOutputOf(getOpDescriptor(), {ALL_INTS});
 }
 
 DESCRIBE_OP(histogram) {
   op.summary("Counts the elements in equal bins between the smallest and the largest.");
-  op.input("x").output("counts").intArg("num_bins");
+  op.input("x").output("counts").shaped("[num_bins]").typed("int64").intArg("num_bins");
 }
 
 CUSTOM_OP_IMPL(histogram_fixed_width, 2, 1, false, 0, 0) {
@@ -44,14 +42,13 @@ DECLARE_SHAPE_FN(histogram_fixed_width) {
 }
 
 DECLARE_TYPES(histogram_fixed_width) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})
-      ->setAllowedOutputTypes({ALL_INTS});
+  allowOutputOf(getOpDescriptor(), {ALL_INTS});
 }
 
 DESCRIBE_OP(histogram_fixed_width) {
   op.summary("Counts the elements in equal bins of a range, and those outside it in the end bins.");
-  op.input("x").input("range").optionalInput("num_bins_input").output("counts");
+  op.input("x").input("range").about("(low, high)").optionalInput("num_bins_input").indices();
+  op.output("counts").shaped("[num_bins]").typed("int64");
   op.intArg("num_bins", 100).tensorflow("HistogramFixedWidth");
 }
 

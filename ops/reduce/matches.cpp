@@ -37,7 +37,11 @@ ShapeList* matchesShape(Context& block) {
 }
 
 void describeMatches(OpDescription& op, const char* summary) {
-  describeReduction(op, summary).floatArg("value").floatArg("epsilon", 0).floatArg("mode", 0);
+  describeReduction(op, summary, "int64").floatArg("value").floatArg("epsilon", 0);
+  op.floatArg("mode", 0).about(
+      "0 x within epsilon of value, 1 not so, 2 x < value, 3 >, 4 <=, 5 >=, 6 abs(x) < value, "
+      "7 >, 8 infinite, 9 NaN, 10 x = value, 11 not so, 12 abs(x) >= value, 13 <=, 14 finite, "
+      "15 not so");
 }
 
 }  // namespace
@@ -53,13 +57,11 @@ DECLARE_SHAPE_FN(count_matches) {
 }
 
 DECLARE_TYPES(count_matches) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes(INT64);
+  allowOutputOf(getOpDescriptor(), {INT64});
 }
 
 DESCRIBE_OP(count_matches) {
-  describeMatches(op,
-                  "How many elements over the axes meet a condition: mode 0 is within epsilon of "
-                  "value, 1 not so, 2 less, 3 greater, 4 at most and 5 at least.");
+  describeMatches(op, "How many elements over the axes meet a condition.");
 }
 
 CUSTOM_OP_IMPL(first_index, 1, 1, false, 1, -2) {
@@ -71,7 +73,7 @@ DECLARE_SHAPE_FN(first_index) {
 }
 
 DECLARE_TYPES(first_index) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes(INT64);
+  allowOutputOf(getOpDescriptor(), {INT64});
 }
 
 DESCRIBE_OP(first_index) {
@@ -87,7 +89,7 @@ DECLARE_SHAPE_FN(last_index) {
 }
 
 DECLARE_TYPES(last_index) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes(INT64);
+  allowOutputOf(getOpDescriptor(), {INT64});
 }
 
 DESCRIBE_OP(last_index) {

@@ -2,6 +2,7 @@
 #include "formulas/division.h"
 #include "kernels/moving/copy.h"
 #include "kernels/reducing/extremes.h"
+#include "ops/common/checks.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
@@ -9,10 +10,7 @@ namespace {
 
 void requireAlikeInputs(const Context& block) {
   const NDArray& first = block.input(0);
-  for (int k = 1; k < block.width(); ++k) {
-    require(block.input(k).isSameShape(first), "input {} must have the shape {} of input 0, got {}",
-            k, first.dims(), block.input(k).dims());
-  }
+  for (const NDArray* x : block.inputs()) requireShapeLike("each input", *x, "input 0", first);
 }
 
 /// Folds the inputs in their order. Gives the output itself, unless that is too narrow for totals.
@@ -20,10 +18,7 @@ NDArray mergedInputs(const Context& block, const kernels::MapKernel& formula) {
   requireAlikeInputs(block);
   const NDArray& y = block.output(0);
   const DataType type = y.dataType();
-  const auto input = [&](int k) {
-    const NDArray& x = block.input(k);
-    return x.dataType() == type ? x.view() : x.cast(type);
-  };
+  const auto input = [&](int k) { return convertedTo(type, block.input(k)); };
 
   NDArray total =
       isHalfPrecision(type) ? NDArray::uninitialized(y.shape().dense(FLOAT32)) : y.view();
@@ -71,7 +66,7 @@ DECLARE_TYPES(mergeadd) {
 }
 
 DESCRIBE_OP(mergeadd) {
-  op.summary("The sum of the inputs.").inputs("x").output("y").gradient("mergeadd_bp");
+  op.summary("The sum of the inputs.").inputs("x").operand().output("y").gradient("mergeadd_bp");
   op.onnx("Sum").tensorflow("AddN").tensorflow("AccumulateNV2");
 }
 
@@ -109,11 +104,8 @@ DECLARE_TYPES(mergeavg) {
 }
 
 DESCRIBE_OP(mergeavg) {
-  op.summary("The mean of the inputs.")
-      .inputs("x")
-      .output("y")
-      .gradient("mergeavg_bp")
-      .onnx("Mean");
+  op.summary("The mean of the inputs.").gradient("mergeavg_bp").onnx("Mean");
+  op.inputs("x").operand().promotes(OpFacts::Promotion::Always).output("y");
 }
 
 CUSTOM_OP_IMPL(mergeavg_bp, 2, 1, false, 0, 0) {
@@ -150,7 +142,7 @@ DECLARE_TYPES(mergemax) {
 
 DESCRIBE_OP(mergemax) {
   op.summary("The largest of the inputs, skipping NaN.");
-  op.inputs("x").output("y").gradient("mergemax_bp");
+  op.inputs("x").operand().output("y").gradient("mergemax_bp");
 }
 
 DECLARE_SYN(MergeMax, mergemax);
@@ -191,11 +183,7 @@ CUSTOM_OP_IMPL(mergemaxindex, -1, 1, false, 0, 0) {
 
 DECLARE_SHAPE_FN(mergemaxindex) {
   requireAlikeInputs(block);
-  for (const NDArray* x : block.inputs()) {
-    require(x->dataType() == block.input(0).dataType(),
-            "the inputs must have one dtype, got {} and {}", block.input(0).dataType(),
-            x->dataType());
-  }
+  for (const NDArray* x : block.inputs()) requireOneType(block.input(0), *x);
 
   const DataType type = dataTypeFromCode(block.intArg(0, INT32));
   require(type == INT32 || type == INT64, "dtype must be int32 or int64, got {}", type);
@@ -208,7 +196,8 @@ DECLARE_TYPES(mergemaxindex) {
 
 DESCRIBE_OP(mergemaxindex) {
   op.summary("Which of the inputs is the first to hold the largest value.");
-  op.inputs("x").output("y").intArg("dtype", INT32);
+  op.inputs("x").operand().promotes(OpFacts::Promotion::Always);
+  op.output("y").shaped("like x").typed("given by dtype").intArg("dtype", INT32).dtypeCode();
 }
 
 DECLARE_SYN(MergeMaxIndex, mergemaxindex);

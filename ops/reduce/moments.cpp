@@ -1,7 +1,7 @@
 // The mean and the variance together, at once or by way of sums that can be pooled.
 #include "kernels/reducing/moments.h"
-#include "kernels/moving/copy.h"
 #include "kernels/reducing/slice_walk.h"
+#include "ops/common/checks.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
@@ -15,9 +15,7 @@ AxisSet statisticsAxes(const Context& block) {
 NDArray pooledCount(const Context& block) {
   const NDArray& count = block.input(0);
   require(count.lengthOf() == 1, "count must have one element, got shape {}", count.dims());
-  require(block.input(2).isSameShape(block.input(1)),
-          "variance_ss must have the shape {} of mean_ss, got {}", block.input(1).dims(),
-          block.input(2).dims());
+  requireShapeLike("variance_ss", block.input(2), "mean_ss", block.input(1));
   return views::reshape(count, {});
 }
 
@@ -46,8 +44,8 @@ DECLARE_TYPES(moments) {
 
 DESCRIBE_OP(moments) {
   op.summary("The mean and the variance over the axes.").gradient("moments_bp");
-  op.input("x").optionalInput("axes_input").output("mean").output("variance");
-  op.intArgs("axes").boolArg("keep_dims", false);
+  op.input("x").output("mean").shaped("x without the axes").output("variance").shaped("like mean");
+  describeAxes(op).boolArg("keep_dims", false);
 }
 
 CUSTOM_OP_IMPL(moments_bp, 3, 1, false, 0, -2) {
@@ -68,8 +66,8 @@ DECLARE_TYPES(moments_bp) {
 
 DESCRIBE_OP(moments_bp) {
   op.summary("The gradient of moments.");
-  op.input("x").input("grad_mean").input("grad_variance").optionalInput("axes_input");
-  op.output("grad_x").intArgs("axes").boolArg("keep_dims", false);
+  op.input("x").input("grad_mean").input("grad_variance").output("grad_x");
+  describeAxes(op).boolArg("keep_dims", false);
 }
 
 CUSTOM_OP_IMPL(sufficient_statistics, 2, 3, false, 0, 0) {
@@ -102,8 +100,10 @@ DECLARE_TYPES(sufficient_statistics) {
 
 DESCRIBE_OP(sufficient_statistics) {
   op.summary("The count, and the sums of x - shift and of its square, over the axes.");
-  op.input("x").input("axes").optionalFloatArg("shift").gradient("sufficient_statistics_bp");
-  op.output("count").output("mean_ss").output("variance_ss").optionalOutput("shift_used");
+  op.input("x").input("axes").indices().optionalFloatArg("shift").gradient(
+      "sufficient_statistics_bp");
+  op.output("count").shaped("[]").output("mean_ss").shaped("x without the axes");
+  op.output("variance_ss").shaped("like mean_ss").optionalOutput("shift_used").shaped("[]");
 }
 
 CUSTOM_OP_IMPL(sufficient_statistics_bp, 4, 1, false, 0, 0) {
@@ -128,7 +128,7 @@ DECLARE_TYPES(sufficient_statistics_bp) {
 
 DESCRIBE_OP(sufficient_statistics_bp) {
   op.summary("The gradient of sufficient_statistics.");
-  op.input("x").input("axes").input("grad_mean_ss").input("grad_variance_ss");
+  op.input("x").input("axes").indices().input("grad_mean_ss").input("grad_variance_ss");
   op.output("grad_x").optionalFloatArg("shift");
 }
 
@@ -150,8 +150,9 @@ DECLARE_TYPES(normalize_moments) {
 
 DESCRIBE_OP(normalize_moments) {
   op.summary("The mean and the variance that the results of sufficient_statistics stand for.");
-  op.input("count").input("mean_ss").input("variance_ss").output("mean").output("variance");
-  op.floatArg("shift").gradient("normalize_moments_bp");
+  op.input("count").input("mean_ss").input("variance_ss").floatArg("shift");
+  op.output("mean").shaped("like mean_ss").output("variance").shaped("like mean_ss");
+  op.gradient("normalize_moments_bp");
 }
 
 CUSTOM_OP_IMPL(normalize_moments_bp, 5, 3, false, 0, 0) {

@@ -35,6 +35,13 @@ struct NormArguments {
   double p;
 };
 
+void describeNormArguments(OpDescription& op) {
+  op.floatArg("mode").about(
+      "0 Frobenius (two axes), 1 or 3 Euclidean, 2 the sum of magnitudes, 4 the largest magnitude, "
+      "else the p-norm");
+  describeAxes(op.optionalFloatArg("p"));
+}
+
 }  // namespace
 
 REDUCTION_OP_IMPL(norm, 1, 1, false, 1, -2) {
@@ -50,11 +57,9 @@ DECLARE_TYPES(norm) {
 }
 
 DESCRIBE_OP(norm) {
-  op.summary(
-      "A norm over the axes: Euclidean for mode 0, 1 or 3, the sum of magnitudes for 2, the "
-      "largest magnitude for 4, and else the p-norm.");
-  op.input("x").optionalInput("axes_input").output("y").gradient("norm_bp");
-  op.floatArg("mode").optionalFloatArg("p").intArgs("axes");
+  op.summary("A norm over the axes.").gradient("norm_bp");
+  op.input("x").output("y").shaped("x without the axes").typed("like x, or float32 without axes");
+  describeNormArguments(op);
 }
 
 CUSTOM_OP_IMPL(norm_bp, 2, 1, false, 1, -2) {
@@ -93,8 +98,7 @@ DECLARE_TYPES(norm_bp) {
 
 DESCRIBE_OP(norm_bp) {
   op.summary("The gradient of norm.");
-  op.input("x").input("grad").optionalInput("axes_input").output("grad_x");
-  op.floatArg("mode").optionalFloatArg("p").intArgs("axes");
+  describeNormArguments(op.input("x").input("grad").output("grad_x"));
 }
 
 }  // namespace sd::ops

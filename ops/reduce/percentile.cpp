@@ -29,7 +29,7 @@ struct PercentileArguments {
     rank = last - static_cast<LongType>(rounded);
   }
 
-  /// In float32, as libnd4j has it, for as long as that can count the elements.
+  /// In float32, as libnd4j computes it, unless the slice is too long for float32 to count.
   static double elementsAbove(LongType last, double q) {
     if (last > (1 << 24)) return static_cast<double>(last) * (1 - q / 100);
     return static_cast<float>(last) * static_cast<float>(1 - static_cast<float>(q) / 100.0);
@@ -42,7 +42,9 @@ struct PercentileArguments {
 };
 
 void describePercentileArguments(OpDescription& op) {
-  op.floatArg("q").floatArg("interpolation", 2).floatArg("keep_dims", 0).intArgs("axes");
+  op.floatArg("q").about("from 0 to 100");
+  op.floatArg("interpolation", 2).about("the next lower (0), higher (1) or nearest (2) element");
+  op.floatArg("keep_dims", 0).intArgs("axes").about("none means all");
 }
 
 }  // namespace
@@ -62,13 +64,12 @@ DECLARE_SHAPE_FN(percentile) {
 }
 
 DECLARE_TYPES(percentile) {
-  allowSameType(getOpDescriptor());
+  allowArithmeticTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(percentile) {
-  op.summary(
-      "The element at percentile q over the axes: the next lower (0), higher (1) or nearest (2).");
-  describePercentileArguments(op.input("x").output("y").gradient("percentile_bp"));
+  op.summary("The element at percentile q over the axes.").gradient("percentile_bp");
+  describePercentileArguments(op.input("x").output("y").shaped("x without the axes"));
 }
 
 CUSTOM_OP_IMPL(percentile_bp, 2, 1, false, 1, -2) {

@@ -39,7 +39,7 @@ DECLARE_TYPES(reduce_logsumexp) {
 
 DESCRIBE_OP(reduce_logsumexp) {
   op.summary("The logarithm of the sum of exponentials over the axes.");
-  op.input("x").optionalInput("axes_input").output("y").intArgs("axes").floatArg("keep_dims", 0);
+  describeAxes(op.input("x").output("y").shaped("x without the axes")).floatArg("keep_dims", 0);
   op.gradient("reduce_logsumexp_bp").onnx("ReduceLogSumExp");
 }
 
@@ -60,8 +60,7 @@ DECLARE_TYPES(reduce_logsumexp_bp) {
 
 DESCRIBE_OP(reduce_logsumexp_bp) {
   op.summary("The gradient of reduce_logsumexp.");
-  op.input("x").input("grad").optionalInput("axes_input").output("grad_x");
-  op.intArgs("axes").floatArg("keep_dims", 0);
+  describeAxes(op.input("x").input("grad").output("grad_x")).floatArg("keep_dims", 0);
 }
 
 }  // namespace sd::ops

@@ -3,20 +3,8 @@
 
 namespace sd::ops {
 
-CUSTOM_OP_IMPL(reduce_mean, -1, 1, false, 0, 0) {
-  return runReduction(block, statistic::mean);
-}
-
-DECLARE_SHAPE_FN(reduce_mean) {
-  return reductionShape(block);
-}
-
-DECLARE_TYPES(reduce_mean) {
-  allowFloatOutput(getOpDescriptor());
-}
-
-DESCRIBE_OP(reduce_mean) {
-  describeReduction(op, "The mean over the axes, or over all of them.");
+STATISTIC_OP_IMPL(reduce_mean, allowFloatOutput, statistic::mean) {
+  describeReduction(op, "The mean over the axes.");
   op.gradient("reduce_mean_bp").onnx("ReduceMean").tensorflow("Mean");
 }
 

@@ -3,20 +3,8 @@
 
 namespace sd::ops {
 
-CUSTOM_OP_IMPL(reduce_sum, -1, 1, false, 0, 0) {
-  return runReduction(block, statistic::sum);
-}
-
-DECLARE_SHAPE_FN(reduce_sum) {
-  return reductionShape(block);
-}
-
-DECLARE_TYPES(reduce_sum) {
-  allowSameType(getOpDescriptor());
-}
-
-DESCRIBE_OP(reduce_sum) {
-  describeReduction(op, "The sum over the axes, or over all of them.");
+STATISTIC_OP_IMPL(reduce_sum, allowArithmeticTypes, statistic::sum) {
+  describeReduction(op, "The sum over the axes.");
   op.gradient("reduce_sum_bp").onnx("ReduceSum").tensorflow("Sum");
 }
 
@@ -27,7 +15,7 @@ CUSTOM_OP_IMPL(reduce_sum_bp, -1, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(reduce_sum_bp) {
-  // Unlike its kin, it takes a single gradient for several slices only under keep_dims.
+  // Unlike the other gradients, it takes a single gradient for several slices only under keep_dims.
   const DimSpan dims = block.input(0).dims();
   if (!keepsDims(block)) requireOnePerSlice(block.input(1), dims, Reduction(block, 2, dims).axes);
   return reductionGradientShape(block);

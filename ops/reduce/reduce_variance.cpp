@@ -39,6 +39,10 @@ Status spreadGradient(const Context& block, bool isRooted) {
   return r.write(formula::timesGap, {x, mean, factor});
 }
 
+OpDescription& describeCorrection(OpDescription& op) {
+  return op.boolArg("bias_corrected", false).about("divides by n - 1 instead of n");
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(reduce_variance, -1, 1, false, 0, 0) {
@@ -54,8 +58,8 @@ DECLARE_TYPES(reduce_variance) {
 }
 
 DESCRIBE_OP(reduce_variance) {
-  describeReduction(op, "The variance over the axes, or over all of them.");
-  op.boolArg("bias_corrected", false).gradient("reduce_variance_bp");
+  describeReduction(op, "The variance over the axes.");
+  describeCorrection(op).gradient("reduce_variance_bp");
 }
 
 CUSTOM_OP_IMPL(reduce_variance_bp, -1, 1, false, 0, 0) {
@@ -72,7 +76,7 @@ DECLARE_TYPES(reduce_variance_bp) {
 
 DESCRIBE_OP(reduce_variance_bp) {
   describeReductionGradient(op, "The gradient of reduce_variance.");
-  op.boolArg("bias_corrected", false);
+  describeCorrection(op);
 }
 
 CUSTOM_OP_IMPL(reduce_stdev, -1, 1, false, 0, 0) {
@@ -88,8 +92,8 @@ DECLARE_TYPES(reduce_stdev) {
 }
 
 DESCRIBE_OP(reduce_stdev) {
-  describeReduction(op, "The standard deviation over the axes, or over all of them.");
-  op.boolArg("bias_corrected", false).gradient("reduce_stdev_bp");
+  describeReduction(op, "The standard deviation over the axes.");
+  describeCorrection(op).gradient("reduce_stdev_bp");
 }
 
 CUSTOM_OP_IMPL(reduce_stdev_bp, -1, 1, false, 0, 0) {
@@ -106,7 +110,7 @@ DECLARE_TYPES(reduce_stdev_bp) {
 
 DESCRIBE_OP(reduce_stdev_bp) {
   describeReductionGradient(op, "The gradient of reduce_stdev.");
-  op.boolArg("bias_corrected", false);
+  describeCorrection(op);
 }
 
 }  // namespace sd::ops

@@ -87,16 +87,16 @@ void requireFloatOutput(const Context& block) {
   require(isFloat(type), "the result needs a float output, got {}", type);
 }
 
-void allowSameType(OpDescriptor* op) {
-  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true);
+void allowOutputOf(OpDescriptor* op, TypeSet types) {
+  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes(types);
 }
 
 void allowExactTypes(OpDescriptor* op) {
-  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+  allowOutputOf(op, {ALL_NUMBERS_AND_BOOL});
 }
 
 void allowFloatOutput(OpDescriptor* op) {
-  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setAllowedOutputTypes({ALL_FLOATS});
+  allowOutputOf(op, {ALL_FLOATS});
 }
 
 void allowGradientTypes(OpDescriptor* op) {
@@ -104,14 +104,18 @@ void allowGradientTypes(OpDescriptor* op) {
   op->setAllowedOutputTypes({ALL_FLOATS});
 }
 
-OpDescription& describeReduction(OpDescription& op, const char* summary) {
-  op.summary(summary).input("x").optionalInput("axes_input").output("y");
-  return op.intArgs("axes").boolArg("keep_dims", false);
+OpDescription& describeAxes(OpDescription& op) {
+  return op.optionalInput("axes_input").indices().intArgs("axes").about("none means all");
+}
+
+OpDescription& describeReduction(OpDescription& op, const char* summary, const char* dtype) {
+  op.summary(summary).input("x").output("y").shaped("x without the axes").typed(dtype);
+  return describeAxes(op).boolArg("keep_dims", false);
 }
 
 OpDescription& describeReductionGradient(OpDescription& op, const char* summary) {
-  op.summary(summary).input("x").input("grad").optionalInput("axes_input").output("grad_x");
-  return op.intArgs("axes").boolArg("keep_dims", false);
+  op.summary(summary).input("x").input("grad").output("grad_x");
+  return describeAxes(op).boolArg("keep_dims", false);
 }
 
 }  // namespace sd::ops

@@ -1,8 +1,36 @@
-// The arguments that the reduce_* ops and their gradients share.
+// What the reductions over axes, and their gradients, share.
 #pragma once
 
 #include "kernels/reducing/statistics.h"
-#include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
+
+/// y = STATISTIC of x over the axes, where TYPES sets the dtype rules. The body of the description
+/// follows.
+#define STATISTIC_OP_IMPL(NAME, TYPES, STATISTIC) \
+  CUSTOM_OP_IMPL(NAME, -1, 1, false, 0, 0) {      \
+    return runReduction(block, STATISTIC);        \
+  }                                               \
+  DECLARE_SHAPE_FN(NAME) {                        \
+    return reductionShape(block);                 \
+  }                                               \
+  DECLARE_TYPES(NAME) {                           \
+    TYPES(getOpDescriptor());                     \
+  }                                               \
+  DESCRIBE_OP(NAME)
+
+/// The gradient of the op FORWARD. Its body follows.
+#define STATISTIC_GRADIENT_OP_IMPL(NAME, FORWARD)                     \
+  NDOPS_DEFINE_OP(NAME, Custom, NDOPS_HAS_SHAPES, -1, 1, false, 0, 0) \
+  DECLARE_SHAPE_FN(NAME) {                                            \
+    return reductionGradientShape(block);                             \
+  }                                                                   \
+  DECLARE_TYPES(NAME) {                                               \
+    allowGradientTypes(getOpDescriptor());                            \
+  }                                                                   \
+  DESCRIBE_OP(NAME) {                                                 \
+    describeReductionGradient(op, "The gradient of " #FORWARD ".");   \
+  }                                                                   \
+  Status NAME##_op::validateAndExecute(Context& block)
 
 namespace sd::ops {
 
@@ -81,18 +109,25 @@ Status runReduction(const Context& block, const kernels::Statistic& statistic);
 ShapeList* reductionShape(Context& block, DataType type = INHERIT);
 ShapeList* reductionGradientShape(Context& block);
 
-/// For results that need not be whole numbers, whose dtype is inferred to be x's all the same.
+/// For results with fractions. The inferred output has x's dtype, which may be that of integers.
 void requireFloatOutput(const Context& block);
 
-/// The output has x's dtype; any dtype, for results that integers hold exactly; or a float type.
-void allowSameType(OpDescriptor* op);
+/// Inputs of numbers or bools, and outputs of `types`.
+void allowOutputOf(OpDescriptor* op, TypeSet types);
+
+/// Outputs of any dtype, for results that integers hold exactly; or of floats.
 void allowExactTypes(OpDescriptor* op);
 void allowFloatOutput(OpDescriptor* op);
 
 /// Input 0 and the outputs are floats.
 void allowGradientTypes(OpDescriptor* op);
 
-OpDescription& describeReduction(OpDescription& op, const char* summary);
+/// The optional input that follows those described so far, and the integer arguments.
+OpDescription& describeAxes(OpDescription& op);
+
+/// The result has x's dtype unless another is given.
+OpDescription& describeReduction(OpDescription& op, const char* summary,
+                                 const char* dtype = nullptr);
 OpDescription& describeReductionGradient(OpDescription& op, const char* summary);
 
 }  // namespace sd::ops

@@ -1,6 +1,7 @@
 #include "ops/shape/batch_blocks.h"
 
-#include "ops/shape/family.h"
+#include "kernels/moving/dense.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops::shapes {
 namespace {
@@ -8,36 +9,37 @@ namespace {
 Padding marginsOfBlockedAxes(DimSpan dims, DimSpan blockDims, const NDArray& margins) {
   require(blockDims.size() < dims.size(), "shape {} has too few axes for a batch and blocks of {}",
           dims, blockDims);
-  require(margins.dims() == DimSpan{blockDims.size(), 2},
-          "the paddings or crops must have shape [{}, 2], got {}", blockDims.size(),
-          margins.dims());
+  requireDims("the paddings or crops", margins, {blockDims.size(), 2});
   return {dims.size(), margins, 1};
 }
 
 }  // namespace
 
-BatchBlocks BatchBlocks::ofImages(const Context& block, Input input) {
+BatchBlocks BatchBlocks::ofImages(const Context& block, Direction direction) {
   const NDArray& x = block.input(0);
   const LongType side = block.intArg(0);
-  require(x.rankOf() == 4, "x must be [batch, height, width, channels], got shape {}", x.dims());
+  requireRank("x", x, 4);
   require(side >= 2, "block_size must be at least 2, got {}", side);
-  return {x.dims(), input, {side, side}, block.input(1)};
+  return {x.dims(), direction, {side, side}, block.input(1)};
 }
 
-BatchBlocks BatchBlocks::ofAnyRank(const Context& block, Input input) {
+BatchBlocks BatchBlocks::ofAnyRank(const Context& block, Direction direction) {
   const NDArray& list = block.input(1);
-  require(list.rankOf() == 1, "block_shape must be a vector, got shape {}", list.dims());
-  return {block.input(0).dims(), input, kernels::readDims(list), block.input(2)};
+  requireRank("block_shape", list, 1);
+  return {block.input(0).dims(), direction, kernels::readDims(list), block.input(2)};
 }
 
-BatchBlocks::BatchBlocks(DimSpan dims, Input input, DimSpan blockDims, const NDArray& margins)
-    : block_(blockDims), padding_(marginsOfBlockedAxes(dims, blockDims, margins)) {
+BatchBlocks::BatchBlocks(DimSpan dims, Direction direction, DimSpan blockDims,
+                         const NDArray& margins)
+    : isFromSpace_(direction == Direction::FromSpace),
+      block_(blockDims),
+      padding_(marginsOfBlockedAxes(dims, blockDims, margins)) {
   for (const LongType size : block_) {
     require(size > 0, "block sizes must be positive, got {}", block_);
   }
   const LongType offsets = productOf(block_);
 
-  if (input == Input::Spatial) {
+  if (isFromSpace_) {
     spatial_ = dims;
     batched_ = padded_ = padding_.added(dims);
     batched_[0] = checkedProduct(dims[0], offsets);

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "ndops/context.h"
 #include "ops/shape/padding.h"
+#include "ops/shape/space_blocks.h"
 
 namespace sd::ops::shapes {
 
@@ -9,28 +9,32 @@ namespace sd::ops::shapes {
 /// blocks, and a *batched* one that has a batch for each offset within a block.
 class BatchBlocks {
  public:
-  /// Which of the two arrays input 0 is.
-  enum class Input { Spatial, Batched };
-
   /// For images: the margins are input 1, and the side of a block is the argument.
-  static BatchBlocks ofImages(const graph::Context& block, Input input);
+  static BatchBlocks ofImages(const Context& block, Direction direction);
 
   /// For any rank: the block's shape is input 1, and the margins are input 2.
-  static BatchBlocks ofAnyRank(const graph::Context& block, Input input);
+  static BatchBlocks ofAnyRank(const Context& block, Direction direction);
 
-  DimSpan spatialDims() const { return spatial_; }
-  DimSpan batchedDims() const { return batched_; }
+  DimSpan outputDims() const { return isFromSpace_ ? batched_ : spatial_; }
+
+  void apply(const NDArray& x, const NDArray& y) const {
+    isFromSpace_ ? toBatch(x, y) : toSpace(x, y);
+  }
+  void undo(const NDArray& y, const NDArray& x) const {
+    isFromSpace_ ? toSpace(y, x) : toBatch(y, x);
+  }
+
+ private:
+  BatchBlocks(DimSpan dims, Direction direction, DimSpan blockDims, const NDArray& margins);
 
   void toBatch(const NDArray& spatial, const NDArray& batched) const;
   void toSpace(const NDArray& batched, const NDArray& spatial) const;
-
- private:
-  BatchBlocks(DimSpan dims, Input input, DimSpan blockDims, const NDArray& margins);
 
   /// `batched` as [batch, blocks, offset, blocks, offset, ..., rest...]: the padded spatial array
   /// with each of its axes split.
   NDArray inSpatialOrder(const NDArray& batched) const;
 
+  bool isFromSpace_;
   Dims block_;
   Padding padding_;
   Dims spatial_;

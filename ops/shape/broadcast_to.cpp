@@ -1,5 +1,7 @@
+#include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
-#include "ops/shape/family.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -47,12 +49,13 @@ DECLARE_SHAPE_FN(broadcast_to) {
 }
 
 DECLARE_TYPES(broadcast_to) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(broadcast_to) {
   op.summary("A copy of x stretched to a shape, as numpy.broadcast_to.");
-  op.input("x").input("shape").output("y").gradient("broadcast_to_bp").tensorflow("BroadcastTo");
+  op.input("x").input("shape").indices().output("y").shaped("given by shape");
+  op.gradient("broadcast_to_bp").tensorflow("BroadcastTo");
 }
 
 CUSTOM_OP_IMPL(broadcast_to_bp, 2, 1, false, 0, 0) {
@@ -66,7 +69,7 @@ DECLARE_SHAPE_FN(broadcast_to_bp) {
 }
 
 DECLARE_TYPES(broadcast_to_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(broadcast_to_bp) {
@@ -85,12 +88,12 @@ DECLARE_SHAPE_FN(tile_to_shape) {
 }
 
 DECLARE_TYPES(tile_to_shape) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(tile_to_shape) {
   op.summary("x broadcast to a shape. Where the shape has a 1, index 0 of a longer axis is taken.");
-  op.input("x").output("y").intArgs("shape").gradient("tile_to_shape_bp");
+  op.input("x").output("y").shaped("given by shape").intArgs("shape").gradient("tile_to_shape_bp");
 }
 
 CUSTOM_OP_IMPL(tile_to_shape_bp, 2, 1, true, 0, -1) {
@@ -107,12 +110,12 @@ DECLARE_SHAPE_FN(tile_to_shape_bp) {
 }
 
 DECLARE_TYPES(tile_to_shape_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(tile_to_shape_bp) {
   op.summary("The gradient of tile_to_shape: grad summed over the axes that were stretched.");
-  op.input("x").input("grad").output("grad_x").intArgs("shape");
+  op.input("x").input("grad").output("grad_x").intArgs("shape").about("has no effect");
 }
 
 }  // namespace sd::ops

@@ -1,6 +1,9 @@
 #include <utility>
 
-#include "ops/shape/family.h"
+#include "ops/common/checks.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -20,7 +23,7 @@ struct ConcatArguments {
     const NDArray& first = block.input(0);
     dims = dimsToJoin(first);
     axis = normalizeAxis(
-        axisInput != nullptr ? shapes::readScalar<LongType>(*axisInput, "axis") : block.intArg(0),
+        axisInput != nullptr ? shapes::readScalar<LongType>("axis", *axisInput) : block.intArg(0),
         dims.size());
 
     for (int k = 1; k < count; ++k) {
@@ -79,19 +82,23 @@ DECLARE_SHAPE_FN(concat) {
   const ConcatArguments arguments = concatArguments(block);
   const NDArray& first = block.input(0);
   for (const NDArray* x : arguments.pieces) {
-    require(x->isEmpty() || x->dataType() == first.dataType(),
-            "all inputs must have one dtype, got {} and {}", first.dataType(), x->dataType());
+    if (!x->isEmpty()) requireOneType(first, *x);
   }
   return block.outputShapes(shapes::shapeLike(first, arguments.dims));
 }
 
 DECLARE_TYPES(concat) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(concat) {
   op.summary("The inputs joined along an axis, as numpy.concatenate. A scalar counts as a vector.");
-  op.inputs("x").output("y").optionalIntArg("axis").boolArg("axis_is_last_input", false);
+  op.inputs("x").operand().output("y").shaped("like x, with the sizes of axis added up");
+  op.optionalIntArg("axis").boolArg("axis_is_last_input", false);
+  op.promotes(OpFacts::Promotion::Always).operandsWhere([](const Context& block, int input) {
+    const bool axisIsLastInput = block.boolArg(0, false);
+    return !axisIsLastInput || input < block.width() - 1;
+  });
   op.gradient("concat_bp").onnx("Concat").tensorflow("Concat").tensorflow("ConcatV2");
 }
 
@@ -104,17 +111,16 @@ CUSTOM_OP_IMPL(concat_bp, -1, -1, false, 0, 0) {
 
 DECLARE_SHAPE_FN(concat_bp) {
   const auto [forward, grad] = concatGradientArguments(block);
-  shapes::gradientOf(forward.dims, grad);
-  return shapes::shapesOfInputs(block, static_cast<int>(forward.pieces.size()));
+  return shapes::gradientShapes(block, forward.dims, grad, static_cast<int>(forward.pieces.size()));
 }
 
 DECLARE_TYPES(concat_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(concat_bp) {
   op.summary("The gradient of concat: grad cut into the shapes of the inputs.");
-  op.inputs("x").input("grad").optionalInput("axis_input").outputs("grad_x");
+  op.inputs("x").input("grad").optionalInput("axis_input").indices().outputs("grad_x");
   op.optionalIntArg("axis").boolArg("axis_is_last_input", false);
 }
 

@@ -1,5 +1,7 @@
 // NumPy's basic indexing, in the encoding of ND4J's NDArrayIndex.
-#include "ops/shape/family.h"
+#include "kernels/moving/dense.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -57,14 +59,15 @@ DECLARE_SHAPE_FN(create_view) {
 }
 
 DECLARE_TYPES(create_view) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(create_view) {
   op.summary(
       "A copy of the part of x that the indices select. Each is a point (0, 1, 1, index, 1), an "
       "interval (1, 2, step, begin, end, inclusive), a whole axis (2) or a new axis (3).");
-  op.input("x").inputs("indices").output("y").gradient("create_view_bp");
+  op.input("x").inputs("indices").indices().output("y").shaped("that of the part");
+  op.gradient("create_view_bp");
 }
 
 CUSTOM_OP_IMPL(create_view_bp, 2, 1, false, 0, -2) {
@@ -74,17 +77,16 @@ CUSTOM_OP_IMPL(create_view_bp, 2, 1, false, 0, -2) {
 }
 
 DECLARE_SHAPE_FN(create_view_bp) {
-  shapes::gradientOf(indexedBy(block.input(0), block, 2).dims(), block.input(1));
-  return shapes::shapesOfInputs(block);
+  return shapes::gradientShapes(block, indexedBy(block.input(0), block, 2).dims(), block.input(1));
 }
 
 DECLARE_TYPES(create_view_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(create_view_bp) {
   op.summary("The gradient of create_view: grad where it was taken from, and zeros elsewhere.");
-  op.input("x").input("grad").inputs("indices").output("grad_x");
+  op.input("x").input("grad").inputs("indices").indices().output("grad_x");
 }
 
 }  // namespace sd::ops

@@ -1,6 +1,8 @@
 #include <algorithm>
 
-#include "ops/shape/family.h"
+#include "ops/common/checks.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 
@@ -21,7 +23,7 @@ CUSTOM_OP_IMPL(eye, -2, 1, false, -2, -2) {
 DECLARE_SHAPE_FN(eye) {
   PoolVector<LongType> listed;
   for (const NDArray* input : block.inputs()) {
-    require(input->rankOf() == 1, "each input must be a vector, got shape {}", input->dims());
+    requireRank("each input", *input, 1);
     for (const LongType size : kernels::readDims(*input)) listed.push_back(size);
   }
 
@@ -36,16 +38,17 @@ DECLARE_SHAPE_FN(eye) {
 }
 
 DECLARE_TYPES(eye) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_INTS})
-      ->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+  shapes::allowAnyOutput(getOpDescriptor(), {ALL_INTS});
 }
 
 DESCRIBE_OP(eye) {
-  op.summary(
-      "Matrices with ones on the diagonal and zeros elsewhere. The sizes are the rows, the columns "
-      "(by default as many) and the batch shape; a leading -102 asks for column-major order.");
-  op.inputs("size_inputs").output("y").intArgs("sizes").floatArg("dtype_code", FLOAT32);
+  op.summary("Matrices with ones on the diagonal and zeros elsewhere.");
+  op.inputs("size_inputs").indices().about("vectors that together stand for sizes");
+  op.output("y").shaped("[..., rows, columns]").typed("given by dtype_code");
+  op.intArgs("sizes").about(
+      "the rows, the columns (by default as many) and the batch shape. A leading -102 asks for "
+      "column-major order");
+  op.floatArg("dtype_code", FLOAT32).dtypeCode();
 }
 
 }  // namespace sd::ops

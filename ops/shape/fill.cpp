@@ -1,6 +1,8 @@
 // Arrays of one value.
+#include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
-#include "ops/shape/family.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -38,6 +40,11 @@ ShapeList* shapeOfConstantLike(Context& block, const Shape& x) {
   return block.outputShapes(Shape(type, x.dims(), x.order()));
 }
 
+OpDescription& describeConstantLike(OpDescription& op, const char* summary) {
+  op.summary(summary).input("x").output("y").shaped("like x").typed("given by dtype, or like x");
+  return op.optionalDtypeArg("dtype");
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(fill, 1, 1, false, -2, 0) {
@@ -50,16 +57,15 @@ DECLARE_SHAPE_FN(fill) {
 }
 
 DECLARE_TYPES(fill) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})
-      ->setAllowedInputTypes(0, {ALL_INTS})
-      ->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+  shapes::allowAnyOutput(getOpDescriptor(), {ALL_NUMBERS_AND_BOOL});
+  getOpDescriptor()->setAllowedInputTypes(0, {ALL_INTS});
 }
 
 DESCRIBE_OP(fill) {
-  op.summary("An array of a shape that holds one value everywhere, in the dtype of that value.");
-  describeFillValue(op.input("shape").output("y"));
-  op.gradient("fill_bp").tensorflow("Fill");
+  op.summary("An array of a shape that holds one value everywhere.");
+  op.input("shape").indices().output("y").shaped("given by shape");
+  op.typed("that of value, or else float32, int32 or bool by the argument");
+  describeFillValue(op.gradient("fill_bp").tensorflow("Fill"));
 }
 
 CONFIGURABLE_OP_IMPL(fill_as, 1, 1, true, 0, 0) {
@@ -71,13 +77,12 @@ DECLARE_SYN(filllike, fill_as);
 DECLARE_SYN(fill_like, fill_as);
 
 DECLARE_TYPES(fill_as) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true);
+  allowArithmeticTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(fill_as) {
   op.summary("An array with the shape and dtype of x that holds one value everywhere.");
-  describeFillValue(op.input("x").output("y"));
-  op.gradient("fill_bp");
+  describeFillValue(op.input("x").output("y").gradient("fill_bp"));
 }
 
 CUSTOM_OP_IMPL(fill_bp, 1, 1, false, 0, 0) {
@@ -97,7 +102,8 @@ DECLARE_TYPES(fill_bp) {
 
 DESCRIBE_OP(fill_bp) {
   op.summary("The gradient of fill and fill_as with respect to the value: the sum of grad.");
-  describeFillValue(op.input("grad").output("grad_value"));
+  op.output("grad_value").shaped("like value, or else []").typed("like value, or else grad");
+  describeFillValue(op.input("grad"));
 }
 
 CUSTOM_OP_IMPL(zeros_as, 1, 1, false, 0, 0) {
@@ -117,8 +123,7 @@ DECLARE_TYPES(zeros_as) {
 }
 
 DESCRIBE_OP(zeros_as) {
-  op.summary("Zeros in the shape of x, and by default in its dtype.");
-  op.input("x").output("y").optionalDtypeArg("dtype").tensorflow("ZerosLike");
+  describeConstantLike(op, "Zeros in the shape of x.").tensorflow("ZerosLike");
 }
 
 CUSTOM_OP_IMPL(ones_as, 1, 1, false, 0, 0) {
@@ -135,12 +140,11 @@ DECLARE_TYPES(ones_as) {
 }
 
 DESCRIBE_OP(ones_as) {
-  op.summary("Ones in the shape of x, and by default in its dtype.");
-  op.input("x").output("y").optionalDtypeArg("dtype").tensorflow("OnesLike");
+  describeConstantLike(op, "Ones in the shape of x.").tensorflow("OnesLike");
 }
 
 CUSTOM_OP_IMPL(create, 1, 1, false, 0, 1) {
-  // Even unasked: memory from the pool may hold what another call left there.
+  // Whatever `initialize` says: memory from the pool may hold what another call left there.
   block.output(0).nullify();
   return Status::OK;
 }
@@ -155,15 +159,14 @@ DECLARE_SHAPE_FN(create) {
 }
 
 DECLARE_TYPES(create) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_INTS})
-      ->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+  shapes::allowAnyOutput(getOpDescriptor(), {ALL_INTS});
 }
 
 DESCRIBE_OP(create) {
-  op.summary("Zeros of a shape, an order (99 for row-major, 102 for column-major) and a dtype.");
-  op.input("shape").output("y").intArg("order").intArg("dtype_code").boolArg("initialize", true);
-  op.tensorflow("Empty");
+  op.summary("Zeros of a shape, an order and a dtype.").tensorflow("Empty");
+  op.input("shape").indices().output("y").shaped("given by shape").typed("given by dtype_code");
+  op.intArg("order").about("99 for row-major, 102 for column-major");
+  op.intArg("dtype_code").dtypeCode().boolArg("initialize", true).about("has no effect");
 }
 
 }  // namespace sd::ops

@@ -1,4 +1,6 @@
-#include "ops/shape/family.h"
+#include "ops/common/checks.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 #include "ops/shape/repetition.h"
 
 namespace sd::ops {
@@ -7,11 +9,9 @@ namespace {
 class Meshgrid {
  public:
   Meshgrid(const Context& block, int count) : swapsFirstTwo_(count > 1 && block.intArg(0, 1) != 0) {
-    const DataType type = block.input(0).dataType();
     for (int axis = 0; axis < count; ++axis) {
       const NDArray& x = block.input(partnerOf(axis));
-      require(x.dataType() == type, "all inputs must have one dtype, got {} and {}", type,
-              x.dataType());
+      requireOneType(block.input(0), x);
       dims_.push_back(x.lengthOf());
     }
   }
@@ -31,7 +31,7 @@ class Meshgrid {
   }
 
  private:
-  /// The axis of an input, and so the input of an axis.
+  /// Maps an input to its axis, and an axis to its input.
   int partnerOf(int index) const { return swapsFirstTwo_ && index < 2 ? 1 - index : index; }
 
   bool swapsFirstTwo_;
@@ -55,12 +55,13 @@ DECLARE_SHAPE_FN(meshgrid) {
 }
 
 DECLARE_TYPES(meshgrid) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(meshgrid) {
-  op.summary("Coordinate grids from vectors, as numpy.meshgrid: 'xy' if cartesian, else 'ij'.");
-  op.inputs("x").outputs("y").intArg("cartesian", 1).gradient("meshgrid_bp");
+  op.summary("Coordinate grids from vectors, as numpy.meshgrid.").gradient("meshgrid_bp");
+  op.inputs("x").outputs("y").shaped("the lengths of the inputs");
+  op.intArg("cartesian", 1).about("1 swaps the first two axes ('xy'), 0 does not ('ij')");
 }
 
 CUSTOM_OP_IMPL(meshgrid_bp, -1, -1, false, 0, 0) {
@@ -82,12 +83,13 @@ DECLARE_SHAPE_FN(meshgrid_bp) {
 }
 
 DECLARE_TYPES(meshgrid_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(meshgrid_bp) {
   op.summary("The gradient of meshgrid: each grid's gradient summed over the other axes.");
-  op.inputs("x").inputs("grad_y").outputs("grad_x").intArg("cartesian", 1);
+  op.inputs("x").inputs("grad_y").outputs("grad_x");
+  op.intArg("cartesian", 1).about("as for meshgrid");
 }
 
 }  // namespace sd::ops

@@ -1,7 +1,8 @@
-// Integers spelled out along a new axis.
+// Masks made from integers: one-hot vectors, and the leading steps of sequences.
 #include <algorithm>
 
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -19,7 +20,7 @@ struct OnehotArguments {
       : axis(normalizeAxis(block.intArg(0, -1), block.input(0).rankOf() + 1)) {
     require(block.numI() > 1 || block.width() > 1, "depth is needed, as an argument or as input 1");
     depth =
-        block.numI() > 1 ? block.intArg(1) : shapes::readScalar<LongType>(block.input(1), "depth");
+        block.numI() > 1 ? block.intArg(1) : shapes::readScalar<LongType>("depth", block.input(1));
     require(depth > 0, "depth must be positive, got {}", depth);
   }
 
@@ -70,8 +71,8 @@ CUSTOM_OP_IMPL(onehot, 1, 1, false, -2, -2) {
   double on = block.floatArg(0, 1);
   double off = block.floatArg(1, 0);
   if (block.width() > 2) {
-    on = shapes::readScalar<double>(block.input(2), "on");
-    off = block.width() > 3 ? shapes::readScalar<double>(block.input(3), "off") : 0;
+    on = shapes::readScalar<double>("on", block.input(2));
+    off = block.width() > 3 ? shapes::readScalar<double>("off", block.input(3)) : 0;
   }
   if (block.output(0).isEmpty()) return Status::OK;
 
@@ -91,15 +92,14 @@ DECLARE_SHAPE_FN(onehot) {
 }
 
 DECLARE_TYPES(onehot) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})
-      ->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+  shapes::allowAnyOutput(getOpDescriptor(), {ALL_NUMBERS_AND_BOOL});
 }
 
 DESCRIBE_OP(onehot) {
   op.summary("Along a new axis of size depth, the value on at each index and off elsewhere.");
-  op.input("indices").optionalInput("depth_input").optionalInput("on_input");
-  op.optionalInput("off_input").output("y");
+  op.input("indices").indices().optionalInput("depth_input").indices().optionalInput("on_input");
+  op.optionalInput("off_input");
+  op.output("y").shaped("indices with depth inserted at axis").typed("given by dtype");
   op.intArg("axis", -1).optionalIntArg("depth").floatArg("on", 1).floatArg("off", 0);
   op.dtypeArg("dtype", FLOAT32).tensorflow("OneHot");
 }
@@ -118,7 +118,7 @@ DECLARE_SHAPE_FN(sequence_mask) {
   const NDArray& lengths = block.input(0);
   const bool hasWidthInput = block.width() > 1;
   LongType width =
-      hasWidthInput ? shapes::readScalar<LongType>(block.input(1), "maxlen") : block.intArg(0, 0);
+      hasWidthInput ? shapes::readScalar<LongType>("maxlen", block.input(1)) : block.intArg(0, 0);
   for (const LongType length : kernels::readIntegers(lengths)) width = std::max(width, length);
 
   Dims dims = lengths.shape().isShapeless() ? Dims{0} : Dims(lengths.dims());
@@ -129,17 +129,16 @@ DECLARE_SHAPE_FN(sequence_mask) {
 }
 
 DECLARE_TYPES(sequence_mask) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_INTS})
-      ->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+  shapes::allowAnyOutput(getOpDescriptor(), {ALL_INTS});
 }
 
 DESCRIBE_OP(sequence_mask) {
-  op.summary(
-      "For each length, a row that starts with that many ones. Rows are as wide as maxlen or the "
-      "largest length. With maxlen as an input, the first integer is the dtype's code.");
-  op.input("lengths").optionalInput("maxlen_input").output("mask");
-  op.optionalIntArg("maxlen").optionalIntArg("dtype_code").dtypeArg("dtype", BOOL);
+  op.summary("For each length, a row that starts with that many ones.");
+  op.input("lengths").indices().optionalInput("maxlen_input").indices();
+  op.output("mask").shaped("lengths, then the larger of maxlen and the largest length");
+  op.typed("given by dtype_code or dtype").optionalIntArg("maxlen");
+  op.optionalIntArg("dtype_code").dtypeCode().about("the first integer if maxlen is an input");
+  op.dtypeArg("dtype", BOOL);
 }
 
 }  // namespace sd::ops

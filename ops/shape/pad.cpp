@@ -1,5 +1,7 @@
 #include "kernels/reducing/reduce.h"
-#include "ops/shape/family.h"
+#include "ops/common/checks.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 #include "ops/shape/padding.h"
 
 namespace sd::ops {
@@ -30,8 +32,7 @@ struct PadArguments {
 };
 
 void requirePairPerAxis(const NDArray& x, const NDArray& amounts) {
-  require(amounts.dims() == DimSpan{x.rankOf(), 2} || (x.rankOf() == 0 && amounts.isEmpty()),
-          "paddings must have shape [{}, 2], got {}", x.rankOf(), amounts.dims());
+  if (x.rankOf() > 0 || !amounts.isEmpty()) requireDims("paddings", amounts, {x.rankOf(), 2});
 }
 
 PadArguments padArguments(const Context& block) {
@@ -57,7 +58,7 @@ NDArray padValue(const Context& block) {
   if (block.width() < 3) return NDArray::scalar(block.floatArg(0, 0), type);
 
   const NDArray& value = block.input(2);
-  require(value.dataType() == type, "value must be {} like x, got {}", type, value.dataType());
+  requireTypeLike("value", value, "x", block.input(0));
   require(!value.isEmpty(), "value cannot be empty");
   return value.view(Shape::scalar(type));
 }
@@ -67,6 +68,15 @@ void sumMargins(const shapes::Padding& padding, const NDArray& grad, const NDArr
   padding.interior(margins).nullify();
   kernels::reduce(kernels::Fold::Sum, margins, AxisSet::all(margins.rankOf()), total);
 }
+
+OpDescription& describePadding(OpDescription& op, const char* modes) {
+  op.input("x").input("paddings").indices().about("(before, after) for each axis");
+  return op.intArg("mode").about(modes);
+}
+
+constexpr const char* kPadModes =
+    "the margins hold value (0), or mirror x without its edge (1) or with it (2)";
+constexpr const char* kMirrorPadModes = "the margins mirror x without its edge (0) or with it (1)";
 
 }  // namespace
 
@@ -87,15 +97,13 @@ DECLARE_SHAPE_FN(pad) {
 }
 
 DECLARE_TYPES(pad) {
-  shapes::movesAnyType(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(pad) {
-  op.summary(
-      "x with margins, given as (before, after) for each axis. They hold a value (mode 0), or "
-      "mirror x without its edge (1) or with it (2).");
-  op.input("x").input("paddings").optionalInput("value_input").output("y");
-  op.intArg("mode").floatArg("value", 0).gradient("pad_bp").tensorflow("Pad").tensorflow("PadV2");
+  op.summary("x with margins.").gradient("pad_bp").tensorflow("Pad").tensorflow("PadV2");
+  describePadding(op, kPadModes).optionalInput("value_input").floatArg("value", 0);
+  op.output("y").shaped("x plus the paddings");
 }
 
 CUSTOM_OP_IMPL(pad_bp, 3, -1, false, 0, 1) {
@@ -118,20 +126,19 @@ CUSTOM_OP_IMPL(pad_bp, 3, -1, false, 0, 1) {
 }
 
 DECLARE_SHAPE_FN(pad_bp) {
-  shapes::gradientOf(padArguments(block).dims, block.input(2));
-  ShapeList* gradients = shapes::shapesOfInputs(block);
+  ShapeList* gradients = shapes::gradientShapes(block, padArguments(block).dims, block.input(2));
   if (block.width() > 3) gradients->borrow(block.input(3).shape());
   return gradients;
 }
 
 DECLARE_TYPES(pad_bp) {
-  shapes::givesFloatGradients(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowGradientTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(pad_bp) {
   op.summary("The gradient of pad, with respect to x and to a value that is an input.");
-  op.input("x").input("paddings").input("grad").optionalInput("value_input");
-  op.output("grad_x").optionalOutput("grad_value_input").intArg("mode").floatArg("value", 0);
+  describePadding(op, kPadModes).input("grad").optionalInput("value_input").floatArg("value", 0);
+  op.output("grad_x").optionalOutput("grad_value_input");
 }
 
 CUSTOM_OP_IMPL(mirror_pad, 2, 1, false, 0, 1) {
@@ -144,13 +151,12 @@ DECLARE_SHAPE_FN(mirror_pad) {
 }
 
 DECLARE_TYPES(mirror_pad) {
-  shapes::movesAnyType(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(mirror_pad) {
-  op.summary("x with margins that mirror it, without its edge (mode 0) or with it (1).");
-  op.input("x").input("paddings").output("y").intArg("mode");
-  op.gradient("mirror_pad_bp").tensorflow("MirrorPad");
+  op.summary("x with margins that mirror it.").gradient("mirror_pad_bp").tensorflow("MirrorPad");
+  describePadding(op, kMirrorPadModes).output("y").shaped("x plus the paddings");
 }
 
 CUSTOM_OP_IMPL(mirror_pad_bp, 3, 1, false, 0, 1) {
@@ -159,17 +165,16 @@ CUSTOM_OP_IMPL(mirror_pad_bp, 3, 1, false, 0, 1) {
 }
 
 DECLARE_SHAPE_FN(mirror_pad_bp) {
-  shapes::gradientOf(mirrorPadArguments(block).dims, block.input(2));
-  return shapes::shapesOfInputs(block);
+  return shapes::gradientShapes(block, mirrorPadArguments(block).dims, block.input(2));
 }
 
 DECLARE_TYPES(mirror_pad_bp) {
-  shapes::givesFloatGradients(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowGradientTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(mirror_pad_bp) {
   op.summary("The gradient of mirror_pad: grad with its margins folded back in.");
-  op.input("x").input("paddings").input("grad").output("grad_x").intArg("mode");
+  describePadding(op, kMirrorPadModes).input("grad").output("grad_x");
 }
 
 }  // namespace sd::ops

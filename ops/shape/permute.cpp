@@ -1,4 +1,6 @@
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -31,12 +33,13 @@ DECLARE_SHAPE_FN(permute) {
 }
 
 DECLARE_TYPES(permute) {
-  shapes::movesAnyType(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(permute) {
   op.summary("A copy of x whose axis k is axis perm[k] of x. By default the axes are reversed.");
-  op.input("x").optionalInput("perm_input").output("y").intArgs("perm").gradient("permute_bp");
+  op.input("x").optionalInput("perm_input").indices().output("y").shaped("x permuted");
+  op.intArgs("perm").gradient("permute_bp");
 }
 
 CUSTOM_OP_IMPL(transpose, 1, 1, false, 0, 0) {
@@ -49,13 +52,13 @@ DECLARE_SHAPE_FN(transpose) {
 }
 
 DECLARE_TYPES(transpose) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(transpose) {
   op.summary("A copy of x with its axes reversed, or in the order of perm, as numpy.transpose.");
-  op.input("x").optionalInput("perm_input").output("y").intArgs("perm");
-  op.gradient("permute_bp").onnx("Transpose").tensorflow("Transpose");
+  op.input("x").optionalInput("perm_input").indices().output("y").shaped("x permuted");
+  op.intArgs("perm").gradient("permute_bp").onnx("Transpose").tensorflow("Transpose");
 }
 
 CUSTOM_OP_IMPL(permute_bp, 2, 1, false, 0, -2) {
@@ -66,17 +69,17 @@ CUSTOM_OP_IMPL(permute_bp, 2, 1, false, 0, -2) {
 
 DECLARE_SHAPE_FN(permute_bp) {
   const NDArray y = permuted(block.input(0), block.optionalInput(2), block, SurplusAxes::Ignored);
-  shapes::gradientOf(y.dims(), block.input(1));
-  return shapes::shapesOfInputs(block);
+  return shapes::gradientShapes(block, y.dims(), block.input(1));
 }
 
 DECLARE_TYPES(permute_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(permute_bp) {
   op.summary("The gradient of permute and transpose: grad with its axes put back.");
-  op.input("x").input("grad").optionalInput("perm_input").output("grad_x").intArgs("perm");
+  op.input("x").input("grad").optionalInput("perm_input").indices();
+  op.output("grad_x").intArgs("perm");
 }
 
 }  // namespace sd::ops

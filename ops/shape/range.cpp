@@ -4,7 +4,8 @@
 #include <string>
 
 #include "kernels/moving/convert.h"
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -50,7 +51,7 @@ void requireFits(WideInteger value, DataType type) {
   fail("the value {} is out of range for {}; ask for a wider dtype", printable(value), type);
 }
 
-/// 2 if the distance between the two overflows, and else 1.
+/// What to divide both by so that their distance does not overflow: 2, or else 1.
 double unitFor(double start, double stop) {
   return std::isinf(stop - start) ? 2 : 1;
 }
@@ -214,9 +215,9 @@ struct LinSpaceArguments {
   explicit LinSpaceArguments(const Context& block) {
     if (block.width() > 0) {
       require(block.width() == 3, "the inputs must be start, stop and num, got {}", block.width());
-      start = shapes::readScalar<double>(block.input(0), "start");
-      stop = shapes::readScalar<double>(block.input(1), "stop");
-      count = shapes::readScalar<LongType>(block.input(2), "num");
+      start = shapes::readScalar<double>("start", block.input(0));
+      stop = shapes::readScalar<double>("stop", block.input(1));
+      count = shapes::readScalar<LongType>("num", block.input(2));
       type = block.input(0).dataType();
     } else {
       require(block.numT() == 2, "the float arguments must be start and stop, got {}",
@@ -292,7 +293,8 @@ DESCRIBE_OP(range) {
   op.summary(
       "start, start + delta and so on, short of limit. The bounds are (limit), (start, limit) or "
       "(start, limit, delta), given as scalar inputs, as integers or as floats.");
-  op.inputs("bounds").output("y").intArgs("int_bounds").floatArgs("float_bounds");
+  op.inputs("bounds").operand().intArgs("int_bounds").floatArgs("float_bounds");
+  op.output("y").shaped("[steps]").typed("given by dtype, or like bounds, or int32 or float32");
   op.optionalDtypeArg("dtype").onnx("Range").tensorflow("Range");
 }
 
@@ -323,8 +325,10 @@ DECLARE_TYPES(lin_space) {
 
 DESCRIBE_OP(lin_space) {
   op.summary("num evenly spaced values from start to stop, given as inputs or as arguments.");
-  op.optionalInput("start_input").optionalInput("stop_input").optionalInput("num_input");
-  op.output("y").optionalFloatArg("start").optionalFloatArg("stop").optionalIntArg("num");
+  op.optionalInput("start_input").operand().optionalInput("stop_input").operand();
+  op.optionalInput("num_input").indices();
+  op.output("y").shaped("[num]").typed("like start_input, or given by dtype");
+  op.optionalFloatArg("start").optionalFloatArg("stop").optionalIntArg("num");
   op.dtypeArg("dtype", FLOAT32).tensorflow("LinSpace");
 }
 

@@ -1,8 +1,10 @@
 #include <algorithm>
 #include <numeric>
 
+#include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
-#include "ops/shape/family.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 #include "ops/shape/repetition.h"
 
 namespace sd::ops {
@@ -95,14 +97,13 @@ DECLARE_SHAPE_FN(repeat) {
 }
 
 DECLARE_TYPES(repeat) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(repeat) {
-  op.summary(
-      "Each index of one axis repeated, as numpy.repeat. The arguments are one count, or one for "
-      "each index, and then the axis.");
-  op.input("x").output("y").intArgs("counts_then_axis").gradient("repeat_bp");
+  op.summary("Each index of one axis repeated, as numpy.repeat.").gradient("repeat_bp");
+  op.input("x").output("y").shaped("x with the total of the counts along the axis");
+  op.intArgs("counts_then_axis").about("one count, or one for each index, and then the axis");
 }
 
 CUSTOM_OP_IMPL(repeat_bp, 2, 1, false, 0, -1) {
@@ -125,12 +126,11 @@ CUSTOM_OP_IMPL(repeat_bp, 2, 1, false, 0, -1) {
 }
 
 DECLARE_SHAPE_FN(repeat_bp) {
-  shapes::gradientOf(RepeatArguments(block).dims, block.input(1));
-  return shapes::shapesOfInputs(block);
+  return shapes::gradientShapes(block, RepeatArguments(block).dims, block.input(1));
 }
 
 DECLARE_TYPES(repeat_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(repeat_bp) {

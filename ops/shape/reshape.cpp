@@ -1,7 +1,9 @@
 // The same elements in row-major order, under a shape that the caller gives.
 #include <algorithm>
 
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -53,14 +55,13 @@ DECLARE_SHAPE_FN(reshape) {
 }
 
 DECLARE_TYPES(reshape) {
-  shapes::reshapesAnyType(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowReshapeTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(reshape) {
-  op.summary(
-      "x under another shape, in which one size may be -1, as numpy.reshape. A leading argument "
-      "of -102 lays the result out in column-major order.");
-  op.input("x").optionalInput("shape_input").output("y").intArgs("shape");
+  op.summary("x under another shape, as numpy.reshape.");
+  op.input("x").optionalInput("shape_input").indices().output("y").shaped("given by shape");
+  op.intArgs("shape").about("one size may be -1. A leading -102 asks for column-major order");
   op.gradient("reshape_bp").onnx("Reshape").tensorflow("Reshape");
 }
 
@@ -81,7 +82,7 @@ DECLARE_TYPES(reshapeas) {
 
 DESCRIBE_OP(reshapeas) {
   op.summary("The elements of x in the shape, order and dtype of another array.");
-  op.input("x").input("like").output("y").gradient("reshape_bp");
+  op.input("x").input("like").output("y").shaped("like like").gradient("reshape_bp");
 }
 
 CUSTOM_OP_IMPL(set_shape, 2, 1, true, 0, 0) {
@@ -94,12 +95,12 @@ DECLARE_SHAPE_FN(set_shape) {
 }
 
 DECLARE_TYPES(set_shape) {
-  shapes::reshapesAnyType(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowReshapeTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(set_shape) {
-  op.summary("x under another shape, in its own memory order.");
-  op.input("x").input("shape").output("y").gradient("reshape_bp");
+  op.summary("x under another shape, in its own memory order.").gradient("reshape_bp");
+  op.input("x").input("shape").indices().output("y").shaped("given by shape");
 }
 
 CUSTOM_OP_IMPL(order, 1, 1, false, 0, 1) {
@@ -114,12 +115,12 @@ DECLARE_SHAPE_FN(order) {
 }
 
 DECLARE_TYPES(order) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(order) {
-  op.summary("A copy of x, laid out in column-major order if f_order is 1 and else row-major.");
-  op.input("x").output("y").intArg("f_order").gradient("reshape_bp");
+  op.summary("A copy of x in a memory order.").input("x").output("y").shaped("like x");
+  op.intArg("f_order").about("1 for column-major, else row-major").gradient("reshape_bp");
 }
 
 CUSTOM_OP_IMPL(reshape_bp, 2, 1, false, 0, -2) {
@@ -136,7 +137,7 @@ DECLARE_SHAPE_FN(reshape_bp) {
 }
 
 DECLARE_TYPES(reshape_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(reshape_bp) {

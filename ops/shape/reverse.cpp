@@ -1,4 +1,7 @@
-#include "ops/shape/family.h"
+#include "ops/common/checks.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -31,9 +34,7 @@ class SequenceReversal {
         batchAxis_(normalizeAxis(block.intArg(1), block.input(0).rankOf())) {
     require(sequenceAxis_ != batchAxis_, "seq_axis and batch_axis must differ, but both are {}",
             batchAxis_);
-    const LongType batch = block.input(0).sizeAt(batchAxis_);
-    require(lengths_.dims() == DimSpan{batch}, "lengths must have shape [{}], got {}", batch,
-            lengths_.dims());
+    requireDims("lengths", lengths_, {block.input(0).sizeAt(batchAxis_)});
   }
 
   void apply(const NDArray& x, const NDArray& y) const {
@@ -77,12 +78,12 @@ CONFIGURABLE_OP_IMPL(reverse, 1, 1, true, 0, -2) {
 DECLARE_SYN(reverse_v2, reverse);
 
 DECLARE_TYPES(reverse) {
-  shapes::movesAnyType(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(reverse) {
   op.summary("x reversed along the listed axes. With none, it is only copied.");
-  op.input("x").optionalInput("axes_input").output("y").intArgs("axes");
+  op.input("x").optionalInput("axes_input").indices().output("y").intArgs("axes");
   op.gradient("reverse_bp").tensorflow("ReverseV2");
 }
 
@@ -97,12 +98,13 @@ DECLARE_SHAPE_FN(reverse_bp) {
 }
 
 DECLARE_TYPES(reverse_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(reverse_bp) {
   op.summary("The gradient of reverse: grad reversed along the same axes.");
-  op.input("x").optionalInput("axes_input").input("grad").output("grad_x").intArgs("axes");
+  op.input("x").optionalInput("axes_input").indices().input("grad");
+  op.output("grad_x").intArgs("axes");
 }
 
 CUSTOM_OP_IMPL(reverse_sequence, 2, 1, false, 0, 2) {
@@ -116,12 +118,13 @@ DECLARE_SHAPE_FN(reverse_sequence) {
 }
 
 DECLARE_TYPES(reverse_sequence) {
-  shapes::movesAnyType(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(reverse_sequence) {
   op.summary("x with the first lengths[b] steps of each sequence b reversed.");
-  op.input("x").input("lengths").output("y").intArg("seq_axis").intArg("batch_axis");
+  op.input("x").input("lengths").indices().shaped("[batch]").output("y").shaped("like x");
+  op.intArg("seq_axis").intArg("batch_axis");
   op.gradient("reverse_sequence_bp").onnx("ReverseSequence").tensorflow("ReverseSequence");
 }
 
@@ -133,17 +136,16 @@ CUSTOM_OP_IMPL(reverse_sequence_bp, 3, 1, false, 0, 2) {
 
 DECLARE_SHAPE_FN(reverse_sequence_bp) {
   const SequenceReversal checked(block);
-  shapes::gradientOf(block.input(0).dims(), block.input(2));
-  return shapes::shapesOfInputs(block);
+  return shapes::gradientShapes(block, block.input(0).dims(), block.input(2));
 }
 
 DECLARE_TYPES(reverse_sequence_bp) {
-  shapes::givesFloatGradients(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowGradientTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(reverse_sequence_bp) {
   op.summary("The gradient of reverse_sequence: the same reversal of grad.");
-  op.input("x").input("lengths").input("grad").output("grad_x");
+  op.input("x").input("lengths").indices().input("grad").output("grad_x");
   op.intArg("seq_axis").intArg("batch_axis");
 }
 

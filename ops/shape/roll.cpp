@@ -1,4 +1,6 @@
-#include "ops/shape/family.h"
+#include "kernels/moving/dense.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -75,8 +77,8 @@ class Roll {
 };
 
 void describeShifts(OpDescription& op) {
-  op.optionalInput("shifts_input").optionalInput("axes_input");
-  op.optionalIntArg("shift").intArgs("axes");
+  op.optionalInput("shifts_input").indices().optionalInput("axes_input").indices();
+  op.optionalIntArg("shift").about("the same for all axes").intArgs("axes");
 }
 
 }  // namespace
@@ -87,7 +89,7 @@ CONFIGURABLE_OP_IMPL(roll, 1, 1, true, 0, 0) {
 }
 
 DECLARE_TYPES(roll) {
-  shapes::movesAnyType(getOpDescriptor())
+  shapes::allowCopyTypes(getOpDescriptor())
       ->setAllowedInputTypes(1, {ALL_INTS})
       ->setAllowedInputTypes(2, {ALL_INTS});
 }
@@ -105,7 +107,7 @@ CONFIGURABLE_OP_IMPL(roll_bp, 2, 1, false, 0, 0) {
 }
 
 DECLARE_TYPES(roll_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(roll_bp) {

@@ -1,10 +1,23 @@
-// Shapes as values, and arithmetic on them.
+// Shapes and sizes as values, and arithmetic on them.
 #include <algorithm>
 
-#include "ops/shape/family.h"
+#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
+#include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {
+
+void allowShapeQueryTypes(OpDescriptor* op) {
+  op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL, ALL_STRINGS});
+  op->setAllowedOutputTypes({ALL_NUMBERS});
+}
+
+void writeDims(DimSpan dims, const NDArray& output) {
+  const NDArray values(const_cast<LongType*>(dims.data()), Shape::vector(INT64, dims.size()));
+  kernels::copy(values, output);
+}
 
 Dims readShapeValue(const NDArray& input) {
   const Dims dims = kernels::readDims(input);
@@ -15,10 +28,9 @@ Dims readShapeValue(const NDArray& input) {
 Dims broadcastOfShapes(const Context& block) {
   const NDArray& a = block.input(0);
   const NDArray& b = block.input(1);
-  require(a.rankOf() == 1 && b.rankOf() == 1, "a and b must be vectors, got shapes {} and {}",
-          a.dims(), b.dims());
-  require(a.dataType() == b.dataType(), "a and b must have one dtype, got {} and {}", a.dataType(),
-          b.dataType());
+  requireRank("a", a, 1);
+  requireRank("b", b, 1);
+  requireOneType(a, b);
   return broadcastDims(readShapeValue(a), readShapeValue(b));
 }
 
@@ -43,8 +55,64 @@ Dims shapeAfterReduction(const Context& block) {
 
 }  // namespace
 
+CUSTOM_OP_IMPL(rank, 1, 1, false, 0, 0) {
+  block.output(0).assign(block.input(0).rankOf());
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(rank) {
+  return block.outputShapes(Shape::scalar(INT32));
+}
+
+DECLARE_TYPES(rank) {
+  allowShapeQueryTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(rank) {
+  op.summary("The number of axes.").tensorflow("Rank");
+  op.input("x").output("rank").shaped("[]").typed("int32");
+}
+
+CUSTOM_OP_IMPL(size, 1, 1, false, 0, 0) {
+  block.output(0).assign(block.input(0).lengthOf());
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(size) {
+  return block.outputShapes(Shape::scalar(INT64));
+}
+
+DECLARE_TYPES(size) {
+  allowShapeQueryTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(size) {
+  op.summary("The number of elements.").onnx("Size").tensorflow("Size");
+  op.input("x").output("size").shaped("[]").typed("int64");
+}
+
+CUSTOM_OP_IMPL(size_at, 1, 1, false, 0, 1) {
+  const NDArray& x = block.input(0);
+  block.output(0).assign(x.dims()[normalizeAxis(block.intArg(0), x.rankOf())]);
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(size_at) {
+  normalizeAxis(block.intArg(0), inputShape->shape(0).rank());
+  return block.outputShapes(Shape::scalar(INT64));
+}
+
+DECLARE_TYPES(size_at) {
+  allowShapeQueryTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(size_at) {
+  op.summary("The size of one axis.");
+  op.input("x").output("size").shaped("[]").typed("int64").intArg("axis");
+}
+
 CUSTOM_OP_IMPL(shape_of, 1, 1, false, 0, 0) {
-  kernels::copy(shapes::vectorOver(block.input(0).dims()), block.output(0));
+  writeDims(block.input(0).dims(), block.output(0));
   return Status::OK;
 }
 
@@ -57,19 +125,17 @@ DECLARE_SHAPE_FN(shape_of) {
 }
 
 DECLARE_TYPES(shape_of) {
-  shapes::measuresAnyType(getOpDescriptor());
+  allowShapeQueryTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(shape_of) {
-  op.summary("The dimensions of x as a vector, of int64 unless dtype_code names another integer.");
-  op.input("x").output("shape").intArg("dtype_code", INT64);
-  op.onnx("Shape").tensorflow("Shape");
+  op.summary("The dimensions of x as a vector.").onnx("Shape").tensorflow("Shape");
+  op.input("x").output("shape").shaped("[rank]").typed("given by dtype_code");
+  op.intArg("dtype_code", INT64).dtypeCode();
 }
 
 CUSTOM_OP_IMPL(shapes_of, -1, -1, false, 0, 0) {
-  for (int k = 0; k < block.width(); ++k) {
-    kernels::copy(shapes::vectorOver(block.input(k).dims()), block.output(k));
-  }
+  for (int k = 0; k < block.width(); ++k) writeDims(block.input(k).dims(), block.output(k));
   return Status::OK;
 }
 
@@ -84,16 +150,16 @@ DECLARE_SHAPE_FN(shapes_of) {
 }
 
 DECLARE_TYPES(shapes_of) {
-  shapes::measuresAnyType(getOpDescriptor());
+  allowShapeQueryTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(shapes_of) {
-  op.summary("The dimensions of each input, as a vector of int64.");
-  op.inputs("x").outputs("shapes").tensorflow("ShapeN");
+  op.summary("The dimensions of each input, as a vector.").tensorflow("ShapeN");
+  op.inputs("x").outputs("shapes").shaped("[rank]").typed("int64");
 }
 
 CUSTOM_OP_IMPL(broadcast_dynamic_shape, 2, 1, false, 0, 0) {
-  kernels::copy(shapes::vectorOver(broadcastOfShapes(block)), block.output(0));
+  writeDims(broadcastOfShapes(block), block.output(0));
   return Status::OK;
 }
 
@@ -108,11 +174,11 @@ DECLARE_TYPES(broadcast_dynamic_shape) {
 
 DESCRIBE_OP(broadcast_dynamic_shape) {
   op.summary("The shape that the shapes a and b broadcast to, as numpy.broadcast_shapes.");
-  op.input("a").input("b").output("shape").tensorflow("BroadcastArgs");
+  op.input("a").input("b").output("shape").shaped("[rank]").tensorflow("BroadcastArgs");
 }
 
 CUSTOM_OP_IMPL(evaluate_reduction_shape, 2, 1, false, 0, 0) {
-  kernels::copy(shapes::vectorOver(shapeAfterReduction(block)), block.output(0));
+  writeDims(shapeAfterReduction(block), block.output(0));
   return Status::OK;
 }
 
@@ -125,9 +191,10 @@ DECLARE_TYPES(evaluate_reduction_shape) {
 }
 
 DESCRIBE_OP(evaluate_reduction_shape) {
-  op.summary("What a reduction over axes leaves of a shape. old_format pads it to two dimensions.");
-  op.input("shape").input("axes").output("reduced_shape");
-  op.boolArg("keep_dims", false).boolArg("old_format", false);
+  op.summary("What a reduction over axes leaves of a shape.");
+  op.input("shape").indices().input("axes").indices();
+  op.output("reduced_shape").shaped("[rank]").typed("int64").boolArg("keep_dims", false);
+  op.boolArg("old_format", false).about("pads the result to two dimensions with ones");
 }
 
 }  // namespace sd::ops

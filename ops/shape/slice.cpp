@@ -1,4 +1,6 @@
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -35,19 +37,21 @@ CUSTOM_OP_IMPL(slice, 1, 1, false, 0, -2) {
 
 DECLARE_SHAPE_FN(slice) {
   const NDArray part = blockOf(block.input(0), block, block.width() > 1);
-  return block.outputShapes(shapes::rowMajorLike(part, part.dataType()));
+  if (part.shape().isShapeless()) return block.outputShapes(Shape::shapeless(part.dataType()));
+  return block.outputShapes(Shape(part.dataType(), part.dims()));
 }
 
 DECLARE_TYPES(slice) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(slice) {
   op.summary(
       "The block of x from begin on, of a size in which -1 means all the rest. The two lists are "
       "inputs, or follow each other as arguments.");
-  op.input("x").optionalInput("begin").optionalInput("size").output("y");
-  op.intArgs("begin_then_size").gradient("slice_bp").tensorflow("Slice");
+  op.input("x").optionalInput("begin").indices().optionalInput("size").indices();
+  op.output("y").shaped("given by size").intArgs("begin_then_size");
+  op.gradient("slice_bp").tensorflow("Slice");
 }
 
 CUSTOM_OP_IMPL(slice_bp, 2, 1, false, 0, -2) {
@@ -61,18 +65,17 @@ DECLARE_SHAPE_FN(slice_bp) {
   require(block.width() == 2 || block.width() == 4,
           "the inputs must be (x, grad) or (x, begin, size, grad), got {}", block.width());
   const NDArray part = blockOf(block.input(0), block, block.width() > 3);
-  shapes::gradientOf(part.dims(), block.input(block.width() - 1));
-  return shapes::shapesOfInputs(block);
+  return shapes::gradientShapes(block, part.dims(), block.input(block.width() - 1));
 }
 
 DECLARE_TYPES(slice_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(slice_bp) {
   op.summary("The gradient of slice: grad in its block, and zeros around it.");
-  op.input("x").optionalInput("begin").optionalInput("size").input("grad").output("grad_x");
-  op.intArgs("begin_then_size");
+  op.input("x").optionalInput("begin").indices().optionalInput("size").indices().input("grad");
+  op.output("grad_x").intArgs("begin_then_size");
 }
 
 }  // namespace sd::ops

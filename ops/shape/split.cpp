@@ -2,7 +2,9 @@
 #include <algorithm>
 #include <utility>
 
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -16,7 +18,7 @@ struct SplitArguments {
     LongType given = 0;
     if (inputs == 2) {
       source = block.input(0).shape().isScalarLike() ? 1 : 0;
-      given = shapes::readScalar<LongType>(block.input(1 - source), "axis");
+      given = shapes::readScalar<LongType>("axis", block.input(1 - source));
     }
     const NDArray& x = block.input(source);
     axis = normalizeAxis(block.numI() == 2 ? block.intArg(1) : given, x.rankOf());
@@ -41,7 +43,7 @@ struct SplitBySizesArguments {
     const NDArray& x = block.input(0);
     const bool readsInput = block.numI() == 0 && inputs > 2;
     axis = normalizeAxis(
-        readsInput ? shapes::readScalar<LongType>(block.input(2), "axis") : block.intArg(0, 0),
+        readsInput ? shapes::readScalar<LongType>("axis", block.input(2)) : block.intArg(0, 0),
         x.rankOf());
 
     require(std::ranges::count(sizes, -1) <= 1, "sizes may hold only one -1");
@@ -93,13 +95,14 @@ DECLARE_SHAPE_FN(split) {
 }
 
 DECLARE_TYPES(split) {
-  shapes::cutsAnyType(getOpDescriptor());
+  shapes::allowSplitTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(split) {
   op.summary("x cut into equal pieces along an axis, by default the first, as numpy.split.");
-  op.input("x").optionalInput("axis_input").outputs("y").intArg("num_splits");
-  op.optionalIntArg("axis").gradient("split_bp").tensorflow("Split");
+  op.input("x").optionalInput("axis_input").indices().intArg("num_splits").optionalIntArg("axis");
+  op.outputs("y").shaped("x with axis divided by num_splits");
+  op.gradient("split_bp").tensorflow("Split");
 }
 
 CUSTOM_OP_IMPL(split_bp, -1, -1, false, 0, 1) {
@@ -117,12 +120,12 @@ DECLARE_SHAPE_FN(split_bp) {
 }
 
 DECLARE_TYPES(split_bp) {
-  shapes::cutsAnyType(getOpDescriptor());
+  shapes::allowSplitTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(split_bp) {
   op.summary("The gradient of split: the pieces' gradients joined, and zero for an axis input.");
-  op.input("x").optionalInput("axis_input").inputs("grad_y");
+  op.input("x").optionalInput("axis_input").indices().inputs("grad_y");
   op.output("grad_x").optionalOutput("grad_axis_input").intArg("num_splits").optionalIntArg("axis");
 }
 
@@ -138,15 +141,15 @@ DECLARE_SHAPE_FN(split_v) {
 }
 
 DECLARE_TYPES(split_v) {
-  shapes::cutsAnyType(getOpDescriptor())
+  shapes::allowSplitTypes(getOpDescriptor())
       ->setAllowedInputTypes(1, {ALL_INTS})
       ->setAllowedInputTypes(2, {ALL_INTS});
 }
 
 DESCRIBE_OP(split_v) {
-  op.summary(
-      "x cut along an axis into pieces of given sizes, of which one may be -1 for the rest.");
-  op.input("x").input("sizes").optionalInput("axis_input").outputs("y").optionalIntArg("axis");
+  op.summary("x cut along an axis into pieces of given sizes. One may be -1, for the rest.");
+  op.input("x").input("sizes").indices().optionalInput("axis_input").indices();
+  op.outputs("y").shaped("x with one of sizes along axis").optionalIntArg("axis");
   op.gradient("split_v_bp").tensorflow("SplitV");
 }
 
@@ -165,13 +168,13 @@ DECLARE_SHAPE_FN(split_v_bp) {
 }
 
 DECLARE_TYPES(split_v_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(split_v_bp) {
   op.summary("The gradient of split_v: the pieces' gradients joined, and zeros after them.");
-  op.input("x").input("sizes").optionalInput("axis_input").inputs("grad_y").output("grad_x");
-  op.optionalIntArg("axis");
+  op.input("x").input("sizes").indices().optionalInput("axis_input").indices().inputs("grad_y");
+  op.output("grad_x").optionalIntArg("axis");
 }
 
 }  // namespace sd::ops

@@ -1,7 +1,8 @@
 // Reshaping by adding, removing or merging axes.
 #include <algorithm>
 
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 
@@ -20,20 +21,20 @@ DECLARE_SHAPE_FN(expand_dims) {
   } else {
     require(block.numI() > 0 || block.width() > 1, "axis is needed, as an argument or as input 1");
     const LongType axis =
-        block.numI() > 0 ? block.intArg(0) : shapes::readScalar<LongType>(block.input(1), "axis");
+        block.numI() > 0 ? block.intArg(0) : shapes::readScalar<LongType>("axis", block.input(1));
     dims.insert(normalizeAxis(axis, x.rankOf() + 1), 1);
   }
   return block.outputShapes(shapes::shapeLike(x, dims));
 }
 
 DECLARE_TYPES(expand_dims) {
-  shapes::reshapesAnyType(getOpDescriptor());
+  shapes::allowReshapeTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(expand_dims) {
-  op.summary("x with a new axis of size 1.");
-  op.input("x").optionalInput("axis_input").output("y").optionalIntArg("axis");
-  op.gradient("reshape_bp").tensorflow("ExpandDims");
+  op.summary("x with a new axis of size 1.").gradient("reshape_bp").tensorflow("ExpandDims");
+  op.input("x").optionalInput("axis_input").indices().optionalIntArg("axis");
+  op.output("y").shaped("x with 1 inserted at axis");
 }
 
 CUSTOM_OP_IMPL(squeeze, 1, 1, false, 0, -2) {
@@ -59,13 +60,13 @@ DECLARE_SHAPE_FN(squeeze) {
 }
 
 DECLARE_TYPES(squeeze) {
-  shapes::reshapesAnyType(getOpDescriptor());
+  shapes::allowReshapeTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(squeeze) {
   op.summary("x without its axes of size 1: all of them, or those that are listed.");
-  op.input("x").optionalInput("axes_input").output("y").intArgs("axes");
-  op.gradient("reshape_bp").onnx("Squeeze").tensorflow("Squeeze");
+  op.input("x").optionalInput("axes_input").indices().output("y").shaped("x without those axes");
+  op.intArgs("axes").gradient("reshape_bp").onnx("Squeeze").tensorflow("Squeeze");
 }
 
 CUSTOM_OP_IMPL(flatten_2d, 1, 1, false, 0, -2) {
@@ -83,12 +84,13 @@ DECLARE_SHAPE_FN(flatten_2d) {
 }
 
 DECLARE_TYPES(flatten_2d) {
-  shapes::reshapesAnyType(getOpDescriptor());
+  shapes::allowReshapeTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(flatten_2d) {
   op.summary("x as a matrix: the axes before axis become its rows, and the others its columns.");
-  op.input("x").output("y").intArg("axis").gradient("reshape_bp").onnx("Flatten");
+  op.input("x").output("y").shaped("[rows, columns]").intArg("axis");
+  op.gradient("reshape_bp").onnx("Flatten");
 }
 
 }  // namespace sd::ops

@@ -1,4 +1,6 @@
-#include "ops/shape/family.h"
+#include "ops/common/checks.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -10,8 +12,7 @@ struct StackArguments {
     require(count > 0, "there is no array to stack");
     const NDArray& first = block.input(0);
     for (int k = 1; k < count; ++k) {
-      require(block.input(k).isSameShape(first), "input {} has shape {}, but input 0 has {}", k,
-              block.input(k).dims(), first.dims());
+      requireShapeLike("each input", block.input(k), "input 0", first);
     }
 
     if (!first.shape().isShapeless()) {
@@ -46,12 +47,13 @@ DECLARE_SHAPE_FN(stack) {
 }
 
 DECLARE_TYPES(stack) {
-  shapes::movesAnyType(getOpDescriptor());
+  shapes::allowCopyTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(stack) {
   op.summary("Arrays of one shape joined along a new axis, as numpy.stack.");
-  op.inputs("x").output("y").intArg("axis", 0).gradient("stack_bp").tensorflow("Pack");
+  op.inputs("x").operand().output("y").shaped("x with the number of inputs inserted at axis");
+  op.intArg("axis", 0).gradient("stack_bp").tensorflow("Pack");
 }
 
 CUSTOM_OP_IMPL(parallel_stack, -1, 1, false, 0, 0) {
@@ -64,12 +66,12 @@ DECLARE_SHAPE_FN(parallel_stack) {
 }
 
 DECLARE_TYPES(parallel_stack) {
-  shapes::movesAnyType(getOpDescriptor())->setSameMode(false);
+  shapes::allowCopyTypes(getOpDescriptor())->setSameMode(false);
 }
 
 DESCRIBE_OP(parallel_stack) {
-  op.summary("Arrays of one shape joined along a new first axis.");
-  op.inputs("x").output("y").gradient("stack_bp");
+  op.summary("Arrays of one shape joined along a new first axis.").gradient("stack_bp");
+  op.inputs("x").operand().output("y").shaped("the number of inputs, then x");
 }
 
 CUSTOM_OP_IMPL(stack_bp, -1, -1, false, 0, 0) {
@@ -82,12 +84,12 @@ CUSTOM_OP_IMPL(stack_bp, -1, -1, false, 0, 0) {
 
 DECLARE_SHAPE_FN(stack_bp) {
   const int count = block.width() - 1;
-  shapes::gradientOf(StackArguments(block, count, block.intArg(0, 0)).dims, block.input(count));
-  return shapes::shapesOfInputs(block, count);
+  const StackArguments arguments(block, count, block.intArg(0, 0));
+  return shapes::gradientShapes(block, arguments.dims, block.input(count), count);
 }
 
 DECLARE_TYPES(stack_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(stack_bp) {

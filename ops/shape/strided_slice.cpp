@@ -1,7 +1,9 @@
 // Python's x[begin:end:stride, ..., None, index], in TensorFlow's encoding.
 #include <algorithm>
 
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -122,9 +124,15 @@ class StridedSlice {
 };
 
 void describeSliceLists(OpDescription& op) {
-  op.optionalInput("begin").optionalInput("end").optionalInput("strides");
-  op.intArg("begin_mask").intArg("ellipsis_mask").intArg("end_mask").intArg("new_axis_mask");
-  op.intArg("shrink_axis_mask").intArgs("begin_end_strides").optionalDtypeArg("dtype");
+  op.optionalInput("begin").indices().optionalInput("end").indices();
+  op.optionalInput("strides").indices();
+  op.intArg("begin_mask").about("bit k leaves out begin[k]");
+  op.intArg("ellipsis_mask").about("bit k makes entry k an ellipsis");
+  op.intArg("end_mask").about("bit k leaves out end[k]");
+  op.intArg("new_axis_mask").about("bit k makes entry k a new axis");
+  op.intArg("shrink_axis_mask").about("bit k takes index begin[k] and drops the axis");
+  op.intArgs("begin_end_strides").about("the three lists, if they are not inputs");
+  op.optionalDtypeArg("dtype");
 }
 
 }  // namespace
@@ -139,22 +147,17 @@ DECLARE_SYN(stridedslice, strided_slice);
 DECLARE_SHAPE_FN(strided_slice) {
   const NDArray part = StridedSlice(block, 1).of(block.input(0));
   const DataType type = shapes::fixedWidthType(block.dtypeArg(0, part.dataType()));
-  return block.outputShapes(part.shape().isShapeless() ? part.shape()
-                                                       : shapes::rowMajorLike(part, type));
+  return block.outputShapes(part.shape().isShapeless() ? part.shape() : Shape(type, part.dims()));
 }
 
 DECLARE_TYPES(strided_slice) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})
-      ->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+  shapes::allowAnyOutput(getOpDescriptor(), {ALL_NUMBERS_AND_BOOL});
 }
 
 DESCRIBE_OP(strided_slice) {
-  op.summary(
-      "x[begin:end:stride, ...], as tf.strided_slice. Bit k of a mask refers to entry k of the "
-      "three lists, which are inputs or follow each other as arguments.");
-  describeSliceLists(op.input("x").output("y"));
-  op.gradient("strided_slice_bp").tensorflow("StridedSlice");
+  op.summary("x[begin:end:stride, ...], as tf.strided_slice.");
+  op.input("x").output("y").shaped("that of the slice").typed("given by dtype, or like x");
+  describeSliceLists(op.gradient("strided_slice_bp").tensorflow("StridedSlice"));
 }
 
 CUSTOM_OP_IMPL(strided_slice_bp, 2, 1, false, 0, 5) {
@@ -170,12 +173,12 @@ CUSTOM_OP_IMPL(strided_slice_bp, 2, 1, false, 0, 5) {
 
 DECLARE_SHAPE_FN(strided_slice_bp) {
   const NDArray part = StridedSlice(block, 2).of(block.input(0));
-  shapes::gradientOf(part.isEmpty() ? Dims{0} : Dims(part.dims()), block.input(1));
-  return shapes::shapesOfInputs(block);
+  return shapes::gradientShapes(block, part.isEmpty() ? Dims{0} : Dims(part.dims()),
+                                block.input(1));
 }
 
 DECLARE_TYPES(strided_slice_bp) {
-  shapes::givesFloatGradients(getOpDescriptor())->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
+  shapes::allowGradientTypes(getOpDescriptor())->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
 }
 
 DESCRIBE_OP(strided_slice_bp) {

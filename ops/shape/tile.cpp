@@ -1,4 +1,6 @@
-#include "ops/shape/family.h"
+#include "ops/shape/arguments.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 #include "ops/shape/repetition.h"
 
 namespace sd::ops {
@@ -45,13 +47,13 @@ DECLARE_SHAPE_FN(tile) {
 }
 
 DECLARE_TYPES(tile) {
-  shapes::movesAnyType(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(tile) {
   op.summary("The whole of x repeated reps[k] times along each axis k.");
-  op.input("x").optionalInput("reps_input").output("y").intArgs("reps");
-  op.gradient("tile_bp").onnx("Tile").tensorflow("Tile");
+  op.input("x").optionalInput("reps_input").indices().output("y").shaped("x times reps");
+  op.intArgs("reps").gradient("tile_bp").onnx("Tile").tensorflow("Tile");
 }
 
 CUSTOM_OP_IMPL(tile_bp, 2, 1, false, 0, -2) {
@@ -66,12 +68,13 @@ DECLARE_SHAPE_FN(tile_bp) {
 }
 
 DECLARE_TYPES(tile_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(tile_bp) {
   op.summary("The gradient of tile: the sum of grad over the copies of each element.");
-  op.input("x").optionalInput("reps_input").input("grad").output("grad_x").intArgs("reps");
+  op.input("x").optionalInput("reps_input").indices().input("grad");
+  op.output("grad_x").intArgs("reps");
 }
 
 }  // namespace sd::ops

@@ -1,5 +1,7 @@
 // Taking an array apart into sub-arrays of a lower rank.
-#include "ops/shape/family.h"
+#include "kernels/moving/dense.h"
+#include "ops/shape/gradients.h"
+#include "ops/shape/outputs.h"
 
 namespace sd::ops {
 namespace {
@@ -56,12 +58,13 @@ DECLARE_SHAPE_FN(unstack) {
 }
 
 DECLARE_TYPES(unstack) {
-  shapes::cutsAnyType(getOpDescriptor());
+  shapes::allowSplitTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(unstack) {
   op.summary("The sub-arrays of x at each index of an axis, without that axis.");
-  op.input("x").outputs("y").intArg("axis").gradient("unstack_bp").tensorflow("Unpack");
+  op.input("x").outputs("y").shaped("x without axis").intArg("axis");
+  op.gradient("unstack_bp").tensorflow("Unpack");
 }
 
 CUSTOM_OP_IMPL(unstack_bp, -1, 1, false, 0, 1) {
@@ -75,7 +78,7 @@ DECLARE_SHAPE_FN(unstack_bp) {
 }
 
 DECLARE_TYPES(unstack_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(unstack_bp) {
@@ -95,12 +98,12 @@ DECLARE_SHAPE_FN(tear) {
 }
 
 DECLARE_TYPES(tear) {
-  shapes::cutsAnyType(getOpDescriptor());
+  shapes::allowSplitTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(tear) {
   op.summary("The sub-arrays of x that span the given axes, one for each index of the other axes.");
-  op.input("x").outputs("y").intArgs("axes").gradient("tear_bp");
+  op.input("x").outputs("y").shaped("the sizes of the axes").intArgs("axes").gradient("tear_bp");
 }
 
 CUSTOM_OP_IMPL(tear_bp, -1, 1, false, 0, -1) {
@@ -118,7 +121,7 @@ DECLARE_SHAPE_FN(tear_bp) {
 }
 
 DECLARE_TYPES(tear_bp) {
-  shapes::givesFloatGradients(getOpDescriptor());
+  shapes::allowGradientTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(tear_bp) {

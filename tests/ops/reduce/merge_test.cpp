@@ -17,7 +17,7 @@ TEST(mergeadd, ConvertsEachInputFirst) {
   EXPECT_TRUE(isEqual(run("mergeadd", {.inputs = {i32({1, 2}), f32({0.75, 1}), f32({0.75, 1})}}),
                       i32({1, 4})));
   EXPECT_TRUE(
-      refuses("mergeadd", {.inputs = {f32({1, 2}), f32({1})}}, "input 1 must have the shape"));
+      refuses("mergeadd", {.inputs = {f32({1, 2}), f32({1})}}, "each input must have the shape"));
 }
 
 TEST(mergeavg, HasFullPrecision) {

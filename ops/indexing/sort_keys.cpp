@@ -1,7 +1,6 @@
-#include "ops/indexing/keys.h"
+#include "ops/indexing/sort_keys.h"
 
 #include <algorithm>
-#include <utility>
 
 #include "kernels/moving/dense.h"
 
@@ -19,14 +18,6 @@ PoolVector<Key> keysOf(const NDArray& array) {
     });
   });
   return keys;
-}
-
-void ValueNumbers::grow() {
-  const PoolVector<Slot> former =
-      std::exchange(slots_, PoolVector<Slot>(std::bit_ceil<std::size_t>(3 * size_)));
-  for (const Slot& slot : former) {
-    if (slot.ordinal != 0) slots_[placeOf(slot.key)] = slot;
-  }
 }
 
 }  // namespace sd::ops::indexing

@@ -1,8 +1,9 @@
-// Shape rules and dtype rules that the gather and scatter ops share.
+// The slices of an array at some indices: their shape, dtype rules and gradient.
 #pragma once
 
 #include "kernels/indexing/slices.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops::indexing {
 
@@ -15,8 +16,8 @@ kernels::IndexedAxes coordinateAxes(const NDArray& coordinates, DimSpan dims);
 /// The dimensions of the slices of `dims` at those coordinates.
 Dims dimsAtCoordinates(const NDArray& coordinates, DimSpan dims);
 
-void requireDims(const char* name, const NDArray& array, DimSpan dims);
-void requireShapeOf(const char* name, const NDArray& array, const Shape& shape);
+/// As requireDims, except that any empty array passes for an empty `shape`.
+void requireGradientShape(std::string_view name, const NDArray& array, const Shape& shape);
 
 /// Each slice of `y` becomes the sum of the updates that have its index: gathering's gradient.
 void sumAtIndices(const NDArray& updates, kernels::IndexedAxes axes, kernels::Indices indices,
@@ -25,7 +26,8 @@ void sumAtIndices(const NDArray& updates, kernels::IndexedAxes axes, kernels::In
 /// Inputs of `types`, except for integers at `indexInput`; output 0 has input 0's dtype.
 void allowIndexed(OpDescriptor* op, TypeSet types, int indexInput);
 
-/// libnd4j's flags. Neither has an effect: updates are always ordered, and indices always checked.
+/// libnd4j's flags, which have no effect.
+void describeIndexCheck(OpDescription& op);
 void describeScatterFlags(OpDescription& op, bool locks);
 
 }  // namespace sd::ops::indexing

@@ -1,4 +1,4 @@
-#include "ops/indexing/indexing.h"
+#include "ops/indexing/indexed_slices.h"
 
 #include "kernels/indexing/scatter.h"
 
@@ -22,19 +22,11 @@ Dims dimsAtCoordinates(const NDArray& coordinates, DimSpan dims) {
   return kernels::withIndexedAxes(dims, axes, coordinates.dims().first(coordinates.rankOf() - 1));
 }
 
-void requireDims(const char* name, const NDArray& array, DimSpan dims) {
-  require(array.dims() == dims, "{} must have shape {}, got {}", std::string_view(name), dims,
-          array.dims());
-  require(!array.shape().isShapeless(), "{} must be a scalar, got the rank-0 empty array",
-          std::string_view(name));
-}
+void requireGradientShape(std::string_view name, const NDArray& array, const Shape& shape) {
+  if (array.isEmpty() && shape.isEmpty()) return;
 
-void requireShapeOf(const char* name, const NDArray& array, const Shape& shape) {
-  if (!array.isEmpty() || !shape.isEmpty()) {
-    require(!shape.isShapeless(), "{} must be empty, got shape {}", std::string_view(name),
-            array.dims());
-    requireDims(name, array, shape.dims());
-  }
+  require(!shape.isShapeless(), "{} must be empty, got shape {}", name, array.dims());
+  requireDims(name, array, shape.dims());
 }
 
 void sumAtIndices(const NDArray& updates, kernels::IndexedAxes axes, kernels::Indices indices,
@@ -47,8 +39,13 @@ void allowIndexed(OpDescriptor* op, TypeSet types, int indexInput) {
   op->setAllowedInputTypes(types)->setAllowedInputTypes(indexInput, {ALL_INTS})->setSameMode(true);
 }
 
+void describeIndexCheck(OpDescription& op) {
+  op.boolArg("check_indices", false).about("has no effect: indices are always checked");
+}
+
 void describeScatterFlags(OpDescription& op, bool locks) {
-  op.boolArg("lock", locks).boolArg("check_indices", false);
+  op.boolArg("lock", locks).about("has no effect: updates are always applied in order");
+  describeIndexCheck(op);
 }
 
 }  // namespace sd::ops::indexing

@@ -1,5 +1,4 @@
-#include "ops/reduce/segmentation.h"
-
+// Reducing the rows that share an id. Sorted ids must not decrease; the others come in any order.
 #include <algorithm>
 
 #include "kernels/indexing/segments.h"
@@ -9,6 +8,9 @@
 
 namespace sd::ops {
 namespace {
+
+enum class SegmentIds { Sorted, Unsorted };
+enum class SegmentTotal { Sum, Mean, SumOverRoot, Max, Min, Product };
 
 bool isAverage(SegmentTotal total) {
   return total == SegmentTotal::Mean || total == SegmentTotal::SumOverRoot;
@@ -140,16 +142,15 @@ class SegmentsGradient {
   kernels::Segments segments_;
 };
 
-}  // namespace
-
 Status reduceSegments(const Context& block, SegmentIds kind, SegmentTotal total) {
   if (isAverage(total)) requireFloatOutput(block);
   const NDArray& y = block.output(0);
   const PoolVector<LongType> ids = checkedSegmentIds(block.input(1), y.sizeAt(0));
   if (kind == SegmentIds::Sorted) {
     const auto drop = std::is_sorted_until(ids.begin(), ids.end());
-    if (drop != ids.end())
+    if (drop != ids.end()) {
       fail("segment_ids must not decrease, got {} after {}", drop[0], drop[-1]);
+    }
   }
   if (y.isEmpty()) return Status::OK;
 
@@ -174,11 +175,25 @@ ShapeList* segmentsShape(Context& block, SegmentIds kind, SegmentTotal total) {
   return block.outputShapes(Shape(x.dataType(), dims, x.ordering()));
 }
 
-void describeSegments(OpDescription& op, SegmentIds kind, const char* summary) {
-  op.summary(summary).input("x").input("segment_ids").output("y");
-  if (kind == SegmentIds::Unsorted) {
-    op.optionalInput("num_segments_input").optionalIntArg("num_segments");
+void allowSegmentsTypes(OpDescriptor* op, SegmentTotal total) {
+  if (isAverage(total)) {
+    allowFloatOutput(op);
+  } else {
+    allowArithmeticTypes(op);
   }
+  op->setAllowedInputTypes(1, {ALL_INTS});
+}
+
+void describeSegmentCount(OpDescription& op, SegmentIds kind) {
+  if (kind == SegmentIds::Sorted) return;
+  op.optionalInput("num_segments_input").indices().optionalIntArg("num_segments");
+}
+
+void describeSegments(OpDescription& op, SegmentIds kind, const char* summary) {
+  op.summary(summary).input("x").input("segment_ids").indices().about("one for each row of x");
+  op.output("y").shaped(kind == SegmentIds::Sorted ? "x with the last id + 1 rows"
+                                                   : "x with num_segments rows");
+  describeSegmentCount(op, kind);
 }
 
 Status segmentsGradient(const Context& block, SegmentIds kind, SegmentTotal total) {
@@ -194,7 +209,7 @@ Status segmentsGradient(const Context& block, SegmentIds kind, SegmentTotal tota
     if (isAverage(total)) {
       gradient.ofAverage(total);
     } else if (isExtreme(total)) {
-      // libnd4j's measure of a tie.
+      // Elements this near to the extreme count as tied with it, as in libnd4j.
       const bool isTight = (total == SegmentTotal::Max) == (kind == SegmentIds::Sorted);
       gradient.ofExtreme(segmentFold(total), isTight ? 1e-6 : 1e-5);
     } else if (total == SegmentTotal::Product) {
@@ -229,11 +244,123 @@ void allowSegmentsGradientTypes(OpDescriptor* op, SegmentTotal total) {
 }
 
 void describeSegmentsGradient(OpDescription& op, SegmentIds kind, const char* summary) {
-  op.summary(summary).input("x").input("segment_ids").input("grad");
-  op.output("grad_x").output("like_ids");
-  if (kind == SegmentIds::Unsorted) {
-    op.optionalInput("num_segments_input").optionalIntArg("num_segments");
-  }
+  op.summary(summary).input("x").input("segment_ids").indices().input("grad").output("grad_x");
+  op.output("like_ids").shaped("like segment_ids").about("means nothing");
+  describeSegmentCount(op, kind);
 }
+
+}  // namespace
+
+/// The body of the description follows.
+#define SEGMENT_OP_IMPL(NAME, IDS, TOTAL)         \
+  CUSTOM_OP_IMPL(NAME, 2, 1, false, 0, 0) {       \
+    return reduceSegments(block, IDS, TOTAL);     \
+  }                                               \
+  DECLARE_SHAPE_FN(NAME) {                        \
+    return segmentsShape(block, IDS, TOTAL);      \
+  }                                               \
+  DECLARE_TYPES(NAME) {                           \
+    allowSegmentsTypes(getOpDescriptor(), TOTAL); \
+  }                                               \
+  DESCRIBE_OP(NAME)
+
+#define SEGMENT_GRADIENT_OP_IMPL(NAME, FORWARD, IDS, TOTAL)             \
+  CUSTOM_OP_IMPL(NAME, 3, 2, false, 0, 0) {                             \
+    return segmentsGradient(block, IDS, TOTAL);                         \
+  }                                                                     \
+  DECLARE_SHAPE_FN(NAME) {                                              \
+    return segmentsGradientShapes(block);                               \
+  }                                                                     \
+  DECLARE_TYPES(NAME) {                                                 \
+    allowSegmentsGradientTypes(getOpDescriptor(), TOTAL);               \
+  }                                                                     \
+  DESCRIBE_OP(NAME) {                                                   \
+    describeSegmentsGradient(op, IDS, "The gradient of " #FORWARD "."); \
+  }                                                                     \
+  static_assert(true)
+
+SEGMENT_OP_IMPL(segment_sum, SegmentIds::Sorted, SegmentTotal::Sum) {
+  describeSegments(op, SegmentIds::Sorted, "The sum of the rows that share an id.");
+  op.gradient("segment_sum_bp").tensorflow("SegmentSum");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(segment_sum_bp, segment_sum, SegmentIds::Sorted, SegmentTotal::Sum);
+
+SEGMENT_OP_IMPL(segment_mean, SegmentIds::Sorted, SegmentTotal::Mean) {
+  describeSegments(op, SegmentIds::Sorted, "The mean of the rows that share an id.");
+  op.gradient("segment_mean_bp").tensorflow("SegmentMean");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(segment_mean_bp, segment_mean, SegmentIds::Sorted, SegmentTotal::Mean);
+
+SEGMENT_OP_IMPL(segment_max, SegmentIds::Sorted, SegmentTotal::Max) {
+  describeSegments(op, SegmentIds::Sorted, "The largest of the rows that share an id.");
+  op.gradient("segment_max_bp").tensorflow("SegmentMax");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(segment_max_bp, segment_max, SegmentIds::Sorted, SegmentTotal::Max);
+
+SEGMENT_OP_IMPL(segment_min, SegmentIds::Sorted, SegmentTotal::Min) {
+  describeSegments(op, SegmentIds::Sorted, "The smallest of the rows that share an id.");
+  op.gradient("segment_min_bp").tensorflow("SegmentMin");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(segment_min_bp, segment_min, SegmentIds::Sorted, SegmentTotal::Min);
+
+SEGMENT_OP_IMPL(segment_prod, SegmentIds::Sorted, SegmentTotal::Product) {
+  describeSegments(op, SegmentIds::Sorted, "The product of the rows that share an id.");
+  op.gradient("segment_prod_bp").tensorflow("SegmentProd");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(segment_prod_bp, segment_prod, SegmentIds::Sorted, SegmentTotal::Product);
+
+SEGMENT_OP_IMPL(unsorted_segment_sum, SegmentIds::Unsorted, SegmentTotal::Sum) {
+  describeSegments(op, SegmentIds::Unsorted, "The sum of the rows that share an id.");
+  op.gradient("unsorted_segment_sum_bp").tensorflow("UnsortedSegmentSum");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(unsorted_segment_sum_bp, unsorted_segment_sum, SegmentIds::Unsorted,
+                         SegmentTotal::Sum);
+
+SEGMENT_OP_IMPL(unsorted_segment_mean, SegmentIds::Unsorted, SegmentTotal::Mean) {
+  describeSegments(op, SegmentIds::Unsorted, "The mean of the rows that share an id.");
+  op.gradient("unsorted_segment_mean_bp");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(unsorted_segment_mean_bp, unsorted_segment_mean, SegmentIds::Unsorted,
+                         SegmentTotal::Mean);
+
+SEGMENT_OP_IMPL(unsorted_segment_sqrt_n, SegmentIds::Unsorted, SegmentTotal::SumOverRoot) {
+  describeSegments(op, SegmentIds::Unsorted,
+                   "The sum over the root of the count of the rows that share an id.");
+  op.gradient("unsorted_segment_sqrt_n_bp");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(unsorted_segment_sqrt_n_bp, unsorted_segment_sqrt_n, SegmentIds::Unsorted,
+                         SegmentTotal::SumOverRoot);
+
+SEGMENT_OP_IMPL(unsorted_segment_max, SegmentIds::Unsorted, SegmentTotal::Max) {
+  describeSegments(op, SegmentIds::Unsorted, "The largest of the rows that share an id.");
+  op.gradient("unsorted_segment_max_bp").tensorflow("UnsortedSegmentMax");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(unsorted_segment_max_bp, unsorted_segment_max, SegmentIds::Unsorted,
+                         SegmentTotal::Max);
+
+SEGMENT_OP_IMPL(unsorted_segment_min, SegmentIds::Unsorted, SegmentTotal::Min) {
+  describeSegments(op, SegmentIds::Unsorted, "The smallest of the rows that share an id.");
+  op.gradient("unsorted_segment_min_bp").tensorflow("UnsortedSegmentMin");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(unsorted_segment_min_bp, unsorted_segment_min, SegmentIds::Unsorted,
+                         SegmentTotal::Min);
+
+SEGMENT_OP_IMPL(unsorted_segment_prod, SegmentIds::Unsorted, SegmentTotal::Product) {
+  describeSegments(op, SegmentIds::Unsorted, "The product of the rows that share an id.");
+  op.gradient("unsorted_segment_prod_bp").tensorflow("UnsortedSegmentProd");
+}
+
+SEGMENT_GRADIENT_OP_IMPL(unsorted_segment_prod_bp, unsorted_segment_prod, SegmentIds::Unsorted,
+                         SegmentTotal::Product);
 
 }  // namespace sd::ops

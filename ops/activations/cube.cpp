@@ -4,8 +4,7 @@
 namespace sd::ops {
 
 MAP_OP_IMPL(cube, allowArithmeticTypes, formula::cube) {
-  op.summary("x * x * x; integers wrap.");
-  op.input("x").output("y");
+  describeMap(op, "x * x * x; integers wrap.");
   op.gradient("cube_bp");
 }
 

@@ -39,8 +39,7 @@ void thresholdedReluGradient(const NDArray& x, const NDArray& grad, const NDArra
 }  // namespace
 
 MAP_WITH_ARGS_OP_IMPL(relu, allowArithmeticTypes, formula::relu, 1, kCutoff) {
-  op.summary("max(x, cutoff); NaN passes through.");
-  op.input("x").output("y").floatArg("cutoff", 0);
+  describeMap(op, "max(x, cutoff); NaN passes through.", kCutoff);
   op.gradient("relu_bp").onnx("Relu").tensorflow("Relu");
 }
 
@@ -49,8 +48,7 @@ MAP_WITH_ARGS_GRADIENT_OP_IMPL(relu_bp, relu, formula::thresholdGradient, 0, kCu
 DECLARE_SYN(ReluGrad, relu_bp);
 
 MAP_WITH_ARGS_OP_IMPL(relu6, allowNumberTypes, formula::relu6, 1, kCutoff) {
-  op.summary("x limited to [cutoff, 6]; NaN passes through.");
-  op.input("x").output("y").floatArg("cutoff", 0);
+  describeMap(op, "x limited to [cutoff, 6]; NaN passes through.", kCutoff);
   op.gradient("relu6_bp").tensorflow("Relu6");
 }
 

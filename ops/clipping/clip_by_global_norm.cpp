@@ -4,12 +4,11 @@
 
 #include "formulas/arithmetic.h"
 #include "formulas/clipping.h"
-#include "kernels/elementwise/map.h"
 #include "kernels/elementwise/unary.h"
 #include "kernels/reducing/clip.h"
 #include "kernels/reducing/reduce.h"
 #include "kernels/reducing/units.h"
-#include "ndops/op.h"
+#include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
@@ -22,15 +21,12 @@ CUSTOM_OP_IMPL(clip_by_global_norm, 1, 2, true, 1, 0) {
 }
 
 DECLARE_SHAPE_FN(clip_by_global_norm) {
-  const DataType type = block.input(0).dataType();
-
   ShapeList* shapes = block.outputShapes();
   for (const NDArray* x : block.inputs()) {
-    require(x->dataType() == type, "the inputs must have one dtype, got {} and {}", type,
-            x->dataType());
+    requireOneType(block.input(0), *x);
     shapes->borrow(x->shape());
   }
-  shapes->push_back(Shape::scalar(type));
+  shapes->push_back(Shape::scalar(block.input(0).dataType()));
   return shapes;
 }
 
@@ -40,8 +36,8 @@ DECLARE_TYPES(clip_by_global_norm) {
 
 DESCRIBE_OP(clip_by_global_norm) {
   op.summary("Scales all inputs by one factor, so that their joint norm is at most clip_norm.");
-  op.inputs("x").outputs("y").output("global_norm").floatArg("clip_norm");
-  op.gradient("clip_by_global_norm_bp");
+  op.inputs("x").outputs("y").shaped("like x").output("global_norm").shaped("[]");
+  op.floatArg("clip_norm").gradient("clip_by_global_norm_bp");
 }
 
 CUSTOM_OP_IMPL(clip_by_global_norm_bp, 4, 1, false, 1, 0) {
@@ -56,7 +52,7 @@ CUSTOM_OP_IMPL(clip_by_global_norm_bp, 4, 1, false, 1, 0) {
   const bool wasClipped = norm > block.floatArg(0);
   const auto factor = static_cast<double>(wasClipped ? block.floatArg(0) / norm : 1);
 
-  // Far from 1, the norm is the unit of x, as the weight of x would leave the range.
+  // If the norm is far from 1, x is divided by it first, or the factor on x would leave the range.
   const bool needsUnit = norm > 0x1p30 || (norm > 0 && norm < 0x1p-30);
   const auto unit = static_cast<double>(
       needsUnit ? std::min<long double>(norm, std::numeric_limits<double>::max()) : 1);

@@ -5,6 +5,7 @@
 #include "kernels/reducing/reduce.h"
 #include "kernels/reducing/units.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {
@@ -67,10 +68,8 @@ Status clipSlicesGradient(Context& block, Measure measure) {
 }
 
 ShapeList* clipGradientShape(Context& block) {
-  const NDArray& g = block.input(1);
-  require(g.isSameShape(block.input(0)), "grad must have the shape {} of x, got {}",
-          block.input(0).dims(), g.dims());
-  return block.outputShapes(g.shape());
+  requireShapeLike("grad", block.input(1), "x", block.input(0));
+  return block.outputShapes(block.input(1).shape());
 }
 
 void allowClipTypes(OpDescriptor* op) {
@@ -83,14 +82,18 @@ void allowClipGradientTypes(OpDescriptor* op) {
       ->setAllowedOutputTypes({ALL_FLOATS});
 }
 
+void describeClipArguments(OpDescription& op) {
+  op.optionalFloatArg("clip_norm").about("needed unless clip_norm_input is given");
+  op.intArgs("axes").about("those that a slice spans; all by default");
+}
+
 void describeClip(OpDescription& op) {
-  op.input("x").optionalInput("clip_norm_input").output("y");
-  op.optionalFloatArg("clip_norm").intArgs("axes");
+  describeClipArguments(op.input("x").optionalInput("clip_norm_input").output("y"));
 }
 
 void describeClipGradient(OpDescription& op) {
-  op.input("x").input("grad").optionalInput("clip_norm_input").output("grad_x");
-  op.optionalFloatArg("clip_norm").intArgs("axes");
+  op.input("x").input("grad").optionalInput("clip_norm_input");
+  describeClipArguments(op.output("grad_x").typed("like grad"));
 }
 
 }  // namespace

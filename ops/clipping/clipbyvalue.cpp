@@ -1,8 +1,7 @@
 #include "formulas/clipping.h"
-#include "kernels/elementwise/map.h"
 #include "kernels/elementwise/unary.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
@@ -49,13 +48,13 @@ CONFIGURABLE_OP_IMPL(clipbyvalue, -2, 1, true, -2, 0) {
 DECLARE_SYN(ClipByValue, clipbyvalue);
 
 DECLARE_TYPES(clipbyvalue) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(clipbyvalue) {
   op.summary("x limited to [min, max], given as arguments or as inputs; NaN passes through.");
-  op.input("x").optionalInput("min_input").optionalInput("max_input").output("y");
-  op.optionalFloatArg("min").optionalFloatArg("max");
+  op.input("x").operand().optionalInput("min_input").operand().optionalInput("max_input").operand();
+  op.output("y").optionalFloatArg("min").optionalFloatArg("max");
   op.gradient("clipbyvalue_bp").onnx("Clip").tensorflow("ClipByValue");
 }
 
@@ -88,10 +87,8 @@ DECLARE_SHAPE_FN(clipbyvalue_bp) {
 }
 
 DECLARE_TYPES(clipbyvalue_bp) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS})
-      ->setAllowedInputTypes(0, {ALL_FLOATS})
-      ->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
+  getOpDescriptor()->setAllowedInputTypes(0, {ALL_FLOATS});
 }
 
 DESCRIBE_OP(clipbyvalue_bp) {

@@ -58,8 +58,10 @@ DECLARE_TYPES(bitcast) {
 }
 
 DESCRIBE_OP(bitcast) {
-  op.summary("The bytes of x read as another dtype.").input("x").output("y").typed("by dtype_code");
-  op.shaped("x, with a last axis added for a narrower dtype, or removed for a wider one");
+  op.summary("The bytes of x read as another dtype.").input("x");
+  op.output("y")
+      .shaped("x, with a last axis added or removed for another width")
+      .typed("by dtype_code");
   op.intArg("dtype_code").dtypeCode().tensorflow("Bitcast");
 }
 

@@ -2,6 +2,13 @@
 #include "ops/lists/list_inputs.h"
 
 namespace sd::ops {
+namespace {
+
+void describeFlow(OpDescription& op) {
+  op.output("flow").shaped("[]").typed("int32").about("for later nodes to wait on");
+}
+
+}  // namespace
 
 LIST_OP_IMPL(create_list, -2, 2, 0, -2) {
   auto* list = new NDArrayList;
@@ -17,7 +24,9 @@ DECLARE_SYN(tensorarraycreatev3, create_list);
 
 DESCRIBE_OP(create_list) {
   op.summary("An empty list, which grows as it is written. No input or argument has an effect.");
-  op.optionalInput("size_input").optionalInput("element_shape").output("list").output("flow");
+  op.optionalInput("size_input").indices().optionalInput("element_shape").indices();
+  op.output("list").shaped("a list").typed("that of its first entry");
+  describeFlow(op);
   op.optionalIntArg("size").optionalIntArg("expandable").optionalBoolArg("clear_after_read");
   op.tensorflow("TensorArrayV3");
 }
@@ -32,7 +41,8 @@ DECLARE_SYN(TensorArrayIdentityV3, clone_list);
 DECLARE_SYN(tensorarrayidentityv3, clone_list);
 
 DESCRIBE_OP(clone_list) {
-  op.summary("A new list with copies of all entries.").input("list").output("clone");
+  op.summary("A new list with copies of all entries.");
+  op.input("list").output("clone").shaped("a list");
 }
 
 LIST_OP_IMPL(size_list, 1, 1, 0, 0) {
@@ -43,7 +53,8 @@ DECLARE_SYN(TensorArraySizeV3, size_list);
 DECLARE_SYN(tensorarraysizev3, size_list);
 
 DESCRIBE_OP(size_list) {
-  op.summary("How many indices of the list have been written.").input("list").output("size");
+  op.summary("How many indices of the list have been written.");
+  op.input("list").output("size").shaped("[]").typed("int32");
   op.tensorflow("TensorArraySize").tensorflow("TensorArraySizeV2").tensorflow("TensorArraySizeV3");
 }
 
@@ -65,7 +76,7 @@ DECLARE_SYN(tensorarraywritev3, write_list);
 
 DESCRIBE_OP(write_list) {
   op.summary("Stores a copy of value at the index, in the place of any entry there.");
-  op.input("list").input("value").optionalInput("index_input").output("flow");
+  describeFlow(op.input("list").input("value").optionalInput("index_input").indices());
   op.optionalIntArg("index").tensorflow("TensorArrayWrite").tensorflow("TensorArrayWriteV2");
   op.tensorflow("TensorArrayWriteV3");
 }
@@ -84,7 +95,8 @@ DECLARE_SYN(tensorarrayreadv3, read_list);
 
 DESCRIBE_OP(read_list) {
   op.summary("A copy of the entry at the index.");
-  op.input("list").optionalInput("index_input").output("value").optionalIntArg("index");
+  op.input("list").optionalInput("index_input").indices();
+  op.output("value").shaped("the entry's").optionalIntArg("index");
   op.tensorflow("TensorArrayRead").tensorflow("TensorArrayReadV2").tensorflow("TensorArrayReadV3");
 }
 
@@ -96,10 +108,9 @@ LIST_OP_IMPL(delete_list, -2, 1, 0, -2) {
 }
 
 DESCRIBE_OP(delete_list) {
-  op.summary(
-      "Takes an entry out of the list, without renumbering the others. The index is -1 by default, "
-      "and a negative one has the size added.");
-  op.input("list").optionalInput("index").output("value");
+  op.summary("Takes an entry out of the list, without renumbering the others.").input("list");
+  op.optionalInput("index").indices().about("-1 by default; a negative one has the size added");
+  op.output("value").shaped("the entry's");
 }
 
 }  // namespace sd::ops

@@ -1,26 +1,50 @@
 // Reading the inputs of a list op, which the runtime hands over unchecked.
 #pragma once
 
+#include <utility>
+
+#include "kernels/moving/dense.h"
 #include "ndops/ndarray_list.h"
 #include "ndops/op.h"
 
 namespace sd::ops::lists {
 
-/// Throws unless the input is an array whose elements can be reached.
-const NDArray& arrayInput(const Context& block, int position);
+inline const NDArray& arrayInput(const Context& block, int position) {
+  const NDArray& array = block.input(position);
+  require(array.hasValidMemory(),
+          "the memory of input {} is null, misaligned, closed or too small for its shape",
+          position);
+  return array;
+}
 
-/// Throws unless `index` has 32 bits.
-int listIndex(LongType index);
+inline int listIndex(LongType index) {
+  require(std::in_range<int>(index), "a list's index must fit in 32 bits, got {}", index);
+  return static_cast<int>(index);
+}
 
 /// The index in a scalar input.
-int indexInput(const Context& block, int position);
+inline int indexInput(const Context& block, int position) {
+  const NDArray& index = arrayInput(block, position);
+  require(index.shape().isScalarLike() && !index.isS(),
+          "index must be a number, got {} of shape {}", index.dataType(), index.dims());
+  return listIndex(index.e<LongType>(0));
+}
 
-bool isVector(const NDArray& array);
+inline bool isVector(const NDArray& array) {
+  return array.rankOf() == 1 || array.isVector();
+}
 
 /// The integers in a vector input.
-PoolVector<LongType> vectorInput(const Context& block, int position, std::string_view name);
+inline PoolVector<LongType> vectorInput(const Context& block, int position, std::string_view name) {
+  const NDArray& array = arrayInput(block, position);
+  require(isVector(array) && !array.isS(), "{} must be a vector of numbers, got {} of shape {}",
+          name, array.dataType(), array.dims());
+  return kernels::readIntegers(array);
+}
 
 /// An int32 scalar on the heap, for setupResult.
-NDArray* newScalar(int value);
+inline NDArray* newScalar(int value) {
+  return new NDArray(NDArray::scalar(value));
+}
 
 }  // namespace sd::ops::lists

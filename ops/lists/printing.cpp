@@ -59,6 +59,10 @@ void allowPrinting(OpDescriptor* op) {
   op->setAllowedInputTypes(1, {ALL_STRINGS})->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL});
 }
 
+void describePrinting(OpDescription& op, const char* summary) {
+  op.summary(summary).input("x").optionalInput("message").output("y").shaped("[]").typed("int32");
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(print_variable, 1, 1, true, 0, 0) {
@@ -87,8 +91,8 @@ DECLARE_TYPES(print_variable) {
 }
 
 DESCRIBE_OP(print_variable) {
-  op.summary("Prints the message, if there is one, and the values of x to standard output.");
-  op.input("x").optionalInput("message").output("y").boolArg("print_device_buffer", false);
+  describePrinting(op, "Prints the message, if any, and the values of x to standard output.");
+  op.boolArg("print_device_buffer", false).about("has no effect");
 }
 
 CUSTOM_OP_IMPL(print_affinity, 1, 1, true, 0, 0) {
@@ -112,8 +116,7 @@ DECLARE_TYPES(print_affinity) {
 }
 
 DESCRIBE_OP(print_affinity) {
-  op.summary("Prints where the elements of x lie to standard output. The message is ignored.");
-  op.input("x").optionalInput("message").output("y");
+  describePrinting(op, "Prints the address of x to standard output. The message is ignored.");
 }
 
 }  // namespace sd::ops

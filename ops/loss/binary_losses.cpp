@@ -16,7 +16,8 @@ struct HingeLoss final : ElementwiseLoss {
 struct BinaryLogLoss final : ElementwiseLoss {
   static constexpr LossTraits kTraits = {
       .summary = "The weighted binary cross-entropy of predicted probabilities.",
-      .floatArg = "epsilon"};
+      .floatArg = "epsilon",
+      .argMeaning = "added inside the logarithms"};
 
   explicit BinaryLogLoss(Context& block)
       : ElementwiseLoss(block, formula::binaryLogLoss, formula::binaryLogLossGradient,
@@ -26,7 +27,8 @@ struct BinaryLogLoss final : ElementwiseLoss {
 struct SigmoidEntropyLoss final : ElementwiseLoss {
   static constexpr LossTraits kTraits = {
       .summary = "The weighted binary cross-entropy of predicted logits.",
-      .floatArg = "label_smoothing"};
+      .floatArg = "label_smoothing",
+      .argMeaning = "how far the labels move toward 1/2"};
 
   explicit SigmoidEntropyLoss(Context& block)
       : ElementwiseLoss(block, formula::sigmoidEntropyLoss, formula::sigmoidEntropyLossGradient,

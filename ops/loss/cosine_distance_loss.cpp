@@ -9,6 +9,7 @@ class CosineLoss final : public WeightedLoss {
  public:
   static constexpr LossTraits kTraits = {
       .summary = "The weighted loss 1 - prediction . label, for unit vectors along the axis.",
+      .lossShape = "[], or with reduction 0 that of predictions with 1 on the axis",
       .intArg = "axis"};
 
   explicit CosineLoss(Context& block)

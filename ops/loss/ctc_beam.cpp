@@ -64,7 +64,7 @@ CUSTOM_OP_IMPL(ctc_beam, 2, 3, false, 0, -2) {
   const kernels::DenseOutput scores(block.output(1), DOUBLE);
   const kernels::DenseOutput lengths(block.output(2), INT64);
   sequences.array().nullify();
-  scores.array().assign(kNoMass);
+  scores.array().assign(kLogZero);
   lengths.array().nullify();
 
   const auto decode = [&](LongType b) {
@@ -104,11 +104,14 @@ DECLARE_TYPES(ctc_beam) {
 }
 
 DESCRIBE_OP(ctc_beam) {
-  op.summary("The likeliest label sequences of CTC frames, by a beam search at most 65536 wide.");
-  op.input("log_probs").input("sequence_lengths");
-  op.output("sequences").output("log_probabilities").output("lengths");
-  op.intArg("blank_index", -1).intArg("beam_width", kUsualBeamWidth).intArg("num_best", 1);
-  op.boolArg("normalize_logits", false);
+  op.summary("The likeliest label sequences of CTC frames, by a beam search.");
+  op.input("log_probs").shaped("[N, T, C]").input("sequence_lengths").indices().shaped("[N]");
+  op.output("sequences").shaped("[N, num_best, T]").typed("like sequence_lengths");
+  op.output("log_probabilities").shaped("[N, num_best]");
+  op.output("lengths").shaped("[N, num_best]").typed("like sequence_lengths");
+  op.intArg("blank_index", -1).about("out of range, it means the last class");
+  op.intArg("beam_width", kUsualBeamWidth).about("at most 65536").intArg("num_best", 1);
+  op.boolArg("normalize_logits", false).about("applies log_softmax to log_probs first");
 }
 
 }  // namespace sd::ops

@@ -4,7 +4,7 @@
 
 #include "formulas/exp_log.h"
 #include "formulas/losses.h"
-#include "ops/loss/log_mass.h"
+#include "ops/loss/log_add_exp.h"
 
 namespace sd::ops {
 namespace {
@@ -26,8 +26,8 @@ CtcLattice::CtcLattice(const NDArray& frames, std::span<const LongType> labels, 
       classes_(2 * labels.size() + 1, blank),
       states_(std::ssize(classes_)),
       width_(divideRoundingUp(states_, kStatesPerVector) * kStatesPerVector),
-      jumpCosts_(width_ + kMargin, kNoMass),
-      emissions_(width_, kNoMass),
+      jumpCosts_(width_ + kMargin, kLogZero),
+      emissions_(width_, kLogZero),
       transition_(formula::ctcTransition, DOUBLE) {
   for (std::size_t k = 0; k < labels.size(); ++k) {
     classes_[2 * k + 1] = labels[k];
@@ -36,7 +36,7 @@ CtcLattice::CtcLattice(const NDArray& frames, std::span<const LongType> labels, 
 }
 
 PoolVector<double> CtcLattice::unreachedRows(LongType count) const {
-  return PoolVector<double>(checkedProduct(count, width_ + 2 * kMargin), kNoMass);
+  return PoolVector<double>(checkedProduct(count, width_ + 2 * kMargin), kLogZero);
 }
 
 double* CtcLattice::row(PoolVector<double>& rows, LongType index) const {
@@ -71,7 +71,7 @@ double CtcLattice::runForward(PoolVector<double>& rows) {
   }
 
   const double* last = row(rows, frames) + states_ - 1;
-  return addMasses(last[0], last[-1]);
+  return logAddExp(last[0], last[-1]);
 }
 
 double CtcLattice::logLikelihood() {
@@ -100,7 +100,7 @@ void CtcLattice::addPosteriors(double factor, const NDArray& gradient) {
     // Both directions have counted this frame's emission.
     double* shares = row(forward, t + 1);
     for (LongType s = 0; s < states_; ++s) {
-      if (emissions_[s] != kNoMass) shares[s] += onward[s] - emissions_[s] - total;
+      if (emissions_[s] != kLogZero) shares[s] += onward[s] - emissions_[s] - total;
     }
     std::byte* inPlace = bytesOf(shares);
     exponential.run(&inPlace, 0, &inPlace, width_);

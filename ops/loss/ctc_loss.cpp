@@ -110,8 +110,9 @@ void allowCtcTypes(OpDescriptor* op) {
 }
 
 OpDescription& describeCtcCall(OpDescription& op) {
-  op.input("labels").input("log_probs").input("label_lengths").input("input_lengths");
-  return op.intArg("blank_index");
+  op.input("labels").indices().shaped("[N, L]").input("log_probs").shaped("[N, T, C]");
+  op.input("label_lengths").indices().shaped("[N]").input("input_lengths").indices().shaped("[N]");
+  return op.intArg("blank_index").about("a negative one means the last class");
 }
 
 }  // namespace
@@ -134,7 +135,7 @@ DESCRIBE_OP(ctc_loss) {
   op.summary(
       "The connectionist temporal classification loss of each example; infinite if its frames are "
       "too few for its labels.");
-  describeCtcCall(op).output("loss").gradient("ctc_loss_bp");
+  describeCtcCall(op).output("loss").shaped("[N]").typed("like log_probs").gradient("ctc_loss_bp");
 }
 
 CUSTOM_OP_IMPL(ctc_loss_grad, 4, 1, false, 0, 1) {
@@ -152,7 +153,7 @@ DECLARE_TYPES(ctc_loss_grad) {
 
 DESCRIBE_OP(ctc_loss_grad) {
   op.summary("The gradient of the summed ctc_loss by the logits whose log_softmax is log_probs.");
-  describeCtcCall(op).output("grad_logits");
+  describeCtcCall(op).output("grad_logits").shaped("like log_probs");
 }
 
 CUSTOM_OP_IMPL(ctc_loss_bp, 5, 1, false, 0, 1) {

@@ -1,6 +1,5 @@
 #include "formulas/arithmetic.h"
 #include "kernels/reducing/units.h"
-#include "ndops/op.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
@@ -27,7 +26,7 @@ DECLARE_TYPES(l2_loss) {
 }
 
 DESCRIBE_OP(l2_loss) {
-  op.summary("Half the sum of the squares.").input("x").output("loss");
+  op.summary("Half the sum of the squares.").input("x").output("loss").shaped("[]");
   op.gradient("l2_loss_bp").tensorflow("L2Loss");
 }
 
@@ -42,7 +41,7 @@ DECLARE_TYPES(l2_loss_bp) {
 }
 
 DESCRIBE_OP(l2_loss_bp) {
-  op.summary("The gradient of l2_loss.").input("x").input("grad").output("grad_x");
+  describeMapGradient(op, "The gradient of l2_loss.");
 }
 
 }  // namespace sd::ops

@@ -11,7 +11,8 @@ namespace {
 class PairwiseLoss final : public WeightedLoss {
  public:
   static constexpr LossTraits kTraits = {
-      .summary = "Twice the mean squared difference between two errors of an example, weighted."};
+      .summary = "Twice the mean squared difference between two errors of an example, weighted.",
+      .lossShape = "[], or with reduction 0 [N, 1, ..., 1]"};
 
   explicit PairwiseLoss(Context& block)
       : WeightedLoss(block, layoutOf(block)), example_(exampleAxes(predictions_)) {}

@@ -8,7 +8,7 @@ PrefixSearch::PrefixSearch(LongType classes, LongType blank, LongType beamWidth)
     : blank_(blank),
       beamWidth_(beamWidth),
       nodes_(1, Node{.rank = 0}),
-      beam_(1, Prefix{0, kNone, 0, kNoMass, 0}),
+      beam_(1, Prefix{0, kNone, 0, kLogZero, 0}),
       isMerged_(classes) {
   // Short searches would otherwise spend much of their time growing these.
   constexpr LongType kUsualSize = 32;
@@ -32,16 +32,16 @@ void PrefixSearch::advance(const double* frame) {
 
 void PrefixSearch::offerUnchanged(const Prefix& prefix, const double* frame) {
   const Node& node = nodes_[prefix.node];
-  double endingInLabel = kNoMass;
+  double endingInLabel = kLogZero;
   if (node.parent != kNone) {
     const LongType parent = nodes_[node.parent].rank;
-    const double arriving = parent != kNone ? massBefore(beam_[parent], node.label) : kNoMass;
-    endingInLabel = addMasses(prefix.endingInLabel, arriving) + frame[node.label];
+    const double arriving = parent != kNone ? massBefore(beam_[parent], node.label) : kLogZero;
+    endingInLabel = logAddExp(prefix.endingInLabel, arriving) + frame[node.label];
   }
 
   const double endingInBlank = prefix.mass + frame[blank_];
   offer(
-      {prefix.node, kNone, endingInBlank, endingInLabel, addMasses(endingInBlank, endingInLabel)});
+      {prefix.node, kNone, endingInBlank, endingInLabel, logAddExp(endingInBlank, endingInLabel)});
 }
 
 void PrefixSearch::offerExtensions(const Prefix& prefix, const double* frame) {
@@ -53,7 +53,7 @@ void PrefixSearch::offerExtensions(const Prefix& prefix, const double* frame) {
   for (LongType label = 0; label < std::ssize(isMerged_); ++label) {
     const double mass = massBefore(prefix, label) + frame[label];
     if (wouldKeep(mass) && label != blank_ && isMerged_[label] == 0) {
-      offer({prefix.node, label, kNoMass, mass, mass});
+      offer({prefix.node, label, kLogZero, mass, mass});
     }
   }
 }

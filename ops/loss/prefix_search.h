@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ndops/op.h"
-#include "ops/loss/log_mass.h"
+#include "ops/loss/log_add_exp.h"
 
 namespace sd::ops {
 

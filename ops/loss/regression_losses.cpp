@@ -30,8 +30,9 @@ struct HuberLoss final : ElementwiseLoss {
 
 struct PoissonLoss final : ElementwiseLoss {
   static constexpr LossTraits kTraits = {
-      .summary = "The weighted Poisson loss of predicted log rates; full adds Stirling's term.",
+      .summary = "The weighted Poisson loss of predicted log rates.",
       .optionalFlag = "full",
+      .argMeaning = "other than 0, it adds Stirling's term",
       .allowsInplace = true};
 
   explicit PoissonLoss(Context& block)

@@ -9,7 +9,9 @@ class SoftmaxEntropyLoss final : public WeightedLoss {
  public:
   static constexpr LossTraits kTraits = {
       .summary = "The weighted cross-entropy of predicted logits, with the classes last.",
+      .lossShape = "[], or with reduction 0 predictions without the classes; [N, 1] for a matrix",
       .floatArg = "label_smoothing",
+      .argMeaning = "how far the labels move toward a uniform distribution",
       .takesIntegerLabels = true};
 
   explicit SoftmaxEntropyLoss(Context& block)

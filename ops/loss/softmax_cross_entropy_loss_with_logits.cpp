@@ -1,6 +1,4 @@
-#include "kernels/elementwise/map.h"
 #include "kernels/layers/softmax.h"
-#include "ndops/op.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 
@@ -54,8 +52,8 @@ DECLARE_TYPES(softmax_cross_entropy_loss_with_logits) {
 
 DESCRIBE_OP(softmax_cross_entropy_loss_with_logits) {
   op.summary("-sum(labels * log_softmax(logits)) along the axis of the classes.");
-  op.input("logits").input("labels").output("loss").intArg("axis", -1);
-  op.gradient("softmax_cross_entropy_loss_with_logits_bp");
+  op.input("logits").input("labels").output("loss").shaped("logits without the axis");
+  op.intArg("axis", -1).gradient("softmax_cross_entropy_loss_with_logits_bp");
   op.tensorflow("SoftmaxCrossEntropyWithLogits");
 }
 

@@ -81,6 +81,10 @@ void allowSparseLabels(OpDescriptor* op) {
   op->setAllowedOutputTypes({ALL_FLOATS});
 }
 
+OpDescription& describeSparseLabels(OpDescription& op) {
+  return op.input("labels").indices().shaped("logits without the last axis").input("logits");
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(sparse_softmax_cross_entropy_loss_with_logits, 2, 1, false, 0, 0) {
@@ -98,7 +102,7 @@ DECLARE_TYPES(sparse_softmax_cross_entropy_loss_with_logits) {
 
 DESCRIBE_OP(sparse_softmax_cross_entropy_loss_with_logits) {
   op.summary("-log_softmax(logits)[label] for each example, with the classes on the last axis.");
-  op.input("labels").input("logits").output("loss");
+  describeSparseLabels(op).output("loss").shaped("like labels").typed("like logits");
   op.gradient("sparse_softmax_cross_entropy_loss_with_logits_bp");
   op.tensorflow("SparseSoftmaxCrossEntropyWithLogits");
 }
@@ -118,7 +122,7 @@ DECLARE_TYPES(sparse_softmax_cross_entropy_loss_with_logits_grad) {
 
 DESCRIBE_OP(sparse_softmax_cross_entropy_loss_with_logits_grad) {
   op.summary("The gradient of the sum of sparse_softmax_cross_entropy_loss_with_logits.");
-  op.input("labels").input("logits").output("grad_logits");
+  describeSparseLabels(op).output("grad_logits");
 }
 
 CUSTOM_OP_IMPL(sparse_softmax_cross_entropy_loss_with_logits_bp, 3, 1, false, 0, 0) {
@@ -137,7 +141,7 @@ DECLARE_TYPES(sparse_softmax_cross_entropy_loss_with_logits_bp) {
 
 DESCRIBE_OP(sparse_softmax_cross_entropy_loss_with_logits_bp) {
   op.summary("The gradient of sparse_softmax_cross_entropy_loss_with_logits.");
-  op.input("labels").input("logits").input("grad").output("grad_logits");
+  describeSparseLabels(op).input("grad").output("grad_logits");
 }
 
 }  // namespace sd::ops

@@ -1,6 +1,5 @@
 // Distributions with an array of parameters, each of which is sampled.
 #include "kernels/random/distributions.h"
-#include "ndops/op.h"
 #include "ops/random/sampling.h"
 
 namespace sd::ops {
@@ -50,11 +49,11 @@ DECLARE_TYPES(random_gamma) {
 }
 
 DESCRIBE_OP(random_gamma) {
-  op.summary(
-      "Samples of gamma distributions with mean alpha / beta. The result's dimensions are `shape` "
-      "followed by those of alpha and beta, broadcast.");
-  op.input("shape").input("alpha").optionalInput("beta").output("samples");
-  op.intArg("seed", 0).optionalDtypeArg("dtype").tensorflow("RandomGamma");
+  op.summary("Samples of gamma distributions with mean alpha / beta.");
+  op.input("shape").indices().input("alpha").optionalInput("beta");
+  op.output("samples").shaped("shape, followed by that of alpha and beta, broadcast");
+  describeSeed(op.typed("by dtype, or like alpha"));
+  op.optionalDtypeArg("dtype").tensorflow("RandomGamma");
 }
 
 CUSTOM_OP_IMPL(random_poisson, 2, 1, false, 0, 0) {
@@ -72,11 +71,10 @@ DECLARE_TYPES(random_poisson) {
 }
 
 DESCRIBE_OP(random_poisson) {
-  op.summary(
-      "Samples of Poisson distributions. The result's dimensions are `shape` followed by those of "
-      "`rate`.");
-  op.input("shape").input("rate").output("samples").intArg("seed", 0).optionalDtypeArg("dtype");
-  op.tensorflow("RandomPoisson").tensorflow("RandomPoissonV2");
+  op.summary("Samples of Poisson distributions.").input("shape").indices().input("rate");
+  op.output("samples").shaped("shape, followed by that of rate").typed("by dtype, or like rate");
+  describeSeed(op);
+  op.optionalDtypeArg("dtype").tensorflow("RandomPoisson").tensorflow("RandomPoissonV2");
 }
 
 }  // namespace sd::ops

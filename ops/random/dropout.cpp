@@ -2,7 +2,6 @@
 #include "formulas/distributions.h"
 #include "kernels/random/distributions.h"
 #include "kernels/random/draws.h"
-#include "ndops/op.h"
 #include "ops/random/sampling.h"
 
 namespace sd::ops {
@@ -74,13 +73,15 @@ DECLARE_TYPES(dropout) {
 }
 
 DESCRIBE_OP(dropout) {
-  op.summary(
-      "Keeps each element with keep_probability, divided by it, and zeroes the others. The mask "
-      "has noise_shape and is broadcast. A seed fixes it; without one, each call draws another.");
-  op.input("x").optionalInput("noise_shape").output("y");
-  op.floatArg("keep_probability").optionalIntArg("seed").gradient("dropout_bp");
+  op.summary("Keeps each element with keep_probability, divided by it, and zeroes the others.");
+  op.input("x")
+      .optionalInput("noise_shape")
+      .indices()
+      .about("that of the mask, which is broadcast");
+  op.output("y").floatArg("keep_probability").gradient("dropout_bp");
+  op.optionalIntArg("seed").about("fixes the mask; without it, each call draws another");
 
-  // Only a lone call needs 0 to be a seed, for a later call of dropout_bp to find the mask.
+  // Outside a graph 0 is a seed like any other, with which dropout_bp finds the same mask.
   op.zeroIsNoSeedInGraphs();
 }
 
@@ -95,7 +96,7 @@ DECLARE_TYPES(dropout_bp) {
 DESCRIBE_OP(dropout_bp) {
   op.summary(
       "The gradient of dropout. Outside a graph, give both ops one seed, or their masks differ.");
-  op.input("x").input("grad").optionalInput("noise_shape").output("grad_x");
+  op.input("x").input("grad").optionalInput("noise_shape").indices().output("grad_x");
   op.floatArg("keep_probability").optionalIntArg("seed");
 }
 
@@ -113,8 +114,13 @@ DECLARE_TYPES(alpha_dropout_bp) {
 DESCRIBE_OP(alpha_dropout_bp) {
   op.summary(
       "The gradient of alpha dropout, which gives alpha * x + alpha1 where x is kept and "
-      "alpha * beta + alpha1 elsewhere. noise_shape is ignored.");
-  op.input("x").input("grad").optionalInput("noise_shape").output("grad_x");
+      "alpha * beta + alpha1 elsewhere.");
+  op.input("x")
+      .input("grad")
+      .optionalInput("noise_shape")
+      .indices()
+      .about("ignored")
+      .output("grad_x");
   op.floatArg("keep_probability").floatArg("alpha").floatArg("alpha1").floatArg("beta");
   op.intArg("seed");
 }

@@ -1,74 +1,46 @@
 // Distributions whose parameters are float arguments.
 #include "kernels/random/distributions.h"
-#include "ndops/op.h"
 #include "ops/random/sampling.h"
 
 namespace sd::ops {
 namespace {
 
-void allowFloatSamples(OpDescriptor* op) {
-  op->setAllowedInputTypes({ALL_NUMBERS})->setAllowedOutputTypes({ALL_FLOATS});
+OpDescription& describeSampler(OpDescription& op, const char* summary) {
+  op.summary(summary).input("shape").indices();
+  return op.output("samples").shaped("by shape").typed("float32");
 }
 
 }  // namespace
 
-CUSTOM_OP_IMPL(random_normal, 1, 1, true, 2, 0) {
-  const NDArray& out = block.output(0);
-  kernels::fillNormal(takeDraws(block, out.lengthOf()), block.floatArg(0), block.floatArg(1), out);
-  return Status::OK;
+/// FILL gets the remaining arguments as its parameters. The body of the description follows.
+#define SAMPLER_OP_IMPL(NAME, TARGS, FILL, ...)                                                  \
+  CUSTOM_OP_IMPL(NAME, 1, 1, true, TARGS, 0) {                                                   \
+    FILL(takeDraws(block, block.output(0).lengthOf()), __VA_ARGS__, block.output(0));            \
+    return Status::OK;                                                                           \
+  }                                                                                              \
+  DECLARE_SHAPE_FN(NAME) {                                                                       \
+    return block.outputShapes(sampleShape(block, FLOAT32));                                      \
+  }                                                                                              \
+  DECLARE_TYPES(NAME) {                                                                          \
+    getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setAllowedOutputTypes({ALL_FLOATS}); \
+  }                                                                                              \
+  DESCRIBE_OP(NAME)
+
+SAMPLER_OP_IMPL(random_normal, 2, kernels::fillNormal, block.floatArg(0), block.floatArg(1)) {
+  describeSampler(op, "Samples of a normal distribution.");
+  op.floatArg("mean").floatArg("stddev");
 }
 
 DECLARE_SYN(randomnormal, random_normal);
 
-DECLARE_SHAPE_FN(random_normal) {
-  return block.outputShapes(sampleShape(block, FLOAT32));
+SAMPLER_OP_IMPL(random_bernoulli, 1, kernels::fillBernoulli, block.floatArg(0)) {
+  describeSampler(op, "Samples that are 1 with the given probability, and otherwise 0.");
+  op.floatArg("probability");
 }
 
-DECLARE_TYPES(random_normal) {
-  allowFloatSamples(getOpDescriptor());
-}
-
-DESCRIBE_OP(random_normal) {
-  op.summary("Samples of a normal distribution.");
-  op.input("shape").output("samples").floatArg("mean").floatArg("stddev");
-}
-
-CUSTOM_OP_IMPL(random_bernoulli, 1, 1, true, 1, 0) {
-  const NDArray& out = block.output(0);
-  kernels::fillBernoulli(takeDraws(block, out.lengthOf()), block.floatArg(0), out);
-  return Status::OK;
-}
-
-DECLARE_SHAPE_FN(random_bernoulli) {
-  return block.outputShapes(sampleShape(block, FLOAT32));
-}
-
-DECLARE_TYPES(random_bernoulli) {
-  allowFloatSamples(getOpDescriptor());
-}
-
-DESCRIBE_OP(random_bernoulli) {
-  op.summary("Samples that are 1 with the given probability, and otherwise 0.");
-  op.input("shape").output("samples").floatArg("probability");
-}
-
-CUSTOM_OP_IMPL(random_exponential, 1, 1, true, 1, 0) {
-  const NDArray& out = block.output(0);
-  kernels::fillExponential(takeDraws(block, out.lengthOf()), block.floatArg(0), out);
-  return Status::OK;
-}
-
-DECLARE_SHAPE_FN(random_exponential) {
-  return block.outputShapes(sampleShape(block, FLOAT32));
-}
-
-DECLARE_TYPES(random_exponential) {
-  allowFloatSamples(getOpDescriptor());
-}
-
-DESCRIBE_OP(random_exponential) {
-  op.summary("Samples of an exponential distribution, whose mean is 1 / rate.");
-  op.input("shape").output("samples").floatArg("rate");
+SAMPLER_OP_IMPL(random_exponential, 1, kernels::fillExponential, block.floatArg(0)) {
+  describeSampler(op, "Samples of an exponential distribution, whose mean is 1 / rate.");
+  op.floatArg("rate");
 }
 
 }  // namespace sd::ops

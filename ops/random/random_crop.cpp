@@ -1,6 +1,6 @@
 #include "kernels/moving/copy.h"
 #include "kernels/random/substream.h"
-#include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/random/sampling.h"
 
 namespace sd::ops {
@@ -36,12 +36,12 @@ DECLARE_SHAPE_FN(random_crop) {
 }
 
 DECLARE_TYPES(random_crop) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(random_crop) {
   op.summary("A block of the given size, at a uniformly random offset along each axis.");
-  op.input("x").input("size").output("y").intArg("seed", 0);
+  describeSeed(op.input("x").input("size").indices().output("y").shaped("by size"));
 }
 
 }  // namespace sd::ops

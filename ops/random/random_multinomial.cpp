@@ -1,5 +1,4 @@
 #include "kernels/random/distributions.h"
-#include "ndops/op.h"
 #include "ops/random/sampling.h"
 
 namespace sd::ops {
@@ -56,11 +55,10 @@ DECLARE_TYPES(random_multinomial) {
 }
 
 DESCRIBE_OP(random_multinomial) {
-  op.summary(
-      "Draws num_samples class indices for each batch item of a matrix of unnormalised "
-      "log-probabilities. With batch_axis 0, each row is an item.");
-  op.input("logits").input("num_samples").output("classes");
-  op.intArg("batch_axis", 1).intArg("dtype", INT64);
+  op.summary("Draws class indices for each item of a matrix of unnormalised log-probabilities.");
+  op.input("logits").input("num_samples").indices();
+  op.output("classes").shaped("logits, with num_samples in place of the classes").typed("by dtype");
+  op.intArg("batch_axis", 1).about("0 if each row is an item").intArg("dtype", INT64).dtypeCode();
 }
 
 }  // namespace sd::ops

@@ -4,19 +4,18 @@
 
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/random/sampling.h"
 
 namespace sd::ops {
 namespace {
 
-/// libnd4j folds a draw into the values of a signed type.
+/// libnd4j reduces a draw to the range of a signed type, whose largest value is `largest`.
 std::uint64_t folded(std::uint64_t draw, std::uint64_t largest) {
   return draw == largest ? draw : draw % largest;
 }
 
-/// Fisher and Yates's shuffle, with the draws of libnd4j. It takes 32-bit ones to move rows in
-/// place.
+/// The Fisher-Yates shuffle with libnd4j's draws, which are `narrow` (32 bits) for rows in place.
 template <class T>
 void shuffleItems(const graph::RandomGenerator& generator, bool narrow, T* items, LongType count) {
   for (LongType i = count - 1; i > 0; --i) {
@@ -66,10 +65,7 @@ OP_IMPL(random_shuffle, 1, 1, true) {
 }
 
 DECLARE_TYPES(random_shuffle) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})
-      ->setSameMode(true)
-      ->setAliasSafe(false);
+  allowArithmeticTypes(getOpDescriptor()->setAliasSafe(false));
 }
 
 DESCRIBE_OP(random_shuffle) {

@@ -1,7 +1,6 @@
 #include <limits>
 
 #include "kernels/random/distributions.h"
-#include "ndops/op.h"
 #include "ops/random/sampling.h"
 
 namespace sd::ops {
@@ -70,12 +69,11 @@ DECLARE_TYPES(randomuniform) {
 }
 
 DESCRIBE_OP(randomuniform) {
-  op.summary(
-      "Uniform samples in [min, max), by default from 0 to the largest value of the dtype. A seed "
-      "other than 0 replaces the call's generator.");
-  op.input("shape").optionalInput("min_input").optionalInput("max_input").output("samples");
-  op.optionalFloatArg("min").optionalFloatArg("max").intArg("dtype", FLOAT32).intArg("seed", 0);
-  op.tensorflow("RandomUniform").tensorflow("RandomUniformInt");
+  op.summary("Uniform samples in [min, max), by default from 0 to the largest value of the dtype.");
+  op.input("shape").indices().optionalInput("min_input").optionalInput("max_input");
+  op.output("samples").shaped("by shape").typed("by dtype");
+  op.optionalFloatArg("min").optionalFloatArg("max").intArg("dtype", FLOAT32).dtypeCode();
+  describeSeed(op.tensorflow("RandomUniform").tensorflow("RandomUniformInt"));
 }
 
 }  // namespace sd::ops

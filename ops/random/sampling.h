@@ -38,4 +38,8 @@ inline graph::RandomGenerator takeSeededDraws(Context& block, LongType count) {
                    : takeDraws(block, count);
 }
 
+inline void describeSeed(OpDescription& op) {
+  op.intArg("seed", 0).about("other than 0, it fixes the draws");
+}
+
 }  // namespace sd::ops

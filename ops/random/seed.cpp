@@ -19,7 +19,8 @@ DECLARE_TYPES(get_seed) {
 }
 
 DESCRIBE_OP(get_seed) {
-  op.summary("The root state of the call's random generator.").output("seed");
+  op.summary("The root state of the call's random generator.");
+  op.output("seed").shaped("[]").typed("int64");
 }
 
 CUSTOM_OP_IMPL(set_seed, -2, 1, false, 0, -2) {
@@ -47,7 +48,11 @@ DECLARE_TYPES(set_seed) {
 
 DESCRIBE_OP(set_seed) {
   op.summary("Sets the node state of the call's random generator, and keeps its root state.");
-  op.optionalInput("seed_input").output("zero").optionalIntArg("seed");
+  op.optionalInput("seed_input")
+      .output("zero")
+      .shaped("[]")
+      .typed("float32")
+      .optionalIntArg("seed");
 }
 
 }  // namespace sd::ops

@@ -56,19 +56,18 @@ DECLARE_SHAPE_FN(compat_sparse_to_dense) {
 }
 
 DECLARE_TYPES(compat_sparse_to_dense) {
-  getOpDescriptor()
-      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL, ALL_STRINGS})
-      ->setAllowedInputTypes(0, {ALL_INTS})
-      ->setAllowedInputTypes(1, {ALL_INTS})
-      ->setAllowedOutputTypes({ALL_NUMBERS_AND_BOOL, ALL_STRINGS});
+  const TypeSet any = {ALL_NUMBERS_AND_BOOL, ALL_STRINGS};
+  getOpDescriptor()->setAllowedInputTypes(any)->setAllowedOutputTypes(any);
+  getOpDescriptor()->setAllowedInputTypes(0, {ALL_INTS})->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(compat_sparse_to_dense) {
   op.summary(
       "An array of the given shape with each value at its group of coordinates in indices, and "
       "elsewhere default_value, 0 or the empty string. Of values for one place the last wins.");
-  op.input("indices").input("shape").input("values").optionalInput("default_value").output("y");
-  op.tensorflow("SparseToDense");
+  op.input("indices").indices().input("shape").indices().input("values").optionalInput(
+      "default_value");
+  op.output("y").shaped("by shape").typed("like values").tensorflow("SparseToDense");
 }
 
 }  // namespace sd::ops

@@ -80,7 +80,9 @@ DESCRIBE_OP(compat_string_split) {
   op.summary(
       "The pieces between the delimiters of each string, empty ones too. For each piece, indices "
       "has its string's coordinates and then its number in that string.");
-  op.input("strings").input("delimiter").output("indices").output("values");
+  op.input("strings").input("delimiter");
+  op.output("indices").shaped("[pieces * (rank + 1)]").typed("int64");
+  op.output("values").shaped("[pieces]").typed("utf8");
 }
 
 CUSTOM_OP_IMPL(split_string, 2, 1, true, 0, 0) {
@@ -98,7 +100,7 @@ DECLARE_TYPES(split_string) {
 
 DESCRIBE_OP(split_string) {
   op.summary("The pieces between the delimiters of all strings, empty ones too, in one vector.");
-  op.input("strings").input("delimiter").output("values");
+  op.input("strings").input("delimiter").output("values").shaped("[pieces]").typed("utf8");
 }
 
 }  // namespace sd::ops

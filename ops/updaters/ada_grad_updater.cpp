@@ -8,7 +8,8 @@ namespace {
 constexpr Hyperparameter kAdaGrad[] = {learningRateOf(0.1), epsilonOf(1e-6)};
 constexpr Hyperparameter kRmsProp[] = {
     learningRateOf(0.1), {"rms_decay", "rms_decay_input", 0.95}, epsilonOf(1e-8)};
-constexpr Hyperparameter kAdaDelta[] = {{"rho", "rho_input", 0.95}, epsilonOf(1e-6)};
+constexpr Hyperparameter kAdaDelta[] = {{"rho", "rho_input", 0.95, "the decay of both means"},
+                                        epsilonOf(1e-6)};
 
 }  // namespace
 

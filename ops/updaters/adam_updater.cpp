@@ -7,17 +7,17 @@
 namespace sd::ops {
 namespace {
 
-constexpr Hyperparameter kBeta1 = {"beta1", "beta1_input", 0.9};
-constexpr Hyperparameter kBeta2 = {"beta2", "beta2_input", 0.999};
+constexpr Hyperparameter kBeta1 = {"beta1", "beta1_input", 0.9, "the decay of the first moment"};
+constexpr Hyperparameter kBeta2 = {"beta2", "beta2_input", 0.999, "the decay of the second moment"};
 constexpr Hyperparameter kAdam[] = {kUsualLearningRate, kBeta1, kBeta2, epsilonOf(1e-8)};
 constexpr Hyperparameter kAdaBelief[] = {kUsualLearningRate, kBeta1, kBeta2, epsilonOf(1e-14)};
 
-/// What is left of a moving average's weight once its start at zero is taken out.
+/// 1 - decay^t, which makes up for a moving average's start at zero.
 double biasCorrection(const Context& block, double decay) {
   return 1 - std::pow(decay, static_cast<double>(block.intArg(0, 0)) + 1);
 }
 
-/// Epsilon stands in for a step that the corrections have ruined.
+/// Epsilon replaces a step that the bias corrections have made 0, infinite or NaN.
 double usableStep(double step, double lr, double epsilon) {
   if (lr == 0) return 0;
   return step != 0 && std::isfinite(step) ? step : epsilon;
@@ -34,7 +34,7 @@ Status updateLikeAdam(Context& block, const kernels::MapKernel& formula,
 void describeLikeAdam(OpDescription& op, std::initializer_list<UpdaterState> states,
                       Hyperparameters hyperparameters = kAdam) {
   describeUpdater(op, states, hyperparameters);
-  op.intArg("iteration", 0);
+  op.intArg("iteration", 0).about("the steps so far, for the bias correction");
 }
 
 constexpr UpdaterState kFirstMoment = {"m", "new_m"};

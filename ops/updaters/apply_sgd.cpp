@@ -1,7 +1,5 @@
 #include "formulas/updaters.h"
-#include "kernels/elementwise/map.h"
 #include "ops/common/checks.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/updaters/updater.h"
 
 namespace sd::ops {
@@ -28,7 +26,7 @@ DECLARE_TYPES(apply_sgd) {
 DESCRIBE_OP(apply_sgd) {
   op.summary("One step of gradient descent: params - lr * gradients.");
   op.input("params").input("gradients").optionalInput("lr_input").output("new_params");
-  op.floatArg("lr", kUsualLearningRate.defaultValue);
+  op.floatArg("lr", kUsualLearningRate.defaultValue).about(kUsualLearningRate.meaning);
 }
 
 }  // namespace sd::ops

@@ -17,8 +17,8 @@ UpdaterCall::UpdaterCall(Context& block, const kernels::MapKernel& formula,
                          Hyperparameters hyperparameters)
     : block_(block), formula_(formula) {
   const int arrays = formula.signature.inputs;
-  for (int k = 0; k < arrays; ++k) isIdle_ = isIdle_ || block.input(k).isEmpty();
-  if (isIdle_) return;
+  for (int k = 0; k < arrays; ++k) isEmpty_ |= block.input(k).isEmpty();
+  if (isEmpty_) return;
 
   for (int k = 1; k < arrays; ++k) {
     requireArrayLike("each state", block.input(k), "the gradient", block.input(0));
@@ -47,7 +47,7 @@ void UpdaterCall::readHyperparameters(Hyperparameters hyperparameters) {
 }
 
 Status UpdaterCall::run(kernels::Constants constants) const {
-  if (isIdle_) return Status::OK;
+  if (isEmpty_) return Status::OK;
 
   const int arrays = formula_.signature.inputs;
   Operands::Entry inputs[kMaxOperands];
@@ -64,8 +64,8 @@ void describeUpdater(OpDescription& op, std::initializer_list<UpdaterState> stat
                      Hyperparameters hyperparameters) {
   op.input("gradient").output("update");
   for (const auto [input, output] : states) op.input(input).output(output);
-  for (const auto& [argument, input, defaultValue] : hyperparameters) {
-    op.floatArg(argument, defaultValue).optionalInput(input);
+  for (const auto& [argument, input, defaultValue, meaning] : hyperparameters) {
+    op.floatArg(argument, defaultValue).about(meaning).optionalInput(input);
   }
 }
 

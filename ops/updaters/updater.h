@@ -7,7 +7,6 @@
 #include <span>
 
 #include "kernels/elementwise/map.h"
-#include "ndops/op.h"
 #include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
@@ -17,16 +16,17 @@ struct Hyperparameter {
   const char* argument;
   const char* input;
   double defaultValue;
+  const char* meaning = nullptr;
 };
 
 using Hyperparameters = std::span<const Hyperparameter>;
 
 constexpr Hyperparameter learningRateOf(double defaultValue) {
-  return {"lr", "lr_input", defaultValue};
+  return {"lr", "lr_input", defaultValue, "the learning rate"};
 }
 
 constexpr Hyperparameter epsilonOf(double defaultValue) {
-  return {"epsilon", "epsilon_input", defaultValue};
+  return {"epsilon", "epsilon_input", defaultValue, "keeps the divisor above 0"};
 }
 
 inline constexpr Hyperparameter kUsualLearningRate = learningRateOf(1e-3);
@@ -57,7 +57,7 @@ class UpdaterCall {
 
   Context& block_;
   const kernels::MapKernel& formula_;
-  bool isIdle_ = false;
+  bool isEmpty_ = false;
   std::array<double, kMostHyperparameters> values_ = {};
 };
 

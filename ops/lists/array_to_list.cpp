@@ -36,6 +36,10 @@ const NDArray& arrayToCut(const Context& block, int position) {
   return array;
 }
 
+OpDescription& describeNewList(OpDescription& op) {
+  return op.optionalOutput("new_list").shaped("a list, unless one was given").typed("like array");
+}
+
 }  // namespace
 
 LIST_OP_IMPL(unstack_list, 1, 1, 0, 0) {
@@ -55,7 +59,7 @@ LIST_OP_IMPL(unstack_list, 1, 1, 0, 0) {
 
 DESCRIBE_OP(unstack_list) {
   op.summary("Writes slice k of array along the axis to entry k of the list, or of a new one.");
-  op.optionalInput("list").input("array").optionalOutput("new_list").intArg("axis");
+  describeNewList(op.optionalInput("list").input("array")).intArg("axis");
 }
 
 LIST_OP_IMPL(scatter_list, 1, 1, 0, -2) {
@@ -81,7 +85,7 @@ DECLARE_SYN(tensorarrayscatterv3, scatter_list);
 
 DESCRIBE_OP(scatter_list) {
   op.summary("Writes array[k] to entry indices[k] of the list, or of a new one.");
-  op.optionalInput("list").input("indices").input("array").optionalOutput("new_list");
+  describeNewList(op.optionalInput("list").input("indices").indices().input("array"));
   op.tensorflow("TensorArrayScatter").tensorflow("TensorArrayScatterV2");
   op.tensorflow("TensorArrayScatterV3");
 }
@@ -100,10 +104,11 @@ LIST_OP_IMPL(split_list, 2, 1, 0, -2) {
 
   list->setElementShape(Shape(array.dataType(), array.dims().from(1)));
   LongType start = 0;
-  for (int k = 0; k < std::ssize(sizes); start += sizes[k++]) {
+  for (int k = 0; k < std::ssize(sizes); ++k) {
     const NDArray piece =
         sizes[k] == 1 ? views::pick(array, 0, start) : views::slice(array, 0, start, sizes[k]);
     list->store(k, piece.dup());
+    start += sizes[k];
   }
 
   if (list.isNew()) setupResultList(list.release(), block);
@@ -116,7 +121,7 @@ DESCRIBE_OP(split_list) {
   op.summary(
       "Writes the next sizes[k] rows of array to entry k of the list, or of a new one. A piece of "
       "one row loses axis 0.");
-  op.optionalInput("list").input("array").input("sizes").optionalOutput("new_list");
+  describeNewList(op.optionalInput("list").input("array").input("sizes").indices());
   op.tensorflow("TensorArraySplit").tensorflow("TensorArraySplitV2");
   op.tensorflow("TensorArraySplitV3");
 }

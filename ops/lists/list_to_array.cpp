@@ -59,7 +59,8 @@ DECLARE_SYN(TensorArrayConcatV3, stack_list);
 DECLARE_SYN(tensorarrayconcatv3, stack_list);
 
 DESCRIBE_OP(stack_list) {
-  op.summary("All entries, which must have no gap, along a new axis 0.").input("list").output("y");
+  op.summary("All entries, which must have no gap, along a new axis 0.");
+  op.input("list").output("y").shaped("[entries, ...]");
 }
 
 LIST_OP_IMPL(gather_list, 2, 1, 0, -2) {
@@ -80,8 +81,9 @@ DECLARE_SYN(tensorarraygatherv3, gather_list);
 
 DESCRIBE_OP(gather_list) {
   op.summary("The entries at the indices, as many as the list has, along a new axis 0.");
-  op.input("list").input("indices").output("y").tensorflow("TensorArrayGather");
-  op.tensorflow("TensorArrayGatherV2").tensorflow("TensorArrayGatherV3");
+  op.input("list").input("indices").indices().output("y").shaped("[entries, ...]");
+  op.tensorflow("TensorArrayGather").tensorflow("TensorArrayGatherV2");
+  op.tensorflow("TensorArrayGatherV3");
 }
 
 LIST_OP_IMPL(pick_list, 1, 1, 0, -2) {
@@ -103,7 +105,9 @@ LIST_OP_IMPL(pick_list, 1, 1, 0, -2) {
 
 DESCRIBE_OP(pick_list) {
   op.summary("The entries at the indices, along the axis of the latest unstack_list or else 0.");
-  op.input("list").optionalInput("indices").output("y").intArgs("listed_indices");
+  op.input("list").optionalInput("indices").indices();
+  op.output("y").shaped("an entry's, with a new axis");
+  op.intArgs("listed_indices").about("in place of the input");
 }
 
 }  // namespace sd::ops

@@ -1,4 +1,4 @@
-// The ops that steer a graph.
+// Switch, expose, Assert and noop, which compute nothing and only steer a graph.
 #include "arrays/overlap.h"
 #include "ndops/op.h"
 #include "ndops/strings.h"
@@ -78,7 +78,8 @@ DECLARE_TYPES(expose) {
 
 DESCRIBE_OP(expose) {
   op.summary("A copy of each array among the inputs, and each list itself.");
-  op.inputs("x").outputs("y").gradient("expose_bp").tensorflow("Enter").passesListsOn();
+  op.inputs("x").outputs("y").shaped("like x");
+  op.gradient("expose_bp").tensorflow("Enter").passesListsOn();
 }
 
 OP_IMPL(expose_bp, -1, -1, true) {

@@ -6,11 +6,12 @@
 
 namespace sd::ops {
 
-inline constexpr double kNoMass = -std::numeric_limits<double>::infinity();
+inline constexpr double kLogZero = -std::numeric_limits<double>::infinity();
 
-inline double addMasses(double a, double b) {
-  if (a == kNoMass) return b;
-  if (b == kNoMass) return a;
+/// log(exp(a) + exp(b)).
+inline double logAddExp(double a, double b) {
+  if (a == kLogZero) return b;
+  if (b == kLogZero) return a;
   return (a > b ? a : b) + std::log(1 + std::exp(-std::abs(a - b)));
 }
 

@@ -15,7 +15,7 @@ struct ReversedConv2d {
   }
 
   static Dims readShape(const NDArray& shape, const char* name) {
-    requireDims(shape, name, {4});
+    requireDims(name, shape, {4});
     const Dims lengths = kernels::readDims(shape);
     for (const LongType length : lengths) {
       require(length >= 0, "{} cannot hold a negative length, got {}", name, lengths);
@@ -56,7 +56,8 @@ DECLARE_TYPES(conv2d_input_bp) {
 
 DESCRIBE_OP(conv2d_input_bp) {
   op.summary("The gradient of conv2d's x, which has the shape input_shape.");
-  op.input("input_shape").input("w").input("grad").output("grad_x");
+  op.input("input_shape").indices().shaped("[4]").input("w").input("grad");
+  op.output("grad_x").shaped("given by input_shape").typed("like grad");
   describeLayerArguments(op, 2);
 }
 
@@ -76,7 +77,8 @@ DESCRIBE_OP(deconv2d_tf) {
   op.summary(
       "A transposed convolution to output_shape, which may be any shape that conv2d with these "
       "weights and arguments turns into the shape of x.");
-  op.input("output_shape").input("w").input("x").output("y");
+  op.input("output_shape").indices().shaped("[4]").input("w").input("x");
+  op.output("y").shaped("given by output_shape").typed("like x");
   describeLayerArguments(op, 2);
   op.gradient("deconv2d_tf_bp").tensorflow("Conv2DBackpropInput");
 }
@@ -90,8 +92,8 @@ CUSTOM_OP_IMPL(deconv2d_tf_bp, 4, 2, false, 0, 9) {
 
 DECLARE_SHAPE_FN(deconv2d_tf_bp) {
   const ReversedConv2d call(block, "output_shape", "x");
-  requireDims(block.input(3), "grad", call.dims);
-  requireTypeOf(call.values, "x", block.input(3), "grad");
+  requireDims("grad", block.input(3), call.dims);
+  requireTypeLike("grad", block.input(3), "x", call.values);
   return block.outputShapes(block.input(1).shape(), call.values.shape());
 }
 
@@ -101,7 +103,8 @@ DECLARE_TYPES(deconv2d_tf_bp) {
 
 DESCRIBE_OP(deconv2d_tf_bp) {
   op.summary("The gradients of deconv2d_tf.");
-  op.input("output_shape").input("w").input("x").input("grad").output("grad_w").output("grad_x");
+  op.input("output_shape").indices().input("w").input("x").input("grad");
+  op.output("grad_w").output("grad_x");
   describeLayerArguments(op, 2);
 }
 

@@ -52,21 +52,21 @@ void differentiateDepthwise(const kernels::Window& window, const NDArray& x, con
 
   const DataType type = computeType(x.dataType());
   const NDArray repeated = withChannelsRepeated(x, w.sizeAt(0));
-  const kernels::DenseOutput kernelSlopes(inOutputOrder(dw), type);
-  const auto differentiateInto = [&](const NDArray& slopes) {
+  const kernels::DenseOutput dKernels(inOutputOrder(dw), type);
+  const auto differentiateInto = [&](const NDArray& dRepeated) {
     kernels::filterChannelsGradient({kDepthwiseFilter, window}, withAxesJoined(repeated, 1),
-                                    withAxesJoined(inOutputOrder(w), 0), g, slopes,
-                                    withAxesJoined(kernelSlopes.array(), 0));
+                                    withAxesJoined(inOutputOrder(w), 0), g, dRepeated,
+                                    withAxesJoined(dKernels.array(), 0));
   };
 
   if (w.sizeAt(0) == 1) {
     differentiateInto(dx);
   } else {
-    const NDArray slopes = NDArray::uninitialized(Shape(type, repeated.dims()));
-    differentiateInto(withAxesJoined(slopes, 1));
-    kernels::reduce(kernels::Fold::Sum, slopes, AxisSet::of({2}, 6), dx);
+    const NDArray dRepeated = NDArray::uninitialized(Shape(type, repeated.dims()));
+    differentiateInto(withAxesJoined(dRepeated, 1));
+    kernels::reduce(kernels::Fold::Sum, dRepeated, AxisSet::of({2}, 6), dx);
   }
-  kernelSlopes.commit();
+  dKernels.commit();
 }
 
 }  // namespace sd::ops

@@ -15,7 +15,7 @@ struct Dilation {
     const Dims dims = layout.canonical(x.dims(), "x");
     require(w.rankOf() == 3 && w.sizeAt(2) == dims[1], "w must have shape [kH, kW, {}], got {}",
             dims[1], w.dims());
-    requireTypeOf(x, "x", w, "w");
+    requireTypeLike("w", w, "x", x);
 
     const Dims rates = inputCount == 4 ? fourOf(block.input(2), "rates") : fourFrom(block, 1);
     const Dims strides = inputCount == 4 ? fourOf(block.input(3), "strides") : fourFrom(block, 5);
@@ -25,7 +25,7 @@ struct Dilation {
           .kernel = w.sizeAt(k - 1), .stride = strides[k], .dilation = rates[k]};
     }
 
-    // This op follows TensorFlow, where no window starts inside the image or hangs out of it.
+    // As in TensorFlow, the pad is never negative, and without one a window must fit the image.
     const bool isSame = block.intArg(0) == 1;
     filter.window = arguments.over(DimSpan(dims).from(2), isSame ? Padding::Same : Padding::Valid);
     for (kernels::WindowAxis& axis : filter.window.axes) {
@@ -65,8 +65,11 @@ void allowDilationTypes(OpDescriptor* op) {
 }
 
 void describeDilationInputs(OpDescription& op) {
-  op.input("x").input("w").optionalInput("rates").optionalInput("strides");
-  op.intArg("same_mode", 0).intArgs("rates_and_strides");
+  op.input("x").shaped("[N, H, W, C]").input("w").shaped("[kH, kW, C]");
+  op.optionalInput("rates").indices().about("four, in the order of the axes of x");
+  op.optionalInput("strides").indices().about("four, in the order of the axes of x");
+  op.intArg("same_mode", 0).about("1 for SAME padding, 0 for none");
+  op.intArgs("rates_and_strides").about("all eight, unless they are inputs");
 }
 
 }  // namespace
@@ -89,12 +92,9 @@ DECLARE_TYPES(dilation2d) {
 }
 
 DESCRIBE_OP(dilation2d) {
-  op.summary(
-      "Grey-scale dilation of NHWC images: the maximum of x + w over each window, for w of shape "
-      "[kH, kW, C]. The rates and the strides are four integers each, in NHWC order, given as "
-      "inputs or as arguments.");
+  op.summary("Grey-scale dilation: the maximum of x + w over each window.");
   describeDilationInputs(op);
-  op.output("y").gradient("dilation2d_bp").tensorflow("Dilation2D");
+  op.output("y").shaped("[N, oH, oW, C]").gradient("dilation2d_bp").tensorflow("Dilation2D");
 }
 
 CUSTOM_OP_IMPL(dilation2d_bp, 3, 2, false, 0, 1) {
@@ -109,8 +109,8 @@ CUSTOM_OP_IMPL(dilation2d_bp, 3, 2, false, 0, 1) {
 DECLARE_SHAPE_FN(dilation2d_bp) {
   const Dilation call(block, block.width() - 1);
   const NDArray& g = block.input(block.width() - 1);
-  requireDims(g, "grad", call.outputDims);
-  requireTypeOf(call.x, "x", g, "grad");
+  requireDims("grad", g, call.outputDims);
+  requireTypeLike("grad", g, "x", call.x);
   return block.outputShapes(call.x.shape(), call.w.shape());
 }
 

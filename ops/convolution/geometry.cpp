@@ -127,21 +127,12 @@ Window WindowArguments::between(DimSpan inputs, DimSpan outputs, Padding padding
   });
 }
 
-void requireDims(const NDArray& array, const char* name, DimSpan dims) {
-  require(array.dims() == dims, "{} must have shape {}, got {}", name, dims, array.dims());
-}
-
-void requireTypeOf(const NDArray& model, const char* modelName, const NDArray& array,
-                   const char* name) {
-  require(array.dataType() == model.dataType(), "{} must be {} like {}, got {}", name,
-          model.dataType(), modelName, array.dataType());
-}
-
 void allowAnyFloats(OpDescriptor* op) {
   op->setAllowedInputTypes({ALL_FLOATS})->setAllowedOutputTypes({ALL_FLOATS});
 }
 
-void describeWindow(OpDescription& op, int spatialRank, KernelSize kernelSize) {
+void describeWindow(OpDescription& op, int spatialRank, KernelSize kernelSize,
+                    const char* paddingModes) {
   struct Names {
     const char* single;
     const char* perAxis[kSpatialAxes];
@@ -157,14 +148,31 @@ void describeWindow(OpDescription& op, int spatialRank, KernelSize kernelSize) {
   for (const Names& group : kGroups) {
     for (int k = kSpatialAxes - spatialRank; k < kSpatialAxes; ++k) {
       const char* name = spatialRank == 1 ? group.single : group.perAxis[k];
-      if (&group == kGroups && kernelSize == KernelSize::Required) {
-        op.intArg(name);
-      } else {
+      if (&group != kGroups) {
         op.intArg(name, group.defaultValue);
+      } else if (kernelSize == KernelSize::FromWeights) {
+        op.intArg(name, group.defaultValue).about("0 takes it from the weights");
+      } else {
+        op.intArg(name);
       }
     }
   }
-  op.intArg("padding_mode", 0);
+  op.intArg("padding_mode", 0).about(paddingModes);
+}
+
+void describeDataFormat(OpDescription& op) {
+  op.intArg("data_format", 0).about("0 for channels first, 1 for channels last");
+}
+
+const ImageShapes& ImageShapes::of(int spatialRank) {
+  static constexpr ImageShapes kShapes[] = {
+      {"[N, C, W] or [N, W, C]", "[N, M, oW] or [N, oW, M]", "[N, C, oW] or [N, oW, C]"},
+      {"[N, C, H, W] or [N, H, W, C]", "[N, M, oH, oW] or [N, oH, oW, M]",
+       "[N, C, oH, oW] or [N, oH, oW, C]"},
+      {"[N, C, D, H, W] or [N, D, H, W, C]", "[N, M, oD, oH, oW] or [N, oD, oH, oW, M]",
+       "[N, C, oD, oH, oW] or [N, oD, oH, oW, C]"},
+  };
+  return kShapes[spatialRank - 1];
 }
 
 }  // namespace sd::ops

@@ -4,6 +4,7 @@
 
 #include "kernels/windows/window.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 
@@ -62,19 +63,27 @@ inline Dims outputLengths(const kernels::Window& window) {
   return window.along(&kernels::WindowAxis::output);
 }
 
-/// Throws unless `array` has exactly these dimensions.
-void requireDims(const NDArray& array, const char* name, DimSpan dims);
-
-/// Throws unless the two have one dtype.
-void requireTypeOf(const NDArray& model, const char* modelName, const NDArray& array,
-                   const char* name);
-
-/// The rule of most of these ops: floats in, floats out.
+/// The rule of most of these ops. Unlike under allowFloats, an output may be of any float dtype.
 void allowAnyFloats(OpDescriptor* op);
 
 /// Where weights tell the size of the kernel, its arguments may be left at 0.
 enum class KernelSize { Required, FromWeights };
 
-void describeWindow(OpDescription& op, int spatialRank, KernelSize kernelSize);
+inline constexpr const char* kValidOrSame = "0 for the given pads, 1 for SAME";
+
+/// The arguments that WindowArguments reads. `paddingModes` explains the last.
+void describeWindow(OpDescription& op, int spatialRank, KernelSize kernelSize,
+                    const char* paddingModes);
+
+void describeDataFormat(OpDescription& op);
+
+/// The shapes of images under data_format, for the reference.
+struct ImageShapes {
+  static const ImageShapes& of(int spatialRank);
+
+  const char* input;
+  const char* convolved;
+  const char* pooled;
+};
 
 }  // namespace sd::ops

@@ -27,7 +27,7 @@ kernels::Window im2colWindow(const Context& block) {
 /// The window that links `patches` with images of the given height and width.
 kernels::Window windowOfPatches(WindowArguments arguments, const NDArray& patches, const char* name,
                                 LongType height, LongType width) {
-  require(patches.rankOf() == 6, "{} must have rank 6, got shape {}", name, patches.dims());
+  requireRank(name, patches, 6);
   arguments.given.axes[1].kernel = patches.sizeAt(2);
   arguments.given.axes[2].kernel = patches.sizeAt(3);
   return arguments.between({1, height, width}, {1, patches.sizeAt(4), patches.sizeAt(5)},
@@ -57,7 +57,8 @@ Dims col2imDims(const Context& block) {
 }
 
 void describeIm2colArguments(OpDescription& op) {
-  describeWindow(op, 2, KernelSize::Required);
+  describeWindow(op, 2, KernelSize::Required,
+                 "1 gives as many windows as SAME does, but they still start at the given pads");
   op.floatArg("pad_value", 0);
 }
 
@@ -87,10 +88,8 @@ DECLARE_TYPES(im2col) {
 }
 
 DESCRIBE_OP(im2col) {
-  op.summary(
-      "The cells of every window of NCHW images, as [N, C, kH, kW, oH, oW]. padding_mode 1 gives "
-      "as many windows as SAME does, but they still start at the given pads.");
-  op.input("x").output("columns").gradient("im2col_bp");
+  op.summary("The cells of every window of each image.").gradient("im2col_bp");
+  op.input("x").shaped("[N, C, H, W]").output("columns").shaped("[N, C, kH, kW, oH, oW]");
   describeIm2colArguments(op);
 }
 
@@ -131,9 +130,9 @@ DECLARE_TYPES(col2im) {
 
 DESCRIBE_OP(col2im) {
   op.summary(
-      "Adds the cells of windows, given as [N, C, kH, kW, oH, oW], to their pixels in NCHW images "
-      "of zeros: the adjoint of im2col.");
-  op.input("columns").output("y").gradient("col2im_bp");
+      "Adds the cells of windows to their pixels in images of zeros: the adjoint of im2col.");
+  op.input("columns").shaped("[N, C, kH, kW, oH, oW]");
+  op.output("y").shaped("[N, C, height, width]").gradient("col2im_bp");
   describeCol2imArguments(op);
 }
 
@@ -144,7 +143,7 @@ CUSTOM_OP_IMPL(col2im_bp, 2, 1, false, 0, 9) {
 }
 
 DECLARE_SHAPE_FN(col2im_bp) {
-  requireDims(block.input(1), "grad", col2imDims(block));
+  requireDims("grad", block.input(1), col2imDims(block));
   return block.outputShapes(block.input(0).shape());
 }
 

@@ -69,10 +69,8 @@ DECLARE_TYPES(ismax) {
 }
 
 DESCRIBE_OP(ismax) {
-  op.summary(
-      "1 at the first maximum of each sub-array that the axes span, and 0 elsewhere. No axes means "
-      "the whole array.");
-  op.input("x").output("y").intArgs("axes");
+  op.summary("1 at the first maximum of each sub-array that the axes span, and 0 elsewhere.");
+  op.input("x").output("y").intArgs("axes").about("none means the whole array");
 }
 
 }  // namespace sd::ops

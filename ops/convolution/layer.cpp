@@ -17,7 +17,7 @@ WindowArguments withKernelOf(WindowArguments arguments, DimSpan kernel) {
 
 ConvolutionLayer layerOf(const Context& block, const LayerArguments& arguments, bool hasBias) {
   const NDArray& x = block.input(0);
-  requireTypeOf(x, "x", block.input(1), "w");
+  requireTypeLike("w", block.input(1), "x", x);
   return {arguments, x.dims(), block.input(1), hasBias ? &block.input(2) : nullptr};
 }
 
@@ -71,7 +71,7 @@ ConvolutionLayer::ConvolutionLayer(const LayerArguments& arguments, DimSpan xDim
   convolution_ = {.window = window, .allowsHelpers = arguments.allowsHelpers};
 
   const Dims kernel = window.along(&kernels::WindowAxis::kernel);
-  requireDims(w, weightsName,
+  requireDims(weightsName, w,
               isTransposed ? weightLayout_.arranged(x[1], weights[1], kernel)
                            : weightLayout_.arranged(weights[0], x[1], kernel));
 
@@ -89,8 +89,8 @@ ConvolutionLayer::ConvolutionLayer(const LayerArguments& arguments, DimSpan xDim
 }
 
 void ConvolutionLayer::checkOutput(const NDArray& g, const char* name) const {
-  requireDims(g, name, outputDims_);
-  requireTypeOf(w_, weightsName_, g, name);
+  requireDims(name, g, outputDims_);
+  requireTypeLike(name, g, weightsName_, w_);
 }
 
 void ConvolutionLayer::forward(const NDArray& x, const NDArray& y) const {
@@ -107,19 +107,19 @@ void ConvolutionLayer::forward(const NDArray& x, const NDArray& y) const {
 
 void ConvolutionLayer::backward(const NDArray& x, const NDArray& g, const NDArray& dx,
                                 const NDArray& dw, const NDArray* dbias) const {
-  const NDArray slopes = images_.view(g);
+  const NDArray gradient = images_.view(g);
   if (dbias != nullptr && !dbias->isEmpty()) {
-    kernels::reduce(kernels::Fold::Sum, slopes, AxisSet::of({0, 2, 3, 4}, 5), *dbias);
+    kernels::reduce(kernels::Fold::Sum, gradient, AxisSet::of({0, 2, 3, 4}, 5), *dbias);
   }
 
   if (kind_ == LayerKind::Plain) {
     backwardToInput(g, dx);
     backwardToWeights(x, g, dw);
   } else if (kind_ == LayerKind::Transposed) {
-    blas::convolve(convolution_, slopes, weightLayout_.view(w_), nullptr, images_.view(dx));
-    blas::correlateImages(convolution_, slopes, images_.view(x), weightLayout_.view(dw));
+    blas::convolve(convolution_, gradient, weightLayout_.view(w_), nullptr, images_.view(dx));
+    blas::correlateImages(convolution_, gradient, images_.view(x), weightLayout_.view(dw));
   } else {
-    differentiateDepthwise(convolution_.window, images_.view(x), weightLayout_.view(w_), slopes,
+    differentiateDepthwise(convolution_.window, images_.view(x), weightLayout_.view(w_), gradient,
                            images_.view(dx), weightLayout_.view(dw));
   }
 }
@@ -144,8 +144,10 @@ ShapeList* layerShape(Context& block, const LayerArguments& arguments, char orde
   return block.outputShapes(Shape(block.input(1).dataType(), layer.outputDims(), order));
 }
 
-void describeLayer(OpDescription& op) {
-  op.input("x").input("w").optionalInput("bias").output("y");
+void describeLayer(OpDescription& op, int spatialRank, const char* weightsShape) {
+  const ImageShapes& images = ImageShapes::of(spatialRank);
+  op.input("x").shaped(images.input).input("w").shaped(weightsShape);
+  op.optionalInput("bias").shaped("M elements").output("y").shaped(images.convolved);
 }
 
 Status runLayerGradient(Context& block, const LayerArguments& arguments) {
@@ -164,12 +166,17 @@ ShapeList* layerGradientShapes(Context& block, const LayerArguments& arguments) 
 
 void describeLayerGradient(OpDescription& op) {
   op.input("x").input("w").optionalInput("bias").input("grad");
-  op.output("grad_x").output("grad_w").optionalOutput("grad_bias");
+  op.output("grad_x").output("grad_w").optionalOutput("grad_bias").typed("like x");
 }
 
-void describeLayerArguments(OpDescription& op, int spatialRank) {
-  describeWindow(op, spatialRank, KernelSize::FromWeights);
-  op.intArg("data_format", 0).intArg("weights_format", 0);
+void describeLayerFormats(OpDescription& op) {
+  describeDataFormat(op);
+  op.intArg("weights_format", 0).about("0, 1 or 2: which of their three shapes the weights have");
+}
+
+void describeLayerArguments(OpDescription& op, int spatialRank, const char* paddingModes) {
+  describeWindow(op, spatialRank, KernelSize::FromWeights, paddingModes);
+  describeLayerFormats(op);
 }
 
 }  // namespace sd::ops

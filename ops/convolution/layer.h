@@ -4,6 +4,31 @@
 #include "blas/convolution.h"
 #include "ops/convolution/geometry.h"
 
+/// A layer with the LayerArguments ARGUMENTS. The body of the description follows.
+#define LAYER_OP_IMPL(NAME, IARGS, ARGUMENTS)                       \
+  CUSTOM_OP_IMPL(NAME, 2, 1, false, 0, IARGS) {                     \
+    return runLayer(block, ARGUMENTS);                              \
+  }                                                                 \
+  DECLARE_SHAPE_FN(NAME) {                                          \
+    return layerShape(block, ARGUMENTS, block.input(0).ordering()); \
+  }                                                                 \
+  DECLARE_TYPES(NAME) {                                             \
+    allowAnyFloats(getOpDescriptor());                              \
+  }                                                                 \
+  DESCRIBE_OP(NAME)
+
+#define LAYER_GRADIENT_OP_IMPL(NAME, IARGS, ARGUMENTS) \
+  CUSTOM_OP_IMPL(NAME, 3, 2, false, 0, IARGS) {        \
+    return runLayerGradient(block, ARGUMENTS);         \
+  }                                                    \
+  DECLARE_SHAPE_FN(NAME) {                             \
+    return layerGradientShapes(block, ARGUMENTS);      \
+  }                                                    \
+  DECLARE_TYPES(NAME) {                                \
+    allowAnyFloats(getOpDescriptor());                 \
+  }                                                    \
+  DESCRIBE_OP(NAME)
+
 namespace sd::ops {
 
 enum class LayerKind { Plain, Transposed, Depthwise };
@@ -63,12 +88,17 @@ class ConvolutionLayer {
 
 Status runLayer(Context& block, const LayerArguments& arguments);
 ShapeList* layerShape(Context& block, const LayerArguments& arguments, char order);
-void describeLayer(OpDescription& op);
+void describeLayer(OpDescription& op, int spatialRank, const char* weightsShape);
 
 Status runLayerGradient(Context& block, const LayerArguments& arguments);
 ShapeList* layerGradientShapes(Context& block, const LayerArguments& arguments);
 void describeLayerGradient(OpDescription& op);
 
-void describeLayerArguments(OpDescription& op, int spatialRank);
+inline constexpr const char* kAnyPadding = "0 for the given pads, 1 for SAME, 2 for causal";
+inline constexpr const char* kDepthwiseWeights = "[kH, kW, C, m], [m, C, kH, kW] or [m, kH, kW, C]";
+
+void describeLayerFormats(OpDescription& op);
+void describeLayerArguments(OpDescription& op, int spatialRank,
+                            const char* paddingModes = kAnyPadding);
 
 }  // namespace sd::ops

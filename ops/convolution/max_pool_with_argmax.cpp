@@ -42,7 +42,9 @@ DESCRIBE_OP(max_pool_with_argmax) {
   op.summary(
       "maxpool2d, and the row-major position of each window's first maximum within its image, or "
       "-1 for a window that lies in the padding.");
-  op.input("x").output("values").output("indices").dtypeArg("index_dtype", INT64);
+  op.input("x").shaped(ImageShapes::of(2).input).output("values").shaped(ImageShapes::of(2).pooled);
+  op.output("indices").shaped("like values").typed("given by index_dtype");
+  op.dtypeArg("index_dtype", INT64);
   describePoolingArguments(op, 2, PoolingKind::Max);
   op.gradient("maxpool2d_bp").tensorflow("MaxPoolWithArgmax");
 }

@@ -14,8 +14,8 @@ PoolingCall::PoolingCall(const Context& block, int spatialRank, PoolingKind kind
     pooling_.window = given.over(inputs, given.validOrSame());
   } else {
     const Dims outputs = DimSpan(layout_.canonical(g->dims(), "grad")).from(2);
-    requireDims(*g, "grad", layout_.arranged(xDims_[0], xDims_[1], outputs));
-    requireTypeOf(block.input(0), "x", *g, "grad");
+    requireDims("grad", *g, layout_.arranged(xDims_[0], xDims_[1], outputs));
+    requireTypeLike("grad", *g, "x", block.input(0));
     pooling_.window = given.between(inputs, outputs, given.validOrSame());
   }
 
@@ -59,7 +59,8 @@ void PoolingCall::locateMaxima(const NDArray& positions) const {
 }
 
 void describePooling(OpDescription& op, int spatialRank, PoolingKind kind) {
-  op.input("x").output("y");
+  const ImageShapes& images = ImageShapes::of(spatialRank);
+  op.input("x").shaped(images.input).output("y").shaped(images.pooled);
   describePoolingArguments(op, spatialRank, kind);
 }
 
@@ -69,13 +70,16 @@ void describePoolingGradient(OpDescription& op, int spatialRank, PoolingKind kin
 }
 
 void describePoolingArguments(OpDescription& op, int spatialRank, PoolingKind kind) {
-  describeWindow(op, spatialRank, KernelSize::Required);
+  describeWindow(op, spatialRank, KernelSize::Required, kValidOrSame);
   if (kind == PoolingKind::Norm) {
-    op.intArg("pnorm", 2);
+    op.intArg("pnorm", 2).about("the p of the norm, at least 1");
+  } else if (kind == PoolingKind::Mean) {
+    op.intArg("divisor_mode", 0);
+    op.about("0 counts the cells inside the image, 1 the padding too, and 2 gives the sum");
   } else {
-    op.intArg(kind == PoolingKind::Max ? "unused" : "divisor_mode", 0);
+    op.intArg("unused", 0);
   }
-  op.intArg("data_format", 0);
+  describeDataFormat(op);
 }
 
 }  // namespace sd::ops

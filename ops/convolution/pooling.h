@@ -4,6 +4,31 @@
 #include "kernels/windows/pooling.h"
 #include "ops/convolution/geometry.h"
 
+/// TYPES sets the dtype rules. The body of the description follows.
+#define POOLING_OP_IMPL(NAME, IARGS, TYPES, RANK, KIND)                      \
+  CUSTOM_OP_IMPL(NAME, 1, 1, false, 0, IARGS) {                              \
+    return PoolingCall(block, RANK, KIND).run();                             \
+  }                                                                          \
+  DECLARE_SHAPE_FN(NAME) {                                                   \
+    return block.outputShapes(PoolingCall(block, RANK, KIND).outputShape()); \
+  }                                                                          \
+  DECLARE_TYPES(NAME) {                                                      \
+    TYPES(getOpDescriptor());                                                \
+  }                                                                          \
+  DESCRIBE_OP(NAME)
+
+#define POOLING_GRADIENT_OP_IMPL(NAME, IARGS, RANK, KIND)                               \
+  CUSTOM_OP_IMPL(NAME, 2, 1, false, 0, IARGS) {                                         \
+    return PoolingCall::ofGradient(block, RANK, KIND).runGradient();                    \
+  }                                                                                     \
+  DECLARE_SHAPE_FN(NAME) {                                                              \
+    return block.outputShapes(PoolingCall::ofGradient(block, RANK, KIND).inputShape()); \
+  }                                                                                     \
+  DECLARE_TYPES(NAME) {                                                                 \
+    allowAnyFloats(getOpDescriptor());                                                  \
+  }                                                                                     \
+  DESCRIBE_OP(NAME)
+
 namespace sd::ops {
 
 /// Mean stands for all the divisors: an argument chooses among them.

@@ -15,15 +15,15 @@ struct SeparableLayers {
         bias(block.optionalInput(first + (pointWeights != nullptr ? 2 : 1))),
         depthwise({block, 2, LayerKind::Depthwise}, x.dims(), depthWeights,
                   pointWeights != nullptr ? nullptr : bias, "depth_weights") {
-    requireTypeOf(x, "x", depthWeights, "depth_weights");
+    requireTypeLike("depth_weights", depthWeights, "x", x);
     if (pointWeights == nullptr) return;
 
-    requireTypeOf(x, "x", *pointWeights, "point_weights");
+    requireTypeLike("point_weights", *pointWeights, "x", x);
     pointwise.emplace(LayerArguments::pointwise(block, WindowArguments::countFor(2)),
                       depthwise.outputDims(), *pointWeights, bias, "point_weights");
   }
 
-  /// A lone optional input is told by its rank.
+  /// A lone optional input is point_weights if it has rank 4, and otherwise the bias.
   static const NDArray* pointWeightsAt(const Context& block, int index) {
     const NDArray* input = block.optionalInput(index);
     const bool isBias = input != nullptr && block.width() == index + 1 && input->rankOf() != 4;
@@ -73,8 +73,10 @@ DESCRIBE_OP(sconv2d) {
   op.summary(
       "A separable convolution: depthwise_conv2d, then pointwise_conv2d if point_weights are "
       "given, then the bias.");
-  op.input("x").input("depth_weights").optionalInput("point_weights").optionalInput("bias");
-  op.output("y").gradient("sconv2d_bp");
+  op.input("x").shaped(ImageShapes::of(2).input).input("depth_weights").shaped(kDepthwiseWeights);
+  op.optionalInput("point_weights").shaped("[1, 1, C m, M], [M, C m, 1, 1] or [M, 1, 1, C m]");
+  op.optionalInput("bias").shaped("M elements");
+  op.output("y").shaped(ImageShapes::of(2).convolved).gradient("sconv2d_bp");
   describeLayerArguments(op, 2);
 }
 
@@ -84,9 +86,9 @@ CUSTOM_OP_IMPL(sconv2d_bp, 3, 2, false, 0, 9) {
   const NDArray* dbias = layers.bias != nullptr ? &block.output(layers.pointwise ? 3 : 2) : nullptr;
 
   if (layers.pointwise) {
-    const NDArray slopes = layers.between();
-    layers.pointwise->backward(layers.filtered(), g, slopes, block.output(2), dbias);
-    layers.depthwise.backward(layers.x, slopes, block.output(0), block.output(1), nullptr);
+    const NDArray dFiltered = layers.between();
+    layers.pointwise->backward(layers.filtered(), g, dFiltered, block.output(2), dbias);
+    layers.depthwise.backward(layers.x, dFiltered, block.output(0), block.output(1), nullptr);
   } else {
     layers.depthwise.backward(layers.x, g, block.output(0), block.output(1), dbias);
   }
@@ -113,7 +115,7 @@ DESCRIBE_OP(sconv2d_bp) {
   op.input("x").input("grad").input("depth_weights");
   op.optionalInput("point_weights").optionalInput("bias");
   op.output("grad_x").output("grad_depth_weights");
-  op.optionalOutput("grad_point_weights").optionalOutput("grad_bias");
+  op.optionalOutput("grad_point_weights").optionalOutput("grad_bias").typed("like x");
   describeLayerArguments(op, 2);
 }
 

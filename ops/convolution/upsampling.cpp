@@ -11,8 +11,7 @@ struct Upsampling {
       : x(block.input(0)),
         firstAxis(block.intArg(spatialRank, 0) != 0 ? 2 : 1),
         factors(block.intArgs().first(spatialRank)) {
-    require(x.rankOf() == spatialRank + 2, "x must have rank {}, got shape {}", spatialRank + 2,
-            x.dims());
+    requireRank("x", x, spatialRank + 2);
     for (const LongType factor : factors) {
       require(factor > 0, "the factors must be positive, got {}", factors);
     }
@@ -54,7 +53,7 @@ struct UpsamplingGradient {
                                     block.intArg(block.numI() == 1 ? 0 : spatialRank, 0) == 0)) {
     const Dims small = layout.canonical(x.dims(), "x");
     const Dims large = layout.canonical(g.dims(), "grad");
-    requireDims(g, "grad", layout.arranged(small[0], small[1], DimSpan(large).from(2)));
+    requireDims("grad", g, layout.arranged(small[0], small[1], DimSpan(large).from(2)));
     if (x.isEmpty()) return;
 
     for (int k = 0; k < kernels::kSpatialAxes; ++k) {
@@ -78,6 +77,18 @@ struct UpsamplingGradient {
   kernels::Pooling sums = {kernels::Pooling::Kind::Sum, {}};
 };
 
+void describeUpsampling(OpDescription& op, int spatialRank) {
+  op.input("x").shaped(ImageShapes::of(spatialRank).input);
+  op.output("y").shaped("x with each spatial axis times its factor");
+  if (spatialRank == 3) op.intArg("factor_d");
+  op.intArg("factor_h").intArg("factor_w").intArg("channels_first", 0);
+}
+
+void describeUpsamplingGradient(OpDescription& op) {
+  op.input("x").input("grad").output("grad_x").typed("like grad");
+  op.intArgs("arguments").about("those of the forward op, or channels_first alone");
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(upsampling2d, 1, 1, false, 0, 2) {
@@ -95,10 +106,8 @@ DECLARE_TYPES(upsampling2d) {
 }
 
 DESCRIBE_OP(upsampling2d) {
-  op.summary(
-      "Repeats each pixel factor_h by factor_w times. x is NHWC, or NCHW with channels_first.");
-  op.input("x").output("y").gradient("upsampling2d_bp");
-  op.intArg("factor_h").intArg("factor_w").intArg("channels_first", 0);
+  op.summary("Repeats each pixel factor_h by factor_w times.").gradient("upsampling2d_bp");
+  describeUpsampling(op, 2);
 }
 
 CUSTOM_OP_IMPL(upsampling2d_bp, 2, 1, false, 0, 0) {
@@ -116,9 +125,7 @@ DECLARE_TYPES(upsampling2d_bp) {
 }
 
 DESCRIBE_OP(upsampling2d_bp) {
-  op.summary(
-      "The gradient of upsampling2d. It takes that op's arguments, or channels_first alone.");
-  op.input("x").input("grad").output("grad_x").intArgs("arguments");
+  describeUpsamplingGradient(op.summary("The gradient of upsampling2d."));
 }
 
 CUSTOM_OP_IMPL(upsampling3d, 1, 1, false, 0, 3) {
@@ -134,9 +141,8 @@ DECLARE_TYPES(upsampling3d) {
 }
 
 DESCRIBE_OP(upsampling3d) {
-  op.summary("As upsampling2d along three axes. x is NDHWC, or NCDHW with channels_first.");
-  op.input("x").output("y").gradient("upsampling3d_bp");
-  op.intArg("factor_d").intArg("factor_h").intArg("factor_w").intArg("channels_first", 0);
+  op.summary("As upsampling2d along three axes.").gradient("upsampling3d_bp");
+  describeUpsampling(op, 3);
 }
 
 CUSTOM_OP_IMPL(upsampling3d_bp, 2, 1, false, 0, 0) {
@@ -152,9 +158,7 @@ DECLARE_TYPES(upsampling3d_bp) {
 }
 
 DESCRIBE_OP(upsampling3d_bp) {
-  op.summary(
-      "The gradient of upsampling3d. It takes that op's arguments, or channels_first alone.");
-  op.input("x").input("grad").output("grad_x").intArgs("arguments");
+  describeUpsamplingGradient(op.summary("The gradient of upsampling3d."));
 }
 
 }  // namespace sd::ops

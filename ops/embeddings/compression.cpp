@@ -63,4 +63,9 @@ void allowDecoder(OpDescriptor* op) {
   op->setAllowedInputTypes({ALL_FLOATS})->setAllowedInputTypes(1, INT32)->setSameMode(true);
 }
 
+OpDescription& describeEncoder(OpDescription& op, const char* encodedShape) {
+  op.changedInput("updates").floatArg("threshold").output("residual").shaped("like updates");
+  return op.output("encoded").shaped(encodedShape).typed("int32");
+}
+
 }  // namespace sd::ops::embeddings

@@ -30,7 +30,7 @@ class Residual {
 
   const NDArray& array() const { return dense_; }
 
-  /// As the elements' dtype has it.
+  /// Rounded to the elements' dtype.
   double threshold() const { return roundedTo(block_.input(0).dataType(), threshold_); }
 
   /// Writes a header, and gives the place of the words after it.
@@ -65,5 +65,6 @@ kernels::DenseOutput startFromTarget(const Context& block);
 
 void allowEncoder(OpDescriptor* op);
 void allowDecoder(OpDescriptor* op);
+OpDescription& describeEncoder(OpDescription& op, const char* encodedShape);
 
 }  // namespace sd::ops::embeddings

@@ -5,6 +5,7 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {
@@ -62,7 +63,7 @@ CUSTOM_OP_IMPL(firas_sparse, 1, 1, false, 0, -1) {
 
 DECLARE_SHAPE_FN(firas_sparse) {
   const NDArray& pairs = block.input(0);
-  require(pairs.rankOf() == 2, "pairs must be a matrix, got shape {}", pairs.dims());
+  requireRank("pairs", pairs, 2);
   return block.outputShapes(Shape(pairs.dataType(), {pairs.sizeAt(0), block.numI()}));
 }
 
@@ -74,7 +75,7 @@ DESCRIBE_OP(firas_sparse) {
   op.summary(
       "Sums each row's (id, value) pairs, up to the first negative id, into a column for each of "
       "the ids.");
-  op.input("pairs").output("y").intArgs("ids");
+  op.input("pairs").shaped("[B, L]").output("y").shaped("[B, number of ids]").intArgs("ids");
 }
 
 }  // namespace sd::ops

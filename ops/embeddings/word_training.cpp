@@ -219,10 +219,4 @@ void allowWordInputs(OpDescriptor* op, WordInputs inputs) {
   op->setAllowedInputTypes(inputs.inferenceVector, {ALL_FLOATS});
 }
 
-void describeWordInputs(OpDescription& op) {
-  op.input("indices").input("codes").input("syn0").input("syn1").input("syn1neg");
-  op.input("exp_table").input("neg_table").input("alpha").input("random_value");
-  op.outputs("updated").optionalIntArg("num_workers").intArg("negative_samples", 0);
-}
-
 }  // namespace sd::ops::embeddings

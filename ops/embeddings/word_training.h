@@ -89,7 +89,4 @@ class WordTraining {
 /// The rules for the inputs that both ops take; all others are integers.
 void allowWordInputs(OpDescriptor* op, WordInputs inputs);
 
-/// The inputs from indices to random_value, and the integer arguments.
-void describeWordInputs(OpDescription& op);
-
 }  // namespace sd::ops::embeddings

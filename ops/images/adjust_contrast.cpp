@@ -1,6 +1,5 @@
 #include "formulas/colour.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
 #include "ops/images/image_arguments.h"
 
 namespace sd::ops {
@@ -30,6 +29,11 @@ Status stretchContrastBack(Context& block, bool perImage) {
                          perImage);
 }
 
+void describeContrast(OpDescription& op) {
+  op.input("images").shaped("[..., H, W, C]").optionalInput("factor_input");
+  op.output("adjusted").optionalFloatArg("factor");
+}
+
 }  // namespace
 
 CONFIGURABLE_OP_IMPL(adjust_contrast, 1, 1, true, 0, 0) {
@@ -43,8 +47,7 @@ DECLARE_TYPES(adjust_contrast) {
 DESCRIBE_OP(adjust_contrast) {
   op.summary(
       "Scales by factor each value's distance from its channel's mean over the whole batch.");
-  op.input("images").optionalInput("factor_input").output("adjusted").optionalFloatArg("factor");
-  op.gradient("adjust_contrast_bp");
+  describeContrast(op.gradient("adjust_contrast_bp"));
 }
 
 CONFIGURABLE_OP_IMPL(adjust_contrast_bp, 2, 1, false, 0, 0) {
@@ -70,8 +73,7 @@ DECLARE_TYPES(adjust_contrast_v2) {
 
 DESCRIBE_OP(adjust_contrast_v2) {
   op.summary("Scales by factor each value's distance from its channel's mean over its own image.");
-  op.input("images").optionalInput("factor_input").output("adjusted").optionalFloatArg("factor");
-  op.gradient("adjust_contrast_v2_bp").tensorflow("AdjustContrastv2");
+  describeContrast(op.gradient("adjust_contrast_v2_bp").tensorflow("AdjustContrastv2"));
 }
 
 CONFIGURABLE_OP_IMPL(adjust_contrast_v2_bp, 2, 1, false, 0, 0) {

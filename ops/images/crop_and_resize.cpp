@@ -2,7 +2,6 @@
 
 #include "kernels/moving/dense.h"
 #include "kernels/resampling/resample.h"
-#include "ndops/op.h"
 #include "ops/images/image_arguments.h"
 
 namespace sd::ops {
@@ -58,9 +57,8 @@ Shape cropsShape(const Context& block, int boxesInput) {
   const NDArray& indices = block.input(boxesInput + 1);
   const ImageSize size = ImageSize::in(block.input(boxesInput + 2));
 
-  requireImageBatch(images);
-  require(boxes.rankOf() == 2 && boxes.sizeAt(1) == 4, "boxes must be [N, 4], got shape {}",
-          boxes.dims());
+  requireRank("images", images, 4);
+  requireBoxes(boxes);
   require(indices.lengthOf() == boxes.sizeAt(0),
           "box_indices must have an index for each of the {} boxes, got shape {}", boxes.sizeAt(0),
           indices.dims());
@@ -100,8 +98,10 @@ class CropBoxes {
 };
 
 void describeCrops(OpDescription& op) {
-  op.input("boxes").input("box_indices").input("size");
-  op.intArg("method", 0).floatArg("extrapolation_value", 0);
+  op.input("boxes").shaped("[K, 4]").input("box_indices").indices().about("each box's image");
+  op.input("size").indices().about("oH and oW");
+  op.intArg("method", 0).about("0 for bilinear, any other for nearest");
+  op.floatArg("extrapolation_value", 0).about("what lies outside the image");
 }
 
 }  // namespace
@@ -137,10 +137,8 @@ DECLARE_TYPES(crop_and_resize) {
 }
 
 DESCRIBE_OP(crop_and_resize) {
-  op.summary(
-      "Resamples each box (y1, x1, y2, x2), in fractions of the image that box_indices names, to "
-      "one size. Method 0 is bilinear and any other nearest.");
-  describeCrops(op.input("images").output("crops"));
+  op.summary("Resamples each box (y1, x1, y2, x2), given in fractions of its image, to one size.");
+  describeCrops(op.input("images").shaped("[N, H, W, C]").output("crops").shaped("[K, oH, oW, C]"));
   op.gradient("crop_and_resize_bp").tensorflow("CropAndResize");
 }
 

@@ -3,7 +3,7 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "kernels/moving/plane.h"
-#include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/images/image_arguments.h"
 
 namespace sd::ops {
@@ -79,7 +79,7 @@ void drawBox(const NDArray& canvas, LongType image, const float* box, std::byte*
 OP_IMPL(draw_bounding_boxes, 3, 1, true) {
   const NDArray& images = block.input(0);
   const NDArray& boxes = block.input(1);
-  requireImageBatch(images);
+  requireRank("images", images, 4);
   require(boxes.rankOf() == 3 && boxes.sizeAt(0) == images.sizeAt(0) && boxes.sizeAt(2) == 4,
           "boxes must be [{}, N, 4], got shape {}", images.sizeAt(0), boxes.dims());
   const NDArray palette = paletteOf(block);
@@ -101,14 +101,15 @@ OP_IMPL(draw_bounding_boxes, 3, 1, true) {
 }
 
 DECLARE_TYPES(draw_bounding_boxes) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_FLOATS})->setSameMode(true);
+  allowFloats(getOpDescriptor());
 }
 
 DESCRIBE_OP(draw_bounding_boxes) {
   op.summary(
       "Outlines each image's boxes (y1, x1, y2, x2), given in fractions of the image, in the rows "
       "of colors in turn.");
-  op.input("images").input("boxes").optionalInput("colors").output("drawn");
+  op.input("images").shaped("[N, H, W, C]").input("boxes").shaped("[N, K, 4]");
+  op.optionalInput("colors").shaped("rows of at least C").output("drawn");
   op.tensorflow("DrawBoundingBoxes").tensorflow("DrawBoundingBoxesV2");
 }
 

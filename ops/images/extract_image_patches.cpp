@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
+#include "ops/common/dtype_rules.h"
 #include "ops/images/image_arguments.h"
 
 namespace sd::ops {
@@ -90,7 +90,7 @@ class Patches {
 
  private:
   static const NDArray& batchOf(const Context& block) {
-    requireImageBatch(block.input(0));
+    requireRank("images", block.input(0), 4);
     return block.input(0);
   }
 
@@ -121,7 +121,8 @@ void addPatches(const Patches& patches, const NDArray& gradient, T* sums) {
 
 void describePatches(OpDescription& op) {
   op.intArg("kernel_height").intArg("kernel_width").intArg("stride_height").intArg("stride_width");
-  op.intArg("rate_height").intArg("rate_width").intArg("same_padding");
+  op.intArg("rate_height").about("the dilation").intArg("rate_width").about("the dilation");
+  op.intArg("same_padding").about("1 for SAME padding with zeros, 0 for none");
 }
 
 }  // namespace
@@ -157,14 +158,13 @@ DECLARE_SHAPE_FN(extract_image_patches) {
 }
 
 DECLARE_TYPES(extract_image_patches) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true);
+  allowArithmeticTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(extract_image_patches) {
-  op.summary(
-      "Lays each window of channels-last images out along the channel axis, padded with zeros.");
-  describePatches(op.input("images").output("patches"));
-  op.gradient("extract_image_patches_bp").tensorflow("ExtractImagePatches");
+  op.summary("Lays each window of the images out along the channel axis.");
+  op.input("images").shaped("[N, H, W, C]").output("patches").shaped("[N, oH, oW, kH kW C]");
+  describePatches(op.gradient("extract_image_patches_bp").tensorflow("ExtractImagePatches"));
 }
 
 CONFIGURABLE_OP_IMPL(extract_image_patches_bp, 2, 1, false, 0, 7) {

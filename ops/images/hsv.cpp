@@ -1,7 +1,6 @@
 // Hue, saturation and value.
 #include "formulas/colour.h"
-#include "ndops/op.h"
-#include "ops/images/channels.h"
+#include "ops/images/colour_channels.h"
 #include "ops/images/image_arguments.h"
 
 namespace sd::ops {

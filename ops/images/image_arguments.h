@@ -3,6 +3,7 @@
 
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 
@@ -20,13 +21,13 @@ inline double amountOf(const Context& block, int index, const char* name) {
   return block.floatArg(0);
 }
 
-inline void requireImageAxes(const NDArray& images) {
-  require(images.rankOf() >= 3, "images must have at least 3 axes, got shape {}", images.dims());
+inline void requireBoxes(const NDArray& boxes) {
+  require(boxes.rankOf() == 2 && boxes.sizeAt(1) == 4, "boxes must be [N, 4], got shape {}",
+          boxes.dims());
 }
 
-inline void requireImageBatch(const NDArray& images) {
-  require(images.rankOf() == 4, "images must be [batch, height, width, channels], got shape {}",
-          images.dims());
+inline void requireImageAxes(const NDArray& images) {
+  require(images.rankOf() >= 3, "images must have at least 3 axes, got shape {}", images.dims());
 }
 
 struct ImageSize {
@@ -46,9 +47,8 @@ struct ImageSize {
 
 /// Input 1 of a gradient op, whose forward op gives `dims`.
 inline const NDArray& imageGradient(const Context& block, DimSpan dims) {
-  const NDArray& gradient = block.input(1);
-  require(gradient.dims() == dims, "grad must have shape {}, got {}", dims, gradient.dims());
-  return gradient;
+  requireDims("grad", block.input(1), dims);
+  return block.input(1);
 }
 
 /// The output has the dtype of the images, which are floats. Other inputs are any numbers.

@@ -1,4 +1,3 @@
-#include "ndops/op.h"
 #include "ops/images/resize.h"
 
 namespace sd::ops {
@@ -64,47 +63,23 @@ Resize generalResize(const Context& block, int sizeInput) {
 }
 
 void describeGeneralResize(OpDescription& op) {
-  op.input("size");
-  op.intArg("method", 0).optionalIntArg("coordinate_mode").intArg("nearest_mode", 0);
+  op.input("size").indices().about("oH and oW").intArg("method", 0);
+  op.about(
+      "0 bilinear, 1 nearest, 2 bicubic, 3 area, 4 Gaussian, 5 Lanczos-3, 6 Lanczos-5, 7 Mitchell");
+  op.optionalIntArg("coordinate_mode").about("0 asymmetric, 1 half-pixel, 2 pixel centres");
+  op.intArg("nearest_mode", 0).about("rounds 0 down, 1 halves down, 2 halves up, 3 up");
   op.floatArg("cubic_coefficient", -0.5).boolArg("preserve_aspect_ratio", false);
   op.boolArg("antialias", false).boolArg("exclude_outside", true);
+  op.about("whether bicubic leaves out samples past the edge, or repeats the edge");
 }
 
 }  // namespace
 
-CUSTOM_OP_IMPL(image_resize, 2, 1, false, -2, -2) {
-  return generalResize(block, 1).run(block);
+RESIZE_OP_IMPL(image_resize, 2, -2, -2, allowAnyResize, generalResize) {
+  op.summary("Resizes images as TensorFlow 2 does.").gradient("image_resize_bp");
+  describeGeneralResize(describeResized(op, "float32, or like images for nearest"));
 }
 
-DECLARE_SHAPE_FN(image_resize) {
-  return block.outputShapes(generalResize(block, 1).outputShape());
-}
-
-DECLARE_TYPES(image_resize) {
-  allowAnyResize(getOpDescriptor());
-}
-
-DESCRIBE_OP(image_resize) {
-  op.summary(
-      "Resizes channels-last images as TensorFlow 2 does, into float32 unless by nearest. The "
-      "methods are 0 bilinear, 1 nearest, 2 bicubic, 3 area, 4 Gaussian, 5 Lanczos-3, 6 Lanczos-5 "
-      "and 7 Mitchell. The coordinate modes are 0 asymmetric, 1 half-pixel and 2 pixel centres. "
-      "nearest_mode rounds 0 down, 1 halves down, 2 halves up or 3 up.");
-  describeGeneralResize(op.input("images").output("resized"));
-  op.gradient("image_resize_bp");
-}
-
-CONFIGURABLE_OP_IMPL(image_resize_bp, 2, 1, false, 0, 0) {
-  return generalResize(block, 2).runBackward(block);
-}
-
-DECLARE_TYPES(image_resize_bp) {
-  allowFloatImages(getOpDescriptor());
-}
-
-DESCRIBE_OP(image_resize_bp) {
-  op.summary("The gradient of image_resize.");
-  describeGeneralResize(op.input("images").input("grad").output("grad_images"));
-}
+RESIZE_GRADIENT_OP_IMPL(image_resize_bp, image_resize, generalResize, describeGeneralResize);
 
 }  // namespace sd::ops

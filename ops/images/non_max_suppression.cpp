@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
 #include "ops/images/image_arguments.h"
 
 namespace sd::ops {
@@ -39,8 +38,7 @@ struct Suppression {
   /// those for which `admit(candidate, selected)` holds.
   Selection select(LongType count, Ties ties,
                    FunctionRef<bool(LongType, const Selection&)> admit) const {
-    require(scores.rankOf() == 1 && scores.lengthOf() == count,
-            "scores must be a vector of length {}, got shape {}", count, scores.dims());
+    requireDims("scores", scores, {count});
     const NDArray dense = kernels::contiguous(scores, DOUBLE);
     const double* score = dense.data<double>();
 
@@ -106,8 +104,9 @@ Selection selectAmong(const NDArray& boxes, const Suppression& call, Ties ties) 
   const double ownThreshold = roundedTo(boxes.dataType(), call.overlapThreshold);
   const bool isWhole = isInteger(boxes.dataType());
   const auto suppresses = [&](T overlap) {
-    if (ties == Ties::Drop)
+    if (ties == Ties::Drop) {
       return static_cast<float>(overlap) >= static_cast<float>(call.overlapThreshold);
+    }
     return overlap > ownThreshold && (!isWhole || overlap >= 1);
   };
 
@@ -127,10 +126,8 @@ Selection selectBoxes(const Context& block, Ties ties) {
   if (call.selectsNothing) return {};
 
   const NDArray& boxes = block.input(0);
-  require(boxes.rankOf() == 2 && boxes.sizeAt(1) == 4, "boxes must be [N, 4], got shape {}",
-          boxes.dims());
-  require(boxes.dataType() == call.scores.dataType(), "scores must be {} like boxes, got {}",
-          boxes.dataType(), call.scores.dataType());
+  requireBoxes(boxes);
+  requireTypeLike("scores", call.scores, "boxes", boxes);
   require(call.overlapThreshold >= 0 && call.overlapThreshold <= 1,
           "iou_threshold must be in [0, 1], got {}", call.overlapThreshold);
   return computeType(boxes.dataType()) == FLOAT32 ? selectAmong<float>(boxes, call, ties)
@@ -176,11 +173,16 @@ void allowSuppression(OpDescriptor* op, TypeSet boxes) {
       ->setAllowedOutputTypes({ALL_INDICES});
 }
 
+/// Follows the boxes or their overlaps.
+void describeSuppression(OpDescription& op, const char* overlapThreshold) {
+  op.input("scores").shaped("[K]").optionalInput("max_output_size_input").indices();
+  op.output("indices").shaped("[selected]").typed("int32").optionalIntArg("max_output_size");
+  op.floatArg(overlapThreshold, 0.5).floatArg("score_threshold", kNoScoreThreshold);
+}
+
 void describeBoxSuppression(OpDescription& op) {
-  op.input("boxes").input("scores").optionalInput("max_output_size_input");
-  op.optionalInput("iou_threshold_input").optionalInput("score_threshold_input").output("indices");
-  op.optionalIntArg("max_output_size");
-  op.floatArg("iou_threshold", 0.5).floatArg("score_threshold", kNoScoreThreshold);
+  describeSuppression(op.input("boxes").shaped("[K, 4]"), "iou_threshold");
+  op.optionalInput("iou_threshold_input").optionalInput("score_threshold_input");
 }
 
 }  // namespace
@@ -236,9 +238,8 @@ DECLARE_TYPES(non_max_suppression_overlaps) {
 
 DESCRIBE_OP(non_max_suppression_overlaps) {
   op.summary("As non_max_suppression_v3, with overlaps[candidate, selected] given as a matrix.");
-  op.input("overlaps").input("scores").optionalInput("max_output_size_input").output("indices");
-  op.optionalIntArg("max_output_size").tensorflow("NonMaxSuppressionWithOverlaps");
-  op.floatArg("overlap_threshold", 0.5).floatArg("score_threshold", kNoScoreThreshold);
+  describeSuppression(op.input("overlaps").shaped("[K, K]"), "overlap_threshold");
+  op.tensorflow("NonMaxSuppressionWithOverlaps");
 }
 
 }  // namespace sd::ops

@@ -123,4 +123,9 @@ void allowAnyResize(OpDescriptor* op) {
   op->setAllowedInputTypes({ALL_NUMBERS})->setAllowedOutputTypes({ALL_NUMBERS});
 }
 
+OpDescription& describeResized(OpDescription& op, const char* dtype) {
+  op.input("images").shaped("[N, H, W, C] or [H, W, C]");
+  return op.output("resized").shaped("[..., oH, oW, C]").typed(dtype);
+}
+
 }  // namespace sd::ops

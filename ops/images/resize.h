@@ -3,8 +3,34 @@
 #pragma once
 
 #include "kernels/resampling/axis_taps.h"
-#include "ndops/op.h"
 #include "ops/images/image_arguments.h"
+
+/// TYPES sets the dtype rules. The body of the description follows.
+#define RESIZE_OP_IMPL(NAME, NIN, TARGS, IARGS, TYPES, PARSER) \
+  CUSTOM_OP_IMPL(NAME, NIN, 1, false, TARGS, IARGS) {          \
+    return PARSER(block, 1).run(block);                        \
+  }                                                            \
+  DECLARE_SHAPE_FN(NAME) {                                     \
+    return block.outputShapes(PARSER(block, 1).outputShape()); \
+  }                                                            \
+  DECLARE_TYPES(NAME) {                                        \
+    TYPES(getOpDescriptor());                                  \
+  }                                                            \
+  DESCRIBE_OP(NAME)
+
+/// DESCRIBE lists what it shares with FORWARD: the inputs from the size on, and the arguments.
+#define RESIZE_GRADIENT_OP_IMPL(NAME, FORWARD, PARSER, DESCRIBE)      \
+  CONFIGURABLE_OP_IMPL(NAME, 2, 1, false, 0, 0) {                     \
+    return PARSER(block, 2).runBackward(block);                       \
+  }                                                                   \
+  DECLARE_TYPES(NAME) {                                               \
+    allowFloatImages(getOpDescriptor());                              \
+  }                                                                   \
+  DESCRIBE_OP(NAME) {                                                 \
+    op.summary("The gradient of " #FORWARD ".");                      \
+    DESCRIBE(op.input("images").input("grad").output("grad_images")); \
+  }                                                                   \
+  static_assert(true)
 
 namespace sd::ops {
 
@@ -56,5 +82,8 @@ ImageSize requestedSize(const Context& block, int sizeInput, int mostArguments);
 
 void allowFloatResize(OpDescriptor* op);
 void allowAnyResize(OpDescriptor* op);
+
+/// The images, and the result with its `dtype`.
+OpDescription& describeResized(OpDescription& op, const char* dtype);
 
 }  // namespace sd::ops

@@ -1,8 +1,8 @@
 #include <array>
 
 #include "formulas/arithmetic.h"
-#include "ndops/op.h"
-#include "ops/images/channels.h"
+#include "ops/common/dtype_rules.h"
+#include "ops/images/colour_channels.h"
 #include "ops/images/image_arguments.h"
 
 namespace sd::ops {
@@ -28,12 +28,12 @@ DECLARE_SHAPE_FN(rgb_to_grs) {
 }
 
 DECLARE_TYPES(rgb_to_grs) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(rgb_to_grs) {
   op.summary("Converts RGB to one grey channel. Integers are truncated.").gradient("rgb_to_grs_bp");
-  op.input("images").output("grey").intArg("channel_axis", -1);
+  op.input("images").output("grey").shaped("images with one channel").intArg("channel_axis", -1);
 }
 
 CONFIGURABLE_OP_IMPL(rgb_to_grs_bp, 2, 1, false, 0, 0) {

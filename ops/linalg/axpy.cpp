@@ -1,8 +1,6 @@
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -12,8 +10,8 @@ namespace {
 double axpyFactor(const Context& block, int alphaInput) {
   const NDArray& x = block.input(0);
   const NDArray& y = block.input(1);
-  linalg::requireOneType(x, y);
-  require(x.isSameShape(y), "x and y must have one shape, got {} and {}", x.dims(), y.dims());
+  requireOneType(x, y);
+  requireShapeLike("y", y, "x", x);
 
   const NDArray* alpha = block.optionalInput(alphaInput);
   if (alpha == nullptr) return block.floatArg(0, 1);
@@ -37,8 +35,8 @@ DECLARE_TYPES(axpy) {
 
 DESCRIBE_OP(axpy) {
   op.summary("x + alpha * y: unlike in BLAS, it is y that is scaled.");
-  op.input("x").input("y").optionalInput("alpha_input").output("z").floatArg("alpha", 1);
-  op.gradient("axpy_bp");
+  op.input("x").operand().input("y").operand().shaped("like x").optionalInput("alpha_input");
+  op.output("z").floatArg("alpha", 1).promotes(OpFacts::Promotion::Always).gradient("axpy_bp");
 }
 
 CUSTOM_OP_IMPL(axpy_bp, 3, 2, false, -2, 0) {

@@ -1,10 +1,7 @@
 #include <algorithm>
 
 #include "blas/product.h"
-#include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -74,7 +71,7 @@ DECLARE_SHAPE_FN(batched_gemm) {
 
   for (int index = 0; index < block.width(); ++index) {
     const NDArray& input = block.input(index);
-    linalg::requireOneType(alpha, input);
+    requireOneType(alpha, input);
     if (index < 2) {
       require(input.lengthOf() == batch.count, "alpha and beta need {} elements, got shape {}",
               batch.count, input.dims());
@@ -98,9 +95,14 @@ DECLARE_TYPES(batched_gemm) {
 
 DESCRIBE_OP(batched_gemm) {
   op.summary("c = alpha a b + beta c for separate matrices: first all the a, then all the b.");
-  op.input("alpha").input("beta").inputs("matrices").outputs("c");
-  op.intArg("transpose_a").intArg("transpose_b").intArg("m").intArg("n").intArg("k");
-  op.intArg("lda").intArg("ldb").intArg("ldc").intArg("batch_size");
+  op.input("alpha").shaped("batch_size elements").input("beta").shaped("batch_size elements");
+  op.inputs("matrices").shaped("each a [m, k], each b [k, n]").outputs("c").shaped("[m, n]");
+  for (const char* name : {"transpose_a", "transpose_b"}) {
+    op.intArg(name).about("0, 1, 111 or 112, as in BLAS; only checked");
+  }
+  op.intArg("m").intArg("n").intArg("k");
+  for (const char* name : {"lda", "ldb", "ldc"}) op.intArg(name).about("as in BLAS; only checked");
+  op.intArg("batch_size");
 }
 
 }  // namespace sd::ops

@@ -5,8 +5,6 @@
 #include "formulas/exp_log.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -31,7 +29,7 @@ DECLARE_TYPES(cholesky) {
 
 DESCRIBE_OP(cholesky) {
   op.summary("The lower triangular l whose product with its transpose is x.");
-  op.input("x").output("l").gradient("cholesky_bp").tensorflow("Cholesky");
+  op.input("x").shaped("[..., N, N]").output("l").gradient("cholesky_bp").tensorflow("Cholesky");
 }
 
 OP_IMPL(cholesky_bp, 2, 1, false) {
@@ -83,7 +81,8 @@ DECLARE_TYPES(logdet) {
 
 DESCRIBE_OP(logdet) {
   op.summary("The logarithm of the determinant of each symmetric positive definite matrix.");
-  op.input("x").output("y").gradient("log_matrix_determinant_bp");
+  op.input("x").shaped("[..., N, N]").output("y").shaped("x without its last two axes");
+  op.gradient("log_matrix_determinant_bp");
 }
 
 }  // namespace sd::ops

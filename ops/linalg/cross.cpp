@@ -1,15 +1,12 @@
-#include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
 namespace {
 
 void requireTriples(const NDArray& a, const NDArray& b) {
-  linalg::requireOneType(a, b);
-  require(a.isSameShape(b), "a and b must have one shape, got {} and {}", a.dims(), b.dims());
+  requireOneType(a, b);
+  requireShapeLike("b", b, "a", a);
   require(a.rankOf() > 0 && a.sizeAt(-1) == 3, "the last axis must have length 3, got shape {}",
           a.dims());
 }
@@ -50,12 +47,13 @@ OP_IMPL(cross, 2, 1, false) {
 }
 
 DECLARE_TYPES(cross) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(cross) {
   op.summary("The cross products of the 3-vectors along the last axis.");
-  op.input("a").input("b").output("z").gradient("cross_bp").tensorflow("Cross");
+  op.input("a").operand().shaped("[..., 3]").input("b").operand().shaped("like a").output("z");
+  op.promotes(OpFacts::Promotion::Always).gradient("cross_bp").tensorflow("Cross");
 }
 
 OP_IMPL(cross_bp, 3, 2, false) {

@@ -1,21 +1,14 @@
 #include "blas/factorisations.h"
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
 namespace {
 
-Shape determinantShape(const Context& block) {
-  linalg::requireSquare("x", block.input(0));
-  return linalg::batchShape(block.input(0), {});
-}
-
-ShapeList* determinantGradientShape(Context& block) {
-  linalg::requireGradient(block.input(1), determinantShape(block));
-  return block.outputShapes(block.input(0).shape());
+Shape determinantShape(const NDArray& x) {
+  linalg::requireSquare("x", x);
+  return linalg::batchShape(x, {});
 }
 
 /// dx = factor x⁻ᵀ, with a factor for each matrix.
@@ -28,6 +21,12 @@ Status scaleInverses(blas::LuFactors&& lu, const NDArray& factors, const NDArray
   return Status::OK;
 }
 
+Status differentiateDeterminants(Context& block) {
+  blas::LuFactors lu(block.input(0));
+  const NDArray factors = kernels::mapped(formula::multiply, {lu.determinants(), block.input(1)});
+  return scaleInverses(std::move(lu), factors, block.output(0));
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(matrix_determinant, 1, 1, false, 0, 0) {
@@ -36,7 +35,7 @@ CUSTOM_OP_IMPL(matrix_determinant, 1, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(matrix_determinant) {
-  return block.outputShapes(determinantShape(block));
+  return block.outputShapes(determinantShape(block.input(0)));
 }
 
 DECLARE_TYPES(matrix_determinant) {
@@ -44,26 +43,12 @@ DECLARE_TYPES(matrix_determinant) {
 }
 
 DESCRIBE_OP(matrix_determinant) {
-  op.summary("The determinant of each matrix.").input("x").output("y");
-  op.gradient("matrix_determinant_bp");
+  op.summary("The determinant of each matrix.").gradient("matrix_determinant_bp");
+  op.input("x").shaped("[..., N, N]").output("y").shaped("x without its last two axes");
   op.tensorflow("MatrixDeterminant").tensorflow("BatchMatrixDeterminant");
 }
 
-CUSTOM_OP_IMPL(matrix_determinant_bp, 2, 1, false, 0, 0) {
-  blas::LuFactors lu(block.input(0));
-  const NDArray factors = kernels::mapped(formula::multiply, {lu.determinants(), block.input(1)});
-  return scaleInverses(std::move(lu), factors, block.output(0));
-}
-
-DECLARE_SHAPE_FN(matrix_determinant_bp) {
-  return determinantGradientShape(block);
-}
-
-DECLARE_TYPES(matrix_determinant_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(matrix_determinant_bp) {
+MATRIX_GRADIENT_OP_IMPL(matrix_determinant_bp, determinantShape, differentiateDeterminants(block)) {
   op.summary("The gradient of matrix_determinant, for matrices that are not singular.");
   op.input("x").input("grad").output("grad_x");
 }
@@ -74,7 +59,7 @@ CUSTOM_OP_IMPL(log_matrix_determinant, 1, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(log_matrix_determinant) {
-  return block.outputShapes(determinantShape(block));
+  return block.outputShapes(determinantShape(block.input(0)));
 }
 
 DECLARE_TYPES(log_matrix_determinant) {
@@ -83,22 +68,13 @@ DECLARE_TYPES(log_matrix_determinant) {
 
 DESCRIBE_OP(log_matrix_determinant) {
   op.summary("The logarithm of the magnitude of each matrix's determinant.");
-  op.input("x").output("y").gradient("log_matrix_determinant_bp");
+  op.input("x").shaped("[..., N, N]").output("y").shaped("x without its last two axes");
+  op.gradient("log_matrix_determinant_bp");
 }
 
-CUSTOM_OP_IMPL(log_matrix_determinant_bp, 2, 1, false, 0, 0) {
-  return scaleInverses(blas::LuFactors(block.input(0)), block.input(1), block.output(0));
-}
-
-DECLARE_SHAPE_FN(log_matrix_determinant_bp) {
-  return determinantGradientShape(block);
-}
-
-DECLARE_TYPES(log_matrix_determinant_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(log_matrix_determinant_bp) {
+MATRIX_GRADIENT_OP_IMPL(log_matrix_determinant_bp, determinantShape,
+                        scaleInverses(blas::LuFactors(block.input(0)), block.input(1),
+                                      block.output(0))) {
   op.summary("The gradient of log_matrix_determinant and of logdet.");
   op.input("x").input("grad").output("grad_x");
 }

@@ -1,7 +1,4 @@
 // The diagonal of an array of even rank: the elements whose two halves of indices are the same.
-#include "kernels/elementwise/map.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -19,6 +16,11 @@ Status placeOnTensorDiagonal(const NDArray& values, const NDArray& target) {
 
   target.nullify();
   tensorDiagonalOf(target).assign(values);
+  return Status::OK;
+}
+
+Status takeTensorDiagonal(const NDArray& array, const NDArray& values) {
+  values.assign(tensorDiagonalOf(array));
   return Status::OK;
 }
 
@@ -56,32 +58,18 @@ DECLARE_SAME_TYPE(diag)
 
 DESCRIBE_OP(diag) {
   op.summary("Zeros of twice x's rank, with y[i, i] = x[i] for each list of indices i.");
-  op.input("x").output("y").gradient("diag_bp").tensorflow("Diag");
+  op.input("x").output("y").shaped("the axes of x twice; [N, N] for a row or column of N");
+  op.gradient("diag_bp").tensorflow("Diag");
 }
 
 DECLARE_SYN(MatrixDiag, diag);
 
-CUSTOM_OP_IMPL(diag_bp, 2, 1, false, 0, 0) {
-  block.output(0).assign(tensorDiagonalOf(block.input(1)));
-  return Status::OK;
-}
-
-DECLARE_SHAPE_FN(diag_bp) {
-  linalg::requireGradient(block.input(1), diagShape(block.input(0)));
-  return block.outputShapes(block.input(0).shape());
-}
-
-DECLARE_TYPES(diag_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(diag_bp) {
+MATRIX_GRADIENT_OP_IMPL(diag_bp, diagShape, takeTensorDiagonal(block.input(1), block.output(0))) {
   op.summary("The gradient of diag.").input("x").input("grad").output("grad_x");
 }
 
 CUSTOM_OP_IMPL(diag_part, 1, 1, false, 0, 0) {
-  block.output(0).assign(tensorDiagonalOf(block.input(0)));
-  return Status::OK;
+  return takeTensorDiagonal(block.input(0), block.output(0));
 }
 
 DECLARE_SHAPE_FN(diag_part) {
@@ -91,26 +79,15 @@ DECLARE_SHAPE_FN(diag_part) {
 DECLARE_SAME_TYPE(diag_part)
 
 DESCRIBE_OP(diag_part) {
-  op.summary("y[i] = x[i, i] for each list of indices i, of half x's rank.");
-  op.input("x").output("y").gradient("diag_part_bp").tensorflow("DiagPart");
+  op.summary("y[i] = x[i, i] for each list of indices i.");
+  op.input("x").output("y").shaped("the first half of the axes of x");
+  op.gradient("diag_part_bp").tensorflow("DiagPart");
 }
 
 DECLARE_SYN(DiagPart, diag_part);
 
-CUSTOM_OP_IMPL(diag_part_bp, 2, 1, false, 0, 0) {
-  return placeOnTensorDiagonal(block.input(1), block.output(0));
-}
-
-DECLARE_SHAPE_FN(diag_part_bp) {
-  linalg::requireGradient(block.input(1), diagPartShape(block.input(0)));
-  return block.outputShapes(block.input(0).shape());
-}
-
-DECLARE_TYPES(diag_part_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(diag_part_bp) {
+MATRIX_GRADIENT_OP_IMPL(diag_part_bp, diagPartShape,
+                        placeOnTensorDiagonal(block.input(1), block.output(0))) {
   op.summary("The gradient of diag_part.").input("x").input("grad").output("grad_x");
 }
 

@@ -1,8 +1,5 @@
 #include "blas/factorisations.h"
-#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -16,7 +13,7 @@ CUSTOM_OP_IMPL(eig, 1, 2, false, 0, 0) {
 
 DECLARE_SHAPE_FN(eig) {
   const NDArray& x = block.input(0);
-  require(x.rankOf() == 2, "x must be one matrix, got shape {}", x.dims());
+  requireRank("x", x, 2);
   linalg::requireSquare("x", x);
 
   const LongType n = x.sizeAt(0);
@@ -29,7 +26,8 @@ DECLARE_TYPES(eig) {
 
 DESCRIBE_OP(eig) {
   op.summary("The eigenvalues and right eigenvectors, with a last axis of (real, imaginary).");
-  op.input("x").output("values").output("vectors");
+  op.input("x").shaped("[N, N]");
+  op.output("values").shaped("[N, 2]").output("vectors").shaped("[N, N, 2]");
 }
 
 }  // namespace sd::ops

@@ -3,8 +3,6 @@
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -66,12 +64,13 @@ Status fitLeastSquares(Context& block) {
 }
 
 void describeLeastSquaresArguments(OpDescription& op) {
-  op.floatArg("l2_regularizer", 0).boolArg("fast", true);
+  op.floatArg("l2_regularizer", 0).boolArg("fast", true).about("whether l2_regularizer counts");
 }
 
 void describeLeastSquares(OpDescription& op) {
-  op.summary("The shortest x that brings a x closest to b; under fast, with an L2 penalty on x.");
-  describeLeastSquaresArguments(op.input("a").input("b").output("x").gradient("lstsq_bp"));
+  op.summary("The shortest x that brings a x closest to b, perhaps with an L2 penalty on x.");
+  op.input("a").shaped("[..., M, N]").input("b").shaped("[..., M, K]");
+  describeLeastSquaresArguments(op.output("x").shaped("[..., N, K]").gradient("lstsq_bp"));
 }
 
 }  // namespace

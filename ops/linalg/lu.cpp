@@ -1,7 +1,6 @@
 #include "blas/factorisations.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -42,7 +41,9 @@ DECLARE_TYPES(lu) {
 
 DESCRIBE_OP(lu) {
   op.summary("Triangular factors L and U in one matrix: row i of their product is row p[i] of x.");
-  op.input("x").output("lu").output("p").intArg("index_dtype", INT32).tensorflow("Lu");
+  op.input("x").shaped("[..., N, N]").output("lu").shaped("like x");
+  op.output("p").shaped("[..., N]").typed("given by index_dtype");
+  op.intArg("index_dtype", INT32).dtypeCode().tensorflow("Lu");
 }
 
 }  // namespace sd::ops

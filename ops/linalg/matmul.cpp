@@ -1,9 +1,6 @@
 #include <algorithm>
 
 #include "blas/product.h"
-#include "kernels/elementwise/map.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -27,7 +24,7 @@ class MatmulCall {
     require(high <= 2 || linalg::batchOf(x) == linalg::batchOf(y),
             "x and y must have the same batch axes, got shapes {} and {}", x.dims(), y.dims());
 
-    // Two rows, or two columns, make a dot product when one of them is turned.
+    // Two rows, or two columns, make a dot product when one of them is transposed.
     if (isDot) {
       transposesX_ = x.sizeAt(0) != 1;
       transposesY_ = !transposesX_;
@@ -91,7 +88,7 @@ void describeMatmulArguments(OpDescription& op) {
 
 CUSTOM_OP_IMPL(matmul, 2, 1, false, 0, -2) {
   const MatmulCall call(block);
-  linalg::requireOneType(block.input(0), block.input(1));
+  requireOneType(block.input(0), block.input(1));
   blas::multiply(call.left(block.input(0)), call.right(block.input(1)),
                  call.product(block.output(0)), call.alpha, linalg::betaFor(block, 0, call.beta));
   return Status::OK;
@@ -106,13 +103,16 @@ DECLARE_SHAPE_FN(matmul) {
 }
 
 DECLARE_TYPES(matmul) {
-  getOpDescriptor()->setAllowedInputTypes({ALL_NUMBERS})->setSameMode(true);
+  allowNumberTypes(getOpDescriptor());
 }
 
 DESCRIBE_OP(matmul) {
   op.summary("alpha times the matrix product of x and y, plus beta times what the output held.");
-  describeMatmulArguments(op.input("x").input("y").output("z"));
-  op.gradient("matmul_bp").onnx("MatMul");
+  op.input("x").operand().shaped("[..., M, K] or [K], after transpose_x");
+  op.input("y").operand().shaped("[..., K, N] or [K], after transpose_y");
+  op.output("z").shaped("[..., M, N] before transpose_z, without the axis that a vector lacks");
+  describeMatmulArguments(op);
+  op.promotes(OpFacts::Promotion::Always).gradient("matmul_bp").onnx("MatMul");
   op.tensorflow("MatMul").tensorflow("BatchMatMul").tensorflow("BatchMatMulV2");
 }
 
@@ -138,8 +138,8 @@ DECLARE_SHAPE_FN(matmul_bp) {
   const NDArray& g = block.input(2);
   const Shape result(x.dataType(), differentiatedMatmul(block).dims);
 
-  linalg::requireOneType(x, block.input(1));
-  linalg::requireOneType(x, g);
+  requireOneType(x, block.input(1));
+  requireOneType(x, g);
   if (!g.shape().isScalarLike()) linalg::requireGradient(g, result);
   return block.outputShapes(x.shape(), block.input(1).shape());
 }

@@ -6,7 +6,6 @@
 #include "blas/product.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
 
 namespace sd::ops::linalg {
 namespace {
@@ -92,11 +91,6 @@ void requireSquare(std::string_view name, const NDArray& array) {
   requireMatrices(name, array);
   require(array.sizeAt(-2) == array.sizeAt(-1), "{} must hold square matrices, got shape {}", name,
           array.dims());
-}
-
-void requireOneType(const NDArray& first, const NDArray& second) {
-  require(first.dataType() == second.dataType(), "the inputs must have one dtype, got {} and {}",
-          first.dataType(), second.dataType());
 }
 
 void requireRightSides(const NDArray& a, const NDArray& b) {

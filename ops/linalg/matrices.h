@@ -3,8 +3,23 @@
 
 #include <string_view>
 
-#include "ndops/context.h"
-#include "ndops/ndarray.h"
+#include "ops/common/checks.h"
+#include "ops/common/dtype_rules.h"
+
+/// The gradient of an op whose one input x has a result of shape SHAPE_OF(x). Its inputs are x
+/// and grad, and BODY is an expression of `block`. The body of the description follows.
+#define MATRIX_GRADIENT_OP_IMPL(NAME, SHAPE_OF, BODY)                  \
+  CUSTOM_OP_IMPL(NAME, 2, 1, false, 0, 0) {                            \
+    return BODY;                                                       \
+  }                                                                    \
+  DECLARE_SHAPE_FN(NAME) {                                             \
+    linalg::requireGradient(block.input(1), SHAPE_OF(block.input(0))); \
+    return block.outputShapes(block.input(0).shape());                 \
+  }                                                                    \
+  DECLARE_TYPES(NAME) {                                                \
+    allowFloats(getOpDescriptor());                                    \
+  }                                                                    \
+  DESCRIBE_OP(NAME)
 
 namespace sd::ops::linalg {
 
@@ -44,8 +59,6 @@ void copyBand(const NDArray& source, Band band, const NDArray& target);
 
 void requireMatrices(std::string_view name, const NDArray& array);
 void requireSquare(std::string_view name, const NDArray& array);
-
-void requireOneType(const NDArray& first, const NDArray& second);
 
 /// b holds the right-hand sides of equations whose coefficients are the matrices `a`.
 void requireRightSides(const NDArray& a, const NDArray& b);

@@ -1,4 +1,3 @@
-#include "ndops/op.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -29,7 +28,7 @@ Status keepBand(Context& block) {
 }
 
 void describeBand(OpDescription& op) {
-  op.optionalInput("num_lower_input").optionalInput("num_upper_input");
+  op.optionalInput("num_lower_input").indices().optionalInput("num_upper_input").indices();
   op.optionalIntArg("num_lower").optionalIntArg("num_upper");
 }
 
@@ -48,7 +47,7 @@ DECLARE_TYPES(matrix_band_part) {
 
 DESCRIBE_OP(matrix_band_part) {
   op.summary("Keeps so many diagonals below and above the main one, or all for a negative count.");
-  describeBand(op.input("x").output("y"));
+  describeBand(op.input("x").shaped("[..., M, N]").output("y"));
   op.gradient("matrix_band_part_bp").tensorflow("MatrixBandPart");
 }
 

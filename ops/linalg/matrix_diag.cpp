@@ -1,10 +1,7 @@
 // Making, taking and replacing the main diagonal of each matrix.
 #include <algorithm>
 
-#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -48,24 +45,12 @@ DECLARE_SAME_TYPE(matrix_diag)
 
 DESCRIBE_OP(matrix_diag) {
   op.summary("A diagonal matrix for each vector along the last axis.");
-  op.input("diagonal").output("y").gradient("matrix_diag_bp");
-  op.tensorflow("MatrixDiag").tensorflow("BatchMatrixDiag");
+  op.input("diagonal").shaped("[..., N]").output("y").shaped("[..., N, N]");
+  op.gradient("matrix_diag_bp").tensorflow("MatrixDiag").tensorflow("BatchMatrixDiag");
 }
 
-CUSTOM_OP_IMPL(matrix_diag_bp, 2, 1, false, 0, 0) {
-  return takeDiagonals(block.input(1), block.output(0));
-}
-
-DECLARE_SHAPE_FN(matrix_diag_bp) {
-  linalg::requireGradient(block.input(1), matrixDiagShape(block.input(0)));
-  return block.outputShapes(block.input(0).shape());
-}
-
-DECLARE_TYPES(matrix_diag_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(matrix_diag_bp) {
+MATRIX_GRADIENT_OP_IMPL(matrix_diag_bp, matrixDiagShape,
+                        takeDiagonals(block.input(1), block.output(0))) {
   op.summary("The gradient of matrix_diag.");
   op.input("diagonal").input("grad").output("grad_diagonal");
 }
@@ -81,24 +66,13 @@ DECLARE_SHAPE_FN(matrix_diag_part) {
 DECLARE_SAME_TYPE(matrix_diag_part)
 
 DESCRIBE_OP(matrix_diag_part) {
-  op.summary("The main diagonal of each matrix.").input("x").output("y");
+  op.summary("The main diagonal of each matrix.");
+  op.input("x").shaped("[..., M, N]").output("y").shaped("[..., min(M, N)]");
   op.gradient("matrix_diag_part_bp").tensorflow("MatrixDiagPart");
 }
 
-CUSTOM_OP_IMPL(matrix_diag_part_bp, 2, 1, false, 0, 0) {
-  return placeOnDiagonals(block.input(1), block.output(0));
-}
-
-DECLARE_SHAPE_FN(matrix_diag_part_bp) {
-  linalg::requireGradient(block.input(1), diagonalsShape(block.input(0)));
-  return block.outputShapes(block.input(0).shape());
-}
-
-DECLARE_TYPES(matrix_diag_part_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(matrix_diag_part_bp) {
+MATRIX_GRADIENT_OP_IMPL(matrix_diag_part_bp, diagonalsShape,
+                        placeOnDiagonals(block.input(1), block.output(0))) {
   op.summary("The gradient of matrix_diag_part.").input("x").input("grad").output("grad_x");
 }
 
@@ -106,9 +80,8 @@ CONFIGURABLE_OP_IMPL(matrix_set_diag, 2, 1, false, 0, 0) {
   const NDArray& x = block.input(0);
   const NDArray& diagonal = block.input(1);
   const Shape expected = diagonalsShape(x);
-  linalg::requireOneType(x, diagonal);
-  require(diagonal.dims() == expected.dims(), "diagonal must have shape {}, got {}",
-          expected.dims(), diagonal.dims());
+  requireOneType(x, diagonal);
+  requireDims("diagonal", diagonal, expected.dims());
 
   kernels::copy(x, block.output(0));
   kernels::copy(diagonal, linalg::diagonalOf(block.output(0)));
@@ -119,7 +92,9 @@ DECLARE_SAME_TYPE(matrix_set_diag)
 
 DESCRIBE_OP(matrix_set_diag) {
   op.summary("x with the main diagonal of each matrix replaced.");
-  op.input("x").input("diagonal").output("y").gradient("matrix_set_diag_bp");
+  op.input("x").operand().shaped("[..., M, N]").output("y");
+  op.input("diagonal").operand().shaped("[..., min(M, N)]");
+  op.promotes(OpFacts::Promotion::Always).gradient("matrix_set_diag_bp");
   op.tensorflow("MatrixSetDiag").tensorflow("BatchMatrixSetDiag");
 }
 
@@ -141,7 +116,8 @@ DECLARE_TYPES(matrix_set_diag_bp) {
 
 DESCRIBE_OP(matrix_set_diag_bp) {
   op.summary("The gradients of matrix_set_diag.");
-  op.input("grad").output("grad_x").output("grad_diagonal");
+  op.input("grad").shaped("[..., M, N]").output("grad_x").shaped("like grad");
+  op.output("grad_diagonal").shaped("[..., min(M, N)]");
 }
 
 }  // namespace sd::ops

@@ -1,8 +1,5 @@
 #include "blas/factorisations.h"
 #include "blas/product.h"
-#include "kernels/elementwise/map.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -18,8 +15,8 @@ DECLARE_TYPES(matrix_inverse) {
 }
 
 DESCRIBE_OP(matrix_inverse) {
-  op.summary("The inverse of each matrix.").input("x").output("y").gradient("matrix_inverse_bp");
-  op.tensorflow("MatrixInverse").tensorflow("BatchMatrixInverse");
+  op.summary("The inverse of each matrix.").input("x").shaped("[..., N, N]").output("y");
+  op.gradient("matrix_inverse_bp").tensorflow("MatrixInverse").tensorflow("BatchMatrixInverse");
 }
 
 OP_IMPL(matrix_inverse_bp, 2, 1, false) {
@@ -27,8 +24,8 @@ OP_IMPL(matrix_inverse_bp, 2, 1, false) {
   linalg::requireSquare("y", y);
   linalg::requireGradient(block.input(1), y.shape());
 
-  const NDArray turned = linalg::transposed(y);
-  blas::multiply(linalg::times(turned, block.input(1)), turned, block.output(0), -1);
+  const NDArray transpose = linalg::transposed(y);
+  blas::multiply(linalg::times(transpose, block.input(1)), transpose, block.output(0), -1);
   return Status::OK;
 }
 

@@ -6,8 +6,6 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -77,7 +75,9 @@ DECLARE_TYPES(qr) {
 
 DESCRIBE_OP(qr) {
   op.summary("Each matrix as the product of q, with orthonormal columns, and upper triangular r.");
-  op.input("x").output("q").output("r").boolArg("full_matrices", false).gradient("qr_bp");
+  op.input("x").shaped("[..., M, N]");
+  op.output("q").shaped("[..., M, K]").output("r").shaped("[..., K, N]");
+  op.boolArg("full_matrices", false).about("K is M if so, else min(M, N)").gradient("qr_bp");
 }
 
 CUSTOM_OP_IMPL(qr_bp, 5, 1, false, 0, 0) {

@@ -1,10 +1,7 @@
 // Square systems of equations, a x = b.
 #include "blas/factorisations.h"
 #include "blas/product.h"
-#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -22,7 +19,7 @@ ShapeList* systemGradientShapes(Context& block) {
   return block.outputShapes(block.input(0).shape(), block.input(1).shape());
 }
 
-/// Writes the gradient of b, which is given, and that of all of a, which follows from it.
+/// Writes db, and da = -db xᵀ, which is transposed if `isAdjoint`.
 void writeSystemGradients(Context& block, const NDArray& db, bool isAdjoint) {
   blas::multiply(db, linalg::transposed(block.input(1)),
                  linalg::transposedIf(isAdjoint, block.output(0)), -1);
@@ -35,8 +32,13 @@ NDArray solveByTriangle(const NDArray& a, bool isLower, bool isAdjoint, const ND
                                b);
 }
 
+OpDescription& describeSystem(OpDescription& op) {
+  op.input("a").shaped("[..., N, N]").input("b").shaped("[..., N, K]");
+  return op.output("x").shaped("like b");
+}
+
 void describeSystemGradient(OpDescription& op) {
-  op.input("a").input("x").input("grad").output("grad_a").output("grad_b");
+  op.input("a").input("x").input("grad").output("grad_a").output("grad_b").shaped("like x");
 }
 
 }  // namespace
@@ -56,9 +58,8 @@ DECLARE_TYPES(solve) {
 }
 
 DESCRIBE_OP(solve) {
-  op.summary("The x that a, or under adjoint its transpose, multiplies into b.");
-  op.input("a").input("b").output("x").boolArg("adjoint", false);
-  op.gradient("solve_bp").tensorflow("MatrixSolve");
+  op.summary("Solves a x = b for x; under adjoint, with the transpose of a.");
+  describeSystem(op).boolArg("adjoint", false).gradient("solve_bp").tensorflow("MatrixSolve");
 }
 
 CUSTOM_OP_IMPL(solve_bp, 3, 2, false, 0, 0) {
@@ -98,7 +99,7 @@ DECLARE_TYPES(triangular_solve) {
 
 DESCRIBE_OP(triangular_solve) {
   op.summary("As solve, with the lower or the upper triangle of a alone.");
-  op.input("a").input("b").output("x").boolArg("lower", true).boolArg("adjoint", false);
+  describeSystem(op).boolArg("lower", true).boolArg("adjoint", false);
   op.gradient("triangular_solve_bp").tensorflow("MatrixTriangularSolve");
 }
 

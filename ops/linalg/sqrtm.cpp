@@ -1,8 +1,5 @@
 #include "blas/factorisations.h"
-#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -19,7 +16,8 @@ DECLARE_TYPES(sqrtm) {
 
 DESCRIBE_OP(sqrtm) {
   op.summary("The principal real square root of each matrix.");
-  op.input("x").output("y").gradient("sqrtm_bp").tensorflow("MatrixSquareRoot");
+  op.input("x").shaped("[..., N, N]").output("y");
+  op.gradient("sqrtm_bp").tensorflow("MatrixSquareRoot");
 }
 
 CONFIGURABLE_OP_IMPL(sqrtm_bp, 2, 1, false, 0, 0) {

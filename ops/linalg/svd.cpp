@@ -5,8 +5,6 @@
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -45,17 +43,17 @@ void addVectorGradient(const NDArray& u, const NDArray& s, const NDArray& v, con
   using linalg::transposed;
   const NDArray overlap = linalg::times(transposed(u), du);
 
-  // Turning within the span of u: (uᵀ du - duᵀ u)[i, j] s[j] / (s[j]² - s[i]²).
+  // Rotation within the span of u: (uᵀ du - duᵀ u)[i, j] s[j] / (s[j]² - s[i]²).
   const NDArray squares = kernels::mapped(formula::square, {s});
   const NDArray gaps = overlap.ulike();
   kernels::map(formula::subtract,
                {views::insertAxis(squares, s.rankOf() - 1), views::insertAxis(squares, s.rankOf())},
                {gaps});
   linalg::diagonalOf(gaps).assign(1);
-  const NDArray turn = kernels::mapped(formula::subtract, {overlap, transposed(overlap)});
-  kernels::map(formula::quotient, {turn, gaps}, {turn});
-  blas::multiply(linalg::times(u, scaledColumns(formula::multiply, turn, s)), transposed(v), dx, 1,
-                 1);
+  const NDArray rotation = kernels::mapped(formula::subtract, {overlap, transposed(overlap)});
+  kernels::map(formula::quotient, {rotation, gaps}, {rotation});
+  blas::multiply(linalg::times(u, scaledColumns(formula::multiply, rotation, s)), transposed(v), dx,
+                 1, 1);
 
   if (u.sizeAt(-2) == u.sizeAt(-1)) return;
   const NDArray outside = du.cast(overlap.dataType());
@@ -64,7 +62,7 @@ void addVectorGradient(const NDArray& u, const NDArray& s, const NDArray& v, con
 }
 
 void describeSvdArguments(OpDescription& op) {
-  op.intArg("full_matrices").intArg("compute_uv").intArg("switch_size");
+  op.intArg("full_matrices").intArg("compute_uv").intArg("switch_size").about("has no effect");
 }
 
 }  // namespace
@@ -89,8 +87,10 @@ DECLARE_TYPES(svd) {
 }
 
 DESCRIBE_OP(svd) {
-  op.summary("Each matrix's singular values, and on request its vectors. switch_size is unused.");
-  op.input("x").output("s").optionalOutput("u").optionalOutput("v");
+  op.summary("Each matrix's singular values, and on request its vectors.");
+  op.input("x").shaped("[..., M, N]").output("s").shaped("[..., min(M, N)]");
+  op.optionalOutput("u").shaped("[..., M, min(M, N)], or [..., M, M] with full_matrices");
+  op.optionalOutput("v").shaped("[..., N, min(M, N)], or [..., N, N] with full_matrices");
   describeSvdArguments(op.gradient("svd_bp").tensorflow("Svd"));
 }
 

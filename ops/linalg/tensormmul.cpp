@@ -1,9 +1,6 @@
 #include <optional>
 
 #include "blas/product.h"
-#include "kernels/elementwise/map.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -45,7 +42,7 @@ class Contraction {
   explicit Contraction(const Context& block) {
     const NDArray& left = block.input(0);
     const NDArray& right = block.input(1);
-    linalg::requireOneType(left, right);
+    requireOneType(left, right);
     require(!left.shape().isShapeless() && !right.shape().isShapeless(),
             "a and b must not be the rank-0 empty array");
 
@@ -100,6 +97,8 @@ class Contraction {
   }
 };
 
+constexpr const char* kAxisLists = "a count and so many axes of a, then the same for b";
+
 }  // namespace
 
 CUSTOM_OP_IMPL(tensormmul, 2, 1, false, 0, -1) {
@@ -117,8 +116,9 @@ DECLARE_TYPES(tensormmul) {
 }
 
 DESCRIBE_OP(tensormmul) {
-  op.summary("Sums the products of a and b over pairs of axes: a count and a's, a count and b's.");
-  op.input("a").input("b").output("z").intArgs("axes").gradient("tensormmul_bp");
+  op.summary("Sums the products of a and b over pairs of axes.").gradient("tensormmul_bp");
+  op.input("a").operand().input("b").operand().promotes(OpFacts::Promotion::Always);
+  op.output("z").shaped("the other axes of a, then those of b").intArgs("axes").about(kAxisLists);
 }
 
 DECLARE_SYN(tensordot, tensormmul);
@@ -136,7 +136,7 @@ DECLARE_SHAPE_FN(tensormmul_bp) {
   const NDArray& g = block.input(2);
   const Shape result(a.dataType(), Contraction(block).dims);
 
-  linalg::requireOneType(a, g);
+  requireOneType(a, g);
   if (!g.shape().isScalarLike()) linalg::requireGradient(g, result);
   return block.outputShapes(a.shape(), block.input(1).shape());
 }
@@ -147,7 +147,8 @@ DECLARE_TYPES(tensormmul_bp) {
 
 DESCRIBE_OP(tensormmul_bp) {
   op.summary("The gradients of tensormmul. A single grad stands for that of every element.");
-  op.input("a").input("b").input("grad").output("grad_a").output("grad_b").intArgs("axes");
+  op.input("a").input("b").input("grad").output("grad_a").output("grad_b");
+  op.intArgs("axes").about(kAxisLists);
 }
 
 }  // namespace sd::ops

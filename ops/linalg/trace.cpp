@@ -1,17 +1,20 @@
-#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
 namespace {
 
-Shape traceShape(const Context& block) {
-  linalg::requireMatrices("x", block.input(0));
-  return linalg::batchShape(block.input(0), {});
+Shape traceShape(const NDArray& x) {
+  linalg::requireMatrices("x", x);
+  return linalg::batchShape(x, {});
+}
+
+Status fillDiagonals(const NDArray& values, const NDArray& matrices) {
+  matrices.nullify();
+  kernels::copy(views::insertAxis(values, values.rankOf()), linalg::diagonalOf(matrices));
+  return Status::OK;
 }
 
 }  // namespace
@@ -26,7 +29,7 @@ CUSTOM_OP_IMPL(trace, 1, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(trace) {
-  return block.outputShapes(traceShape(block));
+  return block.outputShapes(traceShape(block.input(0)));
 }
 
 DECLARE_TYPES(trace) {
@@ -34,27 +37,11 @@ DECLARE_TYPES(trace) {
 }
 
 DESCRIBE_OP(trace) {
-  op.summary("The sum of each matrix's main diagonal.").input("x").output("y");
-  op.gradient("trace_bp");
+  op.summary("The sum of each matrix's main diagonal.").gradient("trace_bp");
+  op.input("x").shaped("[..., M, N]").output("y").shaped("x without its last two axes");
 }
 
-CUSTOM_OP_IMPL(trace_bp, 2, 1, false, 0, 0) {
-  const NDArray& g = block.input(1);
-  block.output(0).nullify();
-  kernels::copy(views::insertAxis(g, g.rankOf()), linalg::diagonalOf(block.output(0)));
-  return Status::OK;
-}
-
-DECLARE_SHAPE_FN(trace_bp) {
-  linalg::requireGradient(block.input(1), traceShape(block));
-  return block.outputShapes(block.input(0).shape());
-}
-
-DECLARE_TYPES(trace_bp) {
-  allowFloats(getOpDescriptor());
-}
-
-DESCRIBE_OP(trace_bp) {
+MATRIX_GRADIENT_OP_IMPL(trace_bp, traceShape, fillDiagonals(block.input(1), block.output(0))) {
   op.summary("The gradient of trace.").input("x").input("grad").output("grad_x");
 }
 

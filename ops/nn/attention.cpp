@@ -7,7 +7,6 @@
 #include "blas/product.h"
 #include "kernels/layers/softmax.h"
 #include "kernels/moving/dense.h"
-#include "ops/common/checks.h"
 
 namespace sd::ops {
 namespace {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops {
 
@@ -27,5 +28,11 @@ struct Attention {
 
 /// Throws unless the arrays agree in dtype, in batch size and in the number of keys.
 void requireAttentionInputs(const Attention& call);
+
+/// The input after the required ones, and the first integer argument.
+inline OpDescription& describeAttentionOptions(OpDescription& op) {
+  op.optionalInput("mask").shaped("[B, Tk]").about("1 keeps a key, and 0 drops it");
+  return op.intArg("scaled").about("whether scores are divided by the root of a key's length");
+}
 
 }  // namespace sd::ops

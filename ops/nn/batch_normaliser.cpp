@@ -6,18 +6,11 @@
 #include "kernels/elementwise/map.h"
 
 namespace sd::ops {
-namespace {
-
-NDArray parameterOr(const NDArray* parameter, double fallback, DataType type) {
-  return parameter != nullptr ? parameter->view() : NDArray::scalar(fallback, type);
-}
-
-}  // namespace
 
 void BatchNormaliser::apply(const NDArray& y) const {
   const DataType type = computeType(x.dataType());
-  const NDArray scale = kernels::mapped(formula::batchNormScale,
-                                        {variance, parameterOr(gamma, 1, type)}, {epsilon}, type);
+  const NDArray scale =
+      kernels::mapped(formula::batchNormScale, {variance, gammaOrOne(type)}, {epsilon}, type);
   const NDArray offset = beta != nullptr ? channels.aligned(*beta) : NDArray::scalar(0, type);
   kernels::transformChannels(x, {channels.aligned(mean), channels.aligned(scale), offset},
                              channels.otherAxes(), y);
@@ -39,8 +32,7 @@ void BatchNormaliser::differentiate(const NDArray& g, Statistics statistics,
   const NDArray dMean = perChannel();
   const NDArray dVariance = perChannel();
   const NDArray dGamma = perChannel();
-  kernels::map(formula::batchNormPartials,
-               {variance, parameterOr(gamma, 1, type), dBeta, covariance},
+  kernels::map(formula::batchNormPartials, {variance, gammaOrOne(type), dBeta, covariance},
                {scale, dMean, dVariance, dGamma}, {epsilon}, type);
 
   if (statistics == Statistics::Independent) {

@@ -1,7 +1,6 @@
 // The arithmetic that batchnorm and fused_batch_norm share.
 #pragma once
 
-#include "ndops/op.h"
 #include "ops/nn/channels.h"
 
 namespace sd::ops {
@@ -28,12 +27,16 @@ struct BatchNormaliser {
   void apply(const NDArray& y) const;
   void differentiate(const NDArray& g, Statistics statistics, const Gradients& gradients) const;
 
+  NDArray gammaOrOne(DataType type) const {
+    return gamma != nullptr ? gamma->view() : NDArray::scalar(1, type);
+  }
+
   const NDArray& x;
   const Channels& channels;
   const NDArray& mean;
   const NDArray& variance;
 
-  /// Null stands for ones, and for zeros.
+  /// A null gamma stands for ones, and a null beta for zeros.
   const NDArray* gamma;
   const NDArray* beta;
   double epsilon;

@@ -1,5 +1,3 @@
-#include "kernels/elementwise/map.h"
-#include "ndops/op.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 #include "ops/nn/batch_normaliser.h"
@@ -39,8 +37,6 @@ class BatchnormCall {
             .epsilon = block_.floatArg(0)};
   }
 
-  ShapeList* outputShape() const { return block_.outputShapes(x_.shape()); }
-
   ShapeList* gradientShapes() const {
     ShapeList* shapes = block_.outputShapes();
     for (int k = 0; k < arrays_; ++k) shapes->borrow(block_.input(k).shape());
@@ -71,8 +67,12 @@ class BatchnormCall {
 };
 
 OpDescription& describeBatchnormCall(OpDescription& op) {
-  op.input("x").input("mean").input("variance").optionalInput("gamma").optionalInput("beta");
-  return op.floatArg("epsilon").intArg("apply_scale").intArg("apply_offset").intArgs("axes");
+  op.input("x").input("mean").shaped("[C], or for several axes x with 1 along the others");
+  op.input("variance").shaped("like mean").floatArg("epsilon");
+  op.optionalInput("gamma").shaped("like mean").optionalInput("beta").shaped("like mean");
+  op.intArg("apply_scale").about("whether gamma is given");
+  op.intArg("apply_offset").about("whether beta is given");
+  return op.intArgs("axes").about("those of the channels; by default the last");
 }
 
 void describeBatchnormGradient(OpDescription& op) {
@@ -89,17 +89,18 @@ CUSTOM_OP_IMPL(batchnorm, 3, 1, false, 1, 2) {
 }
 
 DECLARE_SHAPE_FN(batchnorm) {
-  return BatchnormCall(block, false).outputShape();
+  const BatchnormCall call(block, false);
+  return block.outputShapes(block.input(0).shape());
 }
 
 DECLARE_TYPES(batchnorm) {
-  allowFloats(getOpDescriptor());
-  getOpDescriptor()->setAliasSafe(true);
+  allowFloats(getOpDescriptor()->setAliasSafe(true));
 }
 
 DESCRIBE_OP(batchnorm) {
-  op.summary("(x - mean) / sqrt(variance + epsilon) * gamma + beta, with channels on the axes.");
-  describeBatchnormCall(op).output("y").gradient("batchnorm_exact_bp").onnx("BatchNormalization");
+  op.summary("(x - mean) / sqrt(variance + epsilon) * gamma + beta.");
+  describeBatchnormCall(op).output("y").shaped("like x");
+  op.gradient("batchnorm_exact_bp").onnx("BatchNormalization");
 }
 
 CUSTOM_OP_IMPL(batchnorm_bp, 4, 3, false, 1, 2) {

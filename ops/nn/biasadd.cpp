@@ -1,7 +1,6 @@
-#include "kernels/elementwise/channel_affine.h"
+#include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
 #include "ops/common/dtype_rules.h"
 #include "ops/nn/channels.h"
 
@@ -17,9 +16,8 @@ Channels biasChannels(const Context& block) {
 }  // namespace
 
 CUSTOM_OP_IMPL(biasadd, 2, 1, true, 0, 0) {
-  const Channels channels = biasChannels(block);
-  kernels::shiftChannels(block.input(0), channels.aligned(block.input(1)), channels.otherAxes(),
-                         block.output(0));
+  const NDArray bias = biasChannels(block).aligned(block.input(1));
+  kernels::map(formula::add, {block.input(0), bias}, {block.output(0)}, {}, bias.dataType());
   return Status::OK;
 }
 
@@ -36,7 +34,8 @@ DECLARE_TYPES(biasadd) {
 
 DESCRIBE_OP(biasadd) {
   op.summary("Adds bias[c] to every element of channel c.");
-  op.input("x").input("bias").output("y").boolArg("channels_first", false);
+  op.input("x").input("bias").shaped("[C]").output("y").shaped("like x").typed("like bias");
+  op.boolArg("channels_first", false);
   op.gradient("biasadd_bp").tensorflow("BiasAdd").tensorflow("BiasAddV1");
 }
 

@@ -1,6 +1,3 @@
-#include "kernels/elementwise/map.h"
-#include "ndops/op.h"
-#include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 #include "ops/nn/attention.h"
 
@@ -47,12 +44,11 @@ DECLARE_TYPES(dot_product_attention) {
 }
 
 DESCRIBE_OP(dot_product_attention) {
-  op.summary(
-      "The values, averaged by softmax(keys . query). Arrays are [batch, (heads,) features, "
-      "time].");
-  op.input("queries").input("keys").input("values").optionalInput("mask");
-  op.output("y").optionalOutput("weights").intArg("scaled").intArg("with_weights");
-  op.gradient("dot_product_attention_bp");
+  op.summary("The values, averaged by softmax(keys . query). Arrays start with [B] or [B, heads].");
+  op.input("queries").shaped("[..., F, Tq]").input("keys").shaped("[..., F, Tk]");
+  op.input("values").shaped("[..., Fv, Tk]").output("y").shaped("[..., Fv, Tq]");
+  describeAttentionOptions(op).intArg("with_weights");
+  op.optionalOutput("weights").shaped("[..., Tk, Tq]").gradient("dot_product_attention_bp");
 }
 
 CUSTOM_OP_IMPL(dot_product_attention_bp, 4, 3, false, 0, 1) {
@@ -73,9 +69,9 @@ DECLARE_TYPES(dot_product_attention_bp) {
 
 DESCRIBE_OP(dot_product_attention_bp) {
   op.summary("The gradients of dot_product_attention's output y.");
-  op.input("queries").input("keys").input("values").input("grad").optionalInput("mask");
+  op.input("queries").input("keys").input("values").input("grad");
   op.output("grad_queries").output("grad_keys").output("grad_values");
-  op.intArg("scaled").intArg("with_weights", 0);
+  describeAttentionOptions(op).intArg("with_weights", 0).about("has no effect");
 }
 
 }  // namespace sd::ops

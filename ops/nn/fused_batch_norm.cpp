@@ -7,7 +7,6 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/elementwise/predicates.h"
 #include "kernels/reducing/moments.h"
-#include "ndops/op.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 #include "ops/nn/batch_normaliser.h"
@@ -41,7 +40,7 @@ class FusedNormCall {
       batchMean_ = NDArray::uninitialized(perChannel);
       batchVariance_ = NDArray::uninitialized(perChannel);
       kernels::moments(x_, channels_.otherAxes(), {}, batchVariance_, &batchMean_);
-      if (hasVastVariance()) remeasureInUnits();
+      if (hasHugeVariance()) remeasureInUnits();
     }
 
     const double epsilon = std::max(block_.floatArg(0, kUsualFusedEpsilon), kLeastFusedEpsilon);
@@ -63,10 +62,11 @@ class FusedNormCall {
     }
 
     if (units_) {
+      // The variance is in units squared.
       const NDArray units = views::reshape(*units_, batchMean_.dims());
-      for (const NDArray* each : {&batchMean_, &batchVariance_, &batchVariance_}) {
-        kernels::map(formula::multiply, {*each, units}, {*each});
-      }
+      kernels::map(formula::multiply, {batchMean_, units}, {batchMean_});
+      kernels::map(formula::multiply, {batchVariance_, units}, {batchVariance_});
+      kernels::map(formula::multiply, {batchVariance_, units}, {batchVariance_});
     }
 
     const auto count = static_cast<double>(lengthAlong(x_.dims(), channels_.otherAxes()));
@@ -81,12 +81,13 @@ class FusedNormCall {
 
  private:
   /// The gradient takes the variance to the power of -3/2, which must stay in range too.
-  bool hasVastVariance() const {
+  bool hasHugeVariance() const {
     const kernels::Literal limit(x_.dataType() == DOUBLE ? 0x1p500 : 0x1p60);
-    return kernels::anyOf(formula::less, {limit, batchVariance_});
+    return kernels::anyOf(formula::less,
+                          {views::broadcast(limit, batchVariance_.dims()), batchVariance_});
   }
 
-  /// Shrinks each vast channel to a spread beside which epsilon still counts for nothing.
+  /// Divides each such channel by a power of two, its unit, leaving its variance far above epsilon.
   void remeasureInUnits() {
     constexpr int kExponentOfSpread = 28;
     const AxisSet batch = channels_.otherAxes();
@@ -116,8 +117,10 @@ class FusedNormCall {
 };
 
 OpDescription& describeFusedNormCall(OpDescription& op) {
-  op.input("x").input("scale").input("offset").optionalInput("mean").optionalInput("variance");
-  return op.floatArg("epsilon", kUsualFusedEpsilon).intArg("data_format").intArg("is_training");
+  op.input("x").shaped("[N, H, W, C] or [N, C, H, W]").input("scale").shaped("[C]");
+  op.input("offset").shaped("[C]").optionalInput("mean").optionalInput("variance");
+  op.floatArg("epsilon", kUsualFusedEpsilon).intArg("data_format").about("0 for NHWC, 1 for NCHW");
+  return op.intArg("is_training").about("whether to measure x, in place of mean and variance");
 }
 
 }  // namespace
@@ -140,9 +143,9 @@ DECLARE_TYPES(fused_batch_norm) {
 }
 
 DESCRIBE_OP(fused_batch_norm) {
-  op.summary(
-      "Batch normalisation of NHWC (format 0) or NCHW images, which it measures in training.");
-  describeFusedNormCall(op).output("y").output("batch_mean").output("batch_variance");
+  op.summary("Batch normalisation of images. The batch's statistics are 0 unless is_training.");
+  describeFusedNormCall(op).output("y").shaped("like x");
+  op.output("batch_mean").shaped("like scale").output("batch_variance").shaped("like scale");
   op.gradient("fused_batch_norm_bp").tensorflow("FusedBatchNorm");
   op.tensorflow("FusedBatchNormV2").tensorflow("FusedBatchNormV3");
 }

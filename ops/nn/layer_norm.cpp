@@ -1,10 +1,9 @@
+// Normalising by the mean and variance over some axes: layer_norm, and standardize, its bare form.
 #include <algorithm>
 
-#include "kernels/elementwise/map.h"
 #include "kernels/layers/normalisation.h"
+#include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
-#include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 #include "ops/nn/channels.h"
 
@@ -48,8 +47,20 @@ struct LayerNormCall {
 };
 
 OpDescription& describeLayerNormCall(OpDescription& op) {
-  op.input("x").input("gain").optionalInput("bias");
-  return op.floatArg("epsilon", 0).intArgs("axes").optionalBoolArg("channels_first");
+  op.input("x").input("gain").shaped("[C]").optionalInput("bias").shaped("[C]");
+  op.floatArg("epsilon", 0).intArgs("axes").optionalBoolArg("channels_first");
+  return op.about("by default true, unless the axes hold -1 but not 1 and gain fits the last axis");
+}
+
+/// From input 1 if `areInput`, else from the integer arguments.
+AxisSet standardizedAxes(const Context& block, bool areInput) {
+  if (areInput) {
+    const DataType type = block.input(1).dataType();
+    require(isInteger(type), "the axes must be int32 or int64, got {}", type);
+  }
+  const Dims axes = areInput ? kernels::readDims(block.input(1)) : Dims(block.intArgs());
+  require(!axes.empty(), "at least one axis is needed");
+  return AxisSet::of(axes, block.input(0).rankOf());
 }
 
 }  // namespace
@@ -69,10 +80,7 @@ DECLARE_TYPES(layer_norm) {
 }
 
 DESCRIBE_OP(layer_norm) {
-  op.summary(
-      "(x - mean) / sqrt(variance + epsilon) * gain + bias, with the statistics over the axes. "
-      "gain and bias lie along axis 1 if channels_first, else along the last. Left out, it is "
-      "true, unless the axes hold -1 but not 1 and gain fits the last axis.");
+  op.summary("(x - mean) / sqrt(variance + epsilon) * gain + bias, with statistics over the axes.");
   describeLayerNormCall(op).output("y").gradient("layer_norm_bp");
 }
 
@@ -109,6 +117,46 @@ DESCRIBE_OP(layer_norm_bp) {
   op.summary("The gradients of layer_norm.");
   describeLayerNormCall(op).input("grad");
   op.output("grad_x").output("grad_gain").optionalOutput("grad_bias");
+}
+
+CONFIGURABLE_OP_IMPL(standardize, 1, 1, true, 0, -2) {
+  kernels::standardize(block.input(0), standardizedAxes(block, block.width() > 1), block.output(0));
+  return Status::OK;
+}
+
+DECLARE_TYPES(standardize) {
+  allowFloats(getOpDescriptor());
+  getOpDescriptor()->setAllowedInputTypes(1, {ALL_INDICES});
+}
+
+DESCRIBE_OP(standardize) {
+  op.summary("(x - mean) / standard deviation over the axes, with no epsilon; NaN becomes 0.");
+  op.input("x").optionalInput("axes_input").indices().output("y").intArgs("axes");
+  op.gradient("standardize_bp");
+}
+
+CUSTOM_OP_IMPL(standardize_bp, 2, 1, false, 0, -2) {
+  kernels::standardizeGradient(block.input(0), block.input(block.width() - 1),
+                               standardizedAxes(block, block.width() > 2), block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(standardize_bp) {
+  const NDArray& grad = block.input(std::max(block.width() - 1, 1));
+  require(isFloat(grad.dataType()), "grad must be a float array, got {}", grad.dataType());
+  requireShapeLike("grad", grad, "x", block.input(0));
+  return block.outputShapes(block.input(0).shape());
+}
+
+DECLARE_TYPES(standardize_bp) {
+  allowFloats(getOpDescriptor());
+  getOpDescriptor()->setAllowedInputTypes(1, {ALL_FLOATS, ALL_INDICES});
+}
+
+DESCRIBE_OP(standardize_bp) {
+  op.summary("The gradient of standardize.");
+  op.input("x").optionalInput("axes_input").indices().input("grad");
+  op.output("grad_x").intArgs("axes");
 }
 
 }  // namespace sd::ops

@@ -1,6 +1,4 @@
-#include "kernels/elementwise/map.h"
 #include "kernels/layers/local_response.h"
-#include "ndops/op.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 
@@ -16,7 +14,8 @@ kernels::LocalResponse localResponseOf(const Context& block) {
 }
 
 OpDescription& describeLocalResponse(OpDescription& op) {
-  return op.input("x").intArg("depth").floatArg("bias").floatArg("alpha").floatArg("beta");
+  op.input("x").shaped("[N, H, W, C]").intArg("depth").about("how many channels to either side");
+  return op.floatArg("bias").floatArg("alpha").floatArg("beta");
 }
 
 }  // namespace
@@ -33,7 +32,7 @@ DECLARE_TYPES(lrn) {
 }
 
 DESCRIBE_OP(lrn) {
-  op.summary("x / (bias + alpha * sum(x^2))^beta, over the NHWC channels at most depth away.");
+  op.summary("x / (bias + alpha * sum(x^2))^beta, with the sum over neighbouring channels.");
   describeLocalResponse(op).output("y").gradient("lrn_bp").tensorflow("LRN");
 }
 

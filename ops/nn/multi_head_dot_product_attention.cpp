@@ -1,10 +1,7 @@
 #include <array>
 
 #include "blas/product.h"
-#include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
-#include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 #include "ops/nn/attention.h"
 
@@ -77,7 +74,7 @@ class MultiHeadCall {
     attention.apply(attended, nullptr);
     sumOuterProducts(withHeadsJoined(attended), g, block_.output(6));
 
-    const NDArray& dAttended = attended;
+    const NDArray& dAttended = attended;  // Its memory is free by now.
     blas::multiply(wo_, g, withHeadsJoined(dAttended));
     const Projected gradients = roomForProjections();
     attention.differentiate(dAttended, gradients[0], gradients[1], gradients[2]);
@@ -130,9 +127,11 @@ class MultiHeadCall {
   DataType type_;
 };
 
-OpDescription& describeMultiHeadCall(OpDescription& op) {
-  op.input("queries").input("keys").input("values");
-  return op.input("wq").input("wk").input("wv").input("wo").intArg("scaled");
+OpDescription& describeMultiHeadInputs(OpDescription& op) {
+  op.input("queries").shaped("[B, Fq, Tq]").input("keys").shaped("[B, Fk, Tk]");
+  op.input("values").shaped("[B, Fv, Tk]");
+  op.input("wq").shaped("[heads, P, Fq]").input("wk").shaped("[heads, P, Fk]");
+  return op.input("wv").shaped("[heads, Pv, Fv]").input("wo").shaped("[heads Pv, M]");
 }
 
 }  // namespace
@@ -155,8 +154,9 @@ DECLARE_TYPES(multi_head_dot_product_attention) {
 
 DESCRIBE_OP(multi_head_dot_product_attention) {
   op.summary("dot_product_attention of each head's projections by wq, wk and wv, mixed by wo.");
-  describeMultiHeadCall(op).optionalInput("mask").intArg("with_weights");
-  op.output("y").optionalOutput("weights").gradient("multi_head_dot_product_attention_bp");
+  describeAttentionOptions(describeMultiHeadInputs(op)).intArg("with_weights");
+  op.output("y").shaped("[B, M, Tq]").optionalOutput("weights").shaped("[B, heads, Tk, Tq]");
+  op.gradient("multi_head_dot_product_attention_bp");
 }
 
 CUSTOM_OP_IMPL(multi_head_dot_product_attention_bp, 8, 7, false, 0, 1) {
@@ -178,7 +178,8 @@ DECLARE_TYPES(multi_head_dot_product_attention_bp) {
 
 DESCRIBE_OP(multi_head_dot_product_attention_bp) {
   op.summary("The gradients of multi_head_dot_product_attention's output y.");
-  describeMultiHeadCall(op).input("grad").optionalInput("mask").intArg("with_weights", 0);
+  describeMultiHeadInputs(op).input("grad");
+  describeAttentionOptions(op).intArg("with_weights", 0).about("has no effect");
   op.output("grad_queries").output("grad_keys").output("grad_values");
   op.output("grad_wq").output("grad_wk").output("grad_wv").output("grad_wo");
 }

@@ -1,14 +1,12 @@
 #include "kernels/layers/softmax.h"
 
-#include "kernels/elementwise/map.h"
-#include "ndops/op.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 
 namespace sd::ops {
 namespace {
 
-/// By default, a scalar is a slice of one element.
+/// Under the default axis, a scalar counts as a vector of one element.
 AxisSet softmaxAxis(const Context& block) {
   const LongType axis = block.intArg(0, -1);
   const int rank = block.input(0).rankOf();

@@ -1,6 +1,5 @@
 // The GRU whose reset gate acts after the product with the state.
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
 #include "ops/recurrent/operands.h"
 #include "ops/recurrent/recurrence.h"
 
@@ -48,7 +47,8 @@ class Gru : public recurrent::Recurrence {
 };
 
 OpDescription& describeGruInputs(OpDescription& op) {
-  return op.input("x").input("h0").input("wx").input("wh").input("b");
+  op.input("x").shaped("[T, B, I]").input("h0").shaped("[B, H]");
+  return op.input("wx").shaped("[I, 3H]").input("wh").shaped("[H, 3H]").input("b").shaped("[3H]");
 }
 
 }  // namespace
@@ -68,8 +68,8 @@ DECLARE_TYPES(gru) {
 }
 
 DESCRIBE_OP(gru) {
-  op.summary("A GRU over x of shape [time, batch, features], with gates reset, update, candidate.");
-  describeGruInputs(op).output("h").gradient("gru_bp");
+  op.summary("A GRU over a sequence. Gates: reset, update, candidate.");
+  describeGruInputs(op).output("h").shaped("[T, B, H]").gradient("gru_bp");
 }
 
 CUSTOM_OP_IMPL(gru_bp, 6, 5, false, 0, 0) {

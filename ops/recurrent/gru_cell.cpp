@@ -5,7 +5,6 @@
 #include "formulas/recurrent_cells.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
 #include "ops/recurrent/operands.h"
 #include "ops/recurrent/recurrence.h"
 
@@ -122,7 +121,9 @@ Status differentiateGruCell(Context& block, bool chains) {
 }
 
 OpDescription& describeGruCellInputs(OpDescription& op) {
-  return op.input("x").input("h_prev").input("w_ru").input("w_c").input("b_ru").input("b_c");
+  op.input("x").shaped("[B, I]").input("h_prev").shaped("[B, H]");
+  op.input("w_ru").shaped("[I + H, 2H]").input("w_c").shaped("[I + H, H]");
+  return op.input("b_ru").shaped("[2H]").input("b_c").shaped("[H]");
 }
 
 void describeGruCellGradient(OpDescription& op) {
@@ -150,8 +151,8 @@ DECLARE_TYPES(gruCell) {
 
 DESCRIBE_OP(gruCell) {
   op.summary("One GRU step: its reset gate, update gate, candidate and new state.");
-  describeGruCellInputs(op).output("r").output("u").output("c").output("h");
-  op.gradient("gruCell_full_bp").tensorflow("GRUBlockCell");
+  describeGruCellInputs(op).gradient("gruCell_full_bp").tensorflow("GRUBlockCell");
+  for (const char* name : {"r", "u", "c", "h"}) op.output(name).shaped("[B, H]");
 }
 
 CUSTOM_OP_IMPL(gruCell_full_bp, 10, 6, false, 0, 0) {

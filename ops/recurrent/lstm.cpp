@@ -1,6 +1,5 @@
 // The LSTM with a projection of its state.
-#include "ndops/op.h"
-#include "ops/recurrent/lstm_engine.h"
+#include "ops/recurrent/lstm_recurrence.h"
 #include "ops/recurrent/operands.h"
 
 namespace sd::ops {
@@ -74,88 +73,45 @@ class ProjectedLstmCall {
   recurrent::LstmSettings settings_;
 };
 
-/// Follows x and the initial states.
-OpDescription& describeProjectedLstm(OpDescription& op) {
-  op.input("wx").input("wh").input("wc").input("wp").input("b");
-  op.intArg("peephole").intArg("projection");
-  return op.floatArg("cell_clip").floatArg("projection_clip").floatArg("forget_bias");
+void describeProjectedLstm(OpDescription& op, const char* xShape, const char* h, const char* c) {
+  op.input("x").shaped(xShape).input(h).shaped("[B, P]").input(c).shaped("[B, H]");
+  op.input("wx").shaped("[I, 4H]").input("wh").shaped("[P, 4H]");
+  op.input("wc").shaped("[3H]").about("the peepholes of the input, forget and output gates");
+  op.input("wp").shaped("[H, P]").about("the projection").input("b").shaped("[4H]");
+  op.intArg("peephole").about("whether wc is used");
+  op.intArg("projection").about("whether wp is used; if not, P must be H");
+  op.floatArg("cell_clip").about("0 for none").floatArg("projection_clip").about("0 for none");
+  op.floatArg("forget_bias");
 }
 
-void describeProjectedLstmGradient(OpDescription& op) {
-  describeProjectedLstm(op).input("grad_h").input("grad_c");
+void describeProjectedLstmGradient(OpDescription& op, const char* gradH, const char* gradC) {
+  op.input("grad_h").input("grad_c").output("grad_x").output(gradH).output(gradC);
   op.output("grad_wx").output("grad_wh").output("grad_wc").output("grad_wp").output("grad_b");
 }
 
 }  // namespace
 
-CUSTOM_OP_IMPL(lstm, 8, 2, false, 3, 2) {
-  return ProjectedLstmCall(block, Layout::TimeBatchFeature).run();
+RECURRENT_OP_IMPL(lstm, 8, 2, 3, 2, ProjectedLstmCall(block, Layout::TimeBatchFeature)) {
+  op.summary("lstmCell over a sequence, giving both states at each step.");
+  describeProjectedLstm(op, "[T, B, I]", "h0", "c0");
+  op.output("h").shaped("[T, B, P]").output("c").shaped("[T, B, H]").gradient("lstm_bp");
 }
 
-DECLARE_SHAPE_FN(lstm) {
-  return ProjectedLstmCall(block, Layout::TimeBatchFeature).shapes();
+RECURRENT_GRADIENT_OP_IMPL(lstm_bp, 10, 8, 3, 2,
+                           ProjectedLstmCall(block, Layout::TimeBatchFeature)) {
+  describeProjectedLstm(op.summary("The gradients of lstm."), "[T, B, I]", "h0", "c0");
+  describeProjectedLstmGradient(op, "grad_h0", "grad_c0");
 }
 
-DECLARE_TYPES(lstm) {
-  recurrent::allowRecurrentTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(lstm) {
-  op.summary("lstmCell over x of shape [time, batch, features], giving both states at each step.");
-  describeProjectedLstm(op.input("x").input("h0").input("c0"));
-  op.output("h").output("c").gradient("lstm_bp");
-}
-
-CUSTOM_OP_IMPL(lstm_bp, 10, 8, false, 3, 2) {
-  return ProjectedLstmCall(block, Layout::TimeBatchFeature).differentiate();
-}
-
-DECLARE_SHAPE_FN(lstm_bp) {
-  return ProjectedLstmCall(block, Layout::TimeBatchFeature).gradientShapes();
-}
-
-DECLARE_TYPES(lstm_bp) {
-  recurrent::allowRecurrentTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(lstm_bp) {
-  op.summary("The gradients of lstm.").input("x").input("h0").input("c0");
-  describeProjectedLstmGradient(op.output("grad_x").output("grad_h0").output("grad_c0"));
-}
-
-CUSTOM_OP_IMPL(lstmCell, 8, 2, false, 3, 2) {
-  return ProjectedLstmCall(block, Layout::OneStep).run();
-}
-
-DECLARE_SHAPE_FN(lstmCell) {
-  return ProjectedLstmCall(block, Layout::OneStep).shapes();
-}
-
-DECLARE_TYPES(lstmCell) {
-  recurrent::allowRecurrentTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(lstmCell) {
+RECURRENT_OP_IMPL(lstmCell, 8, 2, 3, 2, ProjectedLstmCall(block, Layout::OneStep)) {
   op.summary("One LSTM step with peepholes and a projection. Gates: input, forget, cell, output.");
-  describeProjectedLstm(op.input("x").input("h_prev").input("c_prev"));
-  op.output("h").output("c").gradient("lstmCell_bp");
+  describeProjectedLstm(op, "[B, I]", "h_prev", "c_prev");
+  op.output("h").shaped("[B, P]").output("c").shaped("[B, H]").gradient("lstmCell_bp");
 }
 
-CUSTOM_OP_IMPL(lstmCell_bp, 10, 8, false, 3, 2) {
-  return ProjectedLstmCall(block, Layout::OneStep).differentiate();
-}
-
-DECLARE_SHAPE_FN(lstmCell_bp) {
-  return ProjectedLstmCall(block, Layout::OneStep).gradientShapes();
-}
-
-DECLARE_TYPES(lstmCell_bp) {
-  recurrent::allowRecurrentTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(lstmCell_bp) {
-  op.summary("The gradients of lstmCell.").input("x").input("h_prev").input("c_prev");
-  describeProjectedLstmGradient(op.output("grad_x").output("grad_h_prev").output("grad_c_prev"));
+RECURRENT_GRADIENT_OP_IMPL(lstmCell_bp, 10, 8, 3, 2, ProjectedLstmCall(block, Layout::OneStep)) {
+  describeProjectedLstm(op.summary("The gradients of lstmCell."), "[B, I]", "h_prev", "c_prev");
+  describeProjectedLstmGradient(op, "grad_h_prev", "grad_c_prev");
 }
 
 }  // namespace sd::ops

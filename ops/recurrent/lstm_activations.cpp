@@ -27,8 +27,14 @@ LstmSettings readLstmActivations(const Context& block, int firstCode) {
 }
 
 OpDescription& describeLstmActivations(OpDescription& op) {
-  op.intArg("gate_act").intArg("cell_act").intArg("out_act");
-  return op.floatArg("cell_clip").floatArgs("activation_parameters");
+  op.intArg("gate_act");
+  op.about(
+      "0 tanh, 1 relu, 2 sigmoid, 3 affine, 4 leaky relu, 5 thresholded relu, 6 scaled tanh, 7 "
+      "hard sigmoid, 8 elu, 9 softsign, 10 softplus");
+  op.intArg("cell_act").about("as gate_act, for the candidate");
+  op.intArg("out_act").about("as gate_act, for the cell state on its way to h");
+  op.floatArg("cell_clip").about("0 for none").floatArgs("activation_parameters");
+  return op.about("for each activation in turn: alpha under 4, 5 and 8; alpha, beta under 3 and 6");
 }
 
 }  // namespace sd::ops::recurrent

@@ -1,7 +1,7 @@
 // The arguments that lstmLayer and lstmLayerCell share.
 #pragma once
 
-#include "ops/recurrent/lstm_engine.h"
+#include "ops/recurrent/lstm_recurrence.h"
 
 namespace sd::ops::recurrent {
 

@@ -6,8 +6,7 @@
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "ndops/op.h"
-#include "ops/recurrent/lstm_engine.h"
+#include "ops/recurrent/lstm_recurrence.h"
 #include "ops/recurrent/operands.h"
 
 namespace sd::ops {
@@ -165,21 +164,32 @@ class BlockLstmCall {
   LongType units_;
 };
 
-/// Each follows x and the initial states.
-OpDescription& describeBlockLstmWeights(OpDescription& op) {
-  op.input("w").input("wci").input("wcf").input("wco").input("b");
-  return op.intArg("peephole").floatArg("forget_bias").floatArg("cell_clip");
+OpDescription& describeBlockLstmInputs(OpDescription& op, const char* xShape, const char* c,
+                                       const char* y) {
+  op.input("x").shaped(xShape).input(c).shaped("[B, H]").input(y).shaped("[B, H]");
+  op.input("w").shaped("[I + H, 4H]");
+  for (const char* name : {"wci", "wcf", "wco"}) op.input(name).shaped("H elements");
+  op.input("b").shaped("[4H]").intArg("peephole").about("whether wci, wcf and wco are used");
+  return op.floatArg("forget_bias").floatArg("cell_clip").about("0 for none");
 }
 
-OpDescription& describeBlockLstm(OpDescription& op) {
-  describeBlockLstmWeights(op).output("i").output("c").output("f").output("o");
-  return op.output("g").output("tanh_c").output("y");
+OpDescription& describeBlockLstmSequence(OpDescription& op) {
+  op.input("max_length").indices().shaped("one number");
+  describeBlockLstmInputs(op, "[T, B, I], [B, I, T] or [B, T, I]", "c0", "y0");
+  return op.intArg("data_format").about("0, 1 or 2: which of its three shapes x has");
 }
 
-OpDescription& describeBlockLstmGradient(OpDescription& op) {
-  describeBlockLstmWeights(op).input("grad_i").input("grad_c").input("grad_f").input("grad_o");
+void describeBlockLstmResults(OpDescription& op, const char* shape) {
+  for (const char* name : {"i", "c", "f", "o", "g", "tanh_c", "y"}) {
+    op.output(name).shaped(shape).typed("like x");
+  }
+}
+
+/// Follows the gradients of x and of the initial states.
+void describeBlockLstmGradient(OpDescription& op) {
+  op.input("grad_i").input("grad_c").input("grad_f").input("grad_o");
   op.input("grad_g").input("grad_tanh_c").input("grad_y").output("grad_w");
-  return op.output("grad_wci").output("grad_wcf").output("grad_wco").output("grad_b");
+  op.output("grad_wci").output("grad_wcf").output("grad_wco").output("grad_b");
 }
 
 }  // namespace
@@ -198,8 +208,8 @@ DECLARE_TYPES(lstmBlock) {
 
 DESCRIBE_OP(lstmBlock) {
   op.summary("lstmBlockCell over the first max_length steps of a sequence, and zeros after them.");
-  describeBlockLstm(op.input("max_length").input("x").input("c0").input("y0"));
-  op.intArg("data_format").gradient("lstmBlock_bp").tensorflow("BlockLSTM");
+  describeBlockLstmResults(describeBlockLstmSequence(op), "x with H features");
+  op.gradient("lstmBlock_bp").tensorflow("BlockLSTM");
 }
 
 CUSTOM_OP_IMPL(lstmBlock_bp, 16, 9, false, 2, 2) {
@@ -215,43 +225,20 @@ DECLARE_TYPES(lstmBlock_bp) {
 }
 
 DESCRIBE_OP(lstmBlock_bp) {
-  op.summary("The gradients of lstmBlock.").input("max_length").input("x").input("c0").input("y0");
+  describeBlockLstmSequence(op.summary("The gradients of lstmBlock."));
   op.output("grad_max_length").output("grad_x").output("grad_c0").output("grad_y0");
-  describeBlockLstmGradient(op).intArg("data_format");
+  describeBlockLstmGradient(op);
 }
 
-CUSTOM_OP_IMPL(lstmBlockCell, 8, 7, false, 2, 1) {
-  return BlockLstmCall(block, false).run();
-}
-
-DECLARE_SHAPE_FN(lstmBlockCell) {
-  return BlockLstmCall(block, false).shapes();
-}
-
-DECLARE_TYPES(lstmBlockCell) {
-  recurrent::allowRecurrentTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(lstmBlockCell) {
-  op.summary("One LSTM step with all its parts. Gates: input, cell, forget, output.");
-  describeBlockLstm(op.input("x").input("c_prev").input("y_prev"));
+RECURRENT_OP_IMPL(lstmBlockCell, 8, 7, 2, 1, BlockLstmCall(block, false)) {
+  op.summary("One LSTM step with all its parts. Gates: input i, cell g, forget f, output o.");
+  describeBlockLstmResults(describeBlockLstmInputs(op, "[B, I]", "c_prev", "y_prev"), "[B, H]");
   op.gradient("lstmBlockCell_bp").tensorflow("LSTMBlockCell");
 }
 
-CUSTOM_OP_IMPL(lstmBlockCell_bp, 15, 8, false, 2, 1) {
-  return BlockLstmCall(block, false).differentiate();
-}
-
-DECLARE_SHAPE_FN(lstmBlockCell_bp) {
-  return BlockLstmCall(block, false).gradientShapes();
-}
-
-DECLARE_TYPES(lstmBlockCell_bp) {
-  recurrent::allowRecurrentTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(lstmBlockCell_bp) {
-  op.summary("The gradients of lstmBlockCell.").input("x").input("c_prev").input("y_prev");
+RECURRENT_GRADIENT_OP_IMPL(lstmBlockCell_bp, 15, 8, 2, 1, BlockLstmCall(block, false)) {
+  op.summary("The gradients of lstmBlockCell.");
+  describeBlockLstmInputs(op, "[B, I]", "c_prev", "y_prev");
   describeBlockLstmGradient(op.output("grad_x").output("grad_c_prev").output("grad_y_prev"));
 }
 

@@ -4,7 +4,6 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ndops/op.h"
 #include "ops/recurrent/lstm_activations.h"
 #include "ops/recurrent/operands.h"
 
@@ -192,10 +191,19 @@ class LstmLayerCall {
   int inputCount_;
 };
 
+constexpr const char* kLayerState = "[B, H] for each direction";
+
 OpDescription& describeLstmLayer(OpDescription& op) {
-  op.input("x").input("wx").input("wr").optionalInput("b").optionalInput("seq_len");
-  op.optionalInput("h0").optionalInput("c0").optionalInput("wp");
-  recurrent::describeLstmActivations(op.intArg("data_format").intArg("direction_mode"));
+  op.input("x").shaped("[T, B, I], [B, T, I] or [B, I, T]");
+  op.input("wx").shaped("[..., I, 4H]").input("wr").shaped("[..., H, 4H]");
+  op.optionalInput("b").shaped("[4H] for each direction");
+  op.optionalInput("seq_len").indices().shaped("B elements");
+  op.optionalInput("h0").shaped(kLayerState).optionalInput("c0").shaped(kLayerState);
+  op.optionalInput("wp").shaped("[3H] for each direction").about("the peepholes");
+  op.intArg("data_format").about("0, 1 or 2: which shape x has; 3 is 0 with direction_mode 4");
+  op.intArg("direction_mode");
+  op.about("0 forward, 1 backward, or both with h 2 summed, 3 side by side, 4 stacked");
+  recurrent::describeLstmActivations(op);
   op.boolArg("has_bias").boolArg("has_seq_len").boolArg("has_init_h").boolArg("has_init_c");
   op.boolArg("has_peephole").boolArg("return_sequence");
   return op.boolArg("return_last_h").boolArg("return_last_c");
@@ -203,37 +211,16 @@ OpDescription& describeLstmLayer(OpDescription& op) {
 
 }  // namespace
 
-CUSTOM_OP_IMPL(lstmLayer, 3, 1, false, 1, 5) {
-  return LstmLayerCall(block).run();
+RECURRENT_OP_IMPL(lstmLayer, 3, 1, 1, 5, LstmLayerCall(block)) {
+  op.summary(
+      "An LSTM in one direction, or in both with a first axis of 2 on weights and states. Flags "
+      "say which inputs and outputs are present.");
+  describeLstmLayer(op).gradient("lstmLayer_bp");
+  op.optionalOutput("h").shaped("x with H features; 2H side by side; [T, 2, B, H] stacked");
+  op.optionalOutput("h_last").shaped(kLayerState).optionalOutput("c_last").shaped(kLayerState);
 }
 
-DECLARE_SHAPE_FN(lstmLayer) {
-  return LstmLayerCall(block).shapes();
-}
-
-DECLARE_TYPES(lstmLayer) {
-  recurrent::allowRecurrentTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(lstmLayer) {
-  op.summary("An LSTM in one direction or both. Flags say which inputs and outputs are present.");
-  describeLstmLayer(op).optionalOutput("h").optionalOutput("h_last").optionalOutput("c_last");
-  op.gradient("lstmLayer_bp");
-}
-
-CUSTOM_OP_IMPL(lstmLayer_bp, 4, 1, false, 1, 5) {
-  return LstmLayerCall(block).differentiate();
-}
-
-DECLARE_SHAPE_FN(lstmLayer_bp) {
-  return LstmLayerCall(block).gradientShapes();
-}
-
-DECLARE_TYPES(lstmLayer_bp) {
-  recurrent::allowRecurrentTypes(getOpDescriptor());
-}
-
-DESCRIBE_OP(lstmLayer_bp) {
+RECURRENT_GRADIENT_OP_IMPL(lstmLayer_bp, 4, 1, 1, 5, LstmLayerCall(block)) {
   describeLstmLayer(op.summary("The gradients of lstmLayer, one for each of its inputs."));
   op.optionalInput("grad_h").optionalInput("grad_h_last").optionalInput("grad_c_last");
   op.output("grad_x").output("grad_wx").output("grad_wr");

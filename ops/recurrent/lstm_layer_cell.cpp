@@ -1,4 +1,3 @@
-#include "ndops/op.h"
 #include "ops/recurrent/lstm_activations.h"
 #include "ops/recurrent/operands.h"
 
@@ -30,8 +29,11 @@ struct LstmStepCall {
 };
 
 OpDescription& describeLstmStep(OpDescription& op) {
-  op.input("x").input("wx").input("wr").optionalInput("b").input("h_prev").input("c_prev");
-  op.optionalInput("wp").boolArg("has_bias").boolArg("has_peephole");
+  op.input("x").shaped("[B, I] or [I]").input("wx").shaped("[I, 4H]").input("wr").shaped("[H, 4H]");
+  op.optionalInput("b").shaped("[4H]");
+  op.input("h_prev").shaped("[B, H] or [H]").input("c_prev").shaped("like h_prev");
+  op.optionalInput("wp").shaped("[3H]").about("the peepholes");
+  op.boolArg("has_bias").boolArg("has_peephole");
   return recurrent::describeLstmActivations(op);
 }
 
@@ -55,7 +57,8 @@ DECLARE_TYPES(lstmLayerCell) {
 
 DESCRIBE_OP(lstmLayerCell) {
   op.summary("One step of lstmLayer. Gates: input, forget, cell, output.");
-  describeLstmStep(op).output("h").output("c").gradient("lstmLayerCellBp");
+  describeLstmStep(op).output("h").shaped("like h_prev").output("c").shaped("like c_prev");
+  op.gradient("lstmLayerCellBp");
 }
 
 CUSTOM_OP_IMPL(lstmLayerCellBp, 7, 5, false, 1, 3) {

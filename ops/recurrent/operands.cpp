@@ -1,5 +1,7 @@
 #include "ops/recurrent/operands.h"
 
+#include "ops/common/checks.h"
+
 namespace sd::ops::recurrent {
 
 InputReader::InputReader(const Context& block, int rank, int first)
@@ -19,9 +21,8 @@ LongType InputReader::unitsOf(std::string_view name, int ahead, int blocks) cons
 NDArray InputReader::take(std::string_view name, DimSpan dims) {
   require(next_ < block_.width(), "input {} ({}) is missing", next_, name);
   NDArray array = takeUnchecked();
-  require(array.dims() == dims, "{} must have shape {}, got {}", name, dims, array.dims());
-  require(array.dataType() == x_.dataType(), "{} must be {} like x, got {}", name, x_.dataType(),
-          array.dataType());
+  requireDims(name, array, dims);
+  requireTypeLike(name, array, "x", x_);
   return array;
 }
 

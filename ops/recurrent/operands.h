@@ -5,6 +5,32 @@
 
 #include "ndops/op.h"
 
+/// An op that CALL, an object with run() and shapes(), carries out. Its description follows.
+#define RECURRENT_OP_IMPL(NAME, NIN, NOUT, TARGS, IARGS, CALL) \
+  CUSTOM_OP_IMPL(NAME, NIN, NOUT, false, TARGS, IARGS) {       \
+    return CALL.run();                                         \
+  }                                                            \
+  DECLARE_SHAPE_FN(NAME) {                                     \
+    return CALL.shapes();                                      \
+  }                                                            \
+  DECLARE_TYPES(NAME) {                                        \
+    recurrent::allowRecurrentTypes(getOpDescriptor());         \
+  }                                                            \
+  DESCRIBE_OP(NAME)
+
+/// The same with differentiate() and gradientShapes().
+#define RECURRENT_GRADIENT_OP_IMPL(NAME, NIN, NOUT, TARGS, IARGS, CALL) \
+  CUSTOM_OP_IMPL(NAME, NIN, NOUT, false, TARGS, IARGS) {                \
+    return CALL.differentiate();                                        \
+  }                                                                     \
+  DECLARE_SHAPE_FN(NAME) {                                              \
+    return CALL.gradientShapes();                                       \
+  }                                                                     \
+  DECLARE_TYPES(NAME) {                                                 \
+    recurrent::allowRecurrentTypes(getOpDescriptor());                  \
+  }                                                                     \
+  DESCRIBE_OP(NAME)
+
 namespace sd::ops::recurrent {
 
 /// Goes through a call's inputs in order, and gives views of them.

@@ -33,7 +33,7 @@ class StepWeights {
  public:
   StepWeights(const NDArray& weights, LongType steps);
 
-  /// Whether a row's bits are the same whichever rows are multiplied with it.
+  /// If so, a row of the product has the same bits however the rows are split among threads.
   bool isPacked() const { return packed_.index() != 0; }
 
   /// Both arrays are dense, and their rows are counted through all steps.
@@ -76,7 +76,7 @@ class Recurrence {
   /// `dStates`.
   void runBack(const NDArray& dProducts, Operands dStates, Step step) const;
 
-  /// What follows from runBack. The sums and the products have gradients of 0 outside the window.
+  /// The operands' gradients, after runBack. dSums and dProducts must be 0 outside the window.
   Layer gradients(const NDArray& dSums, const NDArray& dProducts, const NDArray& dh) const;
 
  private:

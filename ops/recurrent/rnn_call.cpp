@@ -77,7 +77,7 @@ ShapeList* RnnCall::shapes() const {
   for (int d = 0; d < form_.directions; ++d) {
     shapes->push_back(Shape(x.dataType(), {layers_[d].x.sizeAt(1), unitsOf(d)}, x.ordering()));
   }
-  return inputCount_ < block_.width() ? gradientShapes(block_, inputCount_, *shapes) : shapes;
+  return shapes;
 }
 
 Status RnnCall::run() const {

@@ -24,6 +24,9 @@ class RnnCall {
   RnnCall(Context& block, RnnForm form, bool isGradient = false);
 
   ShapeList* shapes() const;
+  ShapeList* gradientShapes() const {
+    return recurrent::gradientShapes(block_, inputCount_, *shapes());
+  }
   Status run() const;
   Status differentiate() const;
 
@@ -33,7 +36,7 @@ class RnnCall {
   int sequenceIndex(int direction) const { return joinsDirections() ? 0 : direction; }
   Window windowFor(int direction) const;
 
-  /// What one direction makes of an output sequence, in the order that it does.
+  /// One direction's part of an output sequence, with the steps in that direction's order.
   NDArray partOf(const NDArray& sequence, int direction) const;
 
   Context& block_;

@@ -1,5 +1,4 @@
-#include "ndops/op.h"
-#include "ops/recurrent/sru_engine.h"
+#include "ops/recurrent/sru_call.h"
 
 namespace sd::ops {
 namespace {
@@ -45,12 +44,28 @@ ShapeList* sruTermShapes(Context& block, SruForm form) {
                             likeX(layer.initialShape().dims()));
 }
 
-OpDescription& describeSruInputs(OpDescription& op) {
-  return op.input("x").input("w").input("b").input("c0");
+OpDescription& describeSruInputs(OpDescription& op, SruForm form) {
+  const bool isOneWay = form == SruForm::OneWay;
+  op.input("x").shaped(isOneWay ? "[B, I, T]" : "[T, B, I]");
+  op.input("w").shaped(isOneWay ? "[3I, I]" : "[I, 3I]");
+  return op.input("b").shaped("2I elements").input("c0").shaped("[B, I]");
 }
 
-void describeSruGradients(OpDescription& op) {
-  op.optionalInput("mask").output("grad_x").output("grad_w").output("grad_b").output("grad_c0");
+void describeSru(OpDescription& op, SruForm form) {
+  describeSruInputs(op, form).optionalInput("mask").shaped("[B, I]").about("multiplies x");
+  op.output("h").shaped("like x").output("c").shaped("like x");
+}
+
+void describeSruGradients(OpDescription& op, SruForm form) {
+  describeSruInputs(op, form).input("grad_h").input("grad_c").optionalInput("mask");
+  op.output("grad_x").output("grad_w").output("grad_b").output("grad_c0");
+}
+
+void describeSruTerms(OpDescription& op, SruForm form) {
+  const bool isOneWay = form == SruForm::OneWay;
+  describeSruInputs(op, form).input("c").input("grad_c_last").input("grad_h").optionalInput("mask");
+  op.output("grad_x").output("grad_w").shaped(isOneWay ? "[B, 3I, I]" : "[T, I, 3I]");
+  op.output("grad_b").shaped(isOneWay ? "[1, 2I]" : "[2I]").output("grad_c0");
 }
 
 }  // namespace
@@ -70,8 +85,9 @@ DECLARE_TYPES(sruCell) {
 
 DESCRIBE_OP(sruCell) {
   op.summary("One step of the simple recurrent unit. Gates: candidate, forget, reset.");
-  op.input("x").input("c_prev").input("w").input("b").output("h").output("c");
-  op.gradient("sruCell_bp");
+  op.input("x").shaped("[B, I]").input("c_prev").shaped("[B, I]");
+  op.input("w").shaped("[I, 3I]").input("b").shaped("2I elements");
+  op.output("h").shaped("[B, I]").output("c").shaped("[B, I]").gradient("sruCell_bp");
 }
 
 CUSTOM_OP_IMPL(sruCell_bp, 6, 4, false, 0, 0) {
@@ -106,8 +122,8 @@ DECLARE_TYPES(sru) {
 }
 
 DESCRIBE_OP(sru) {
-  op.summary("The simple recurrent unit over x of shape [batch, features, time].");
-  describeSruInputs(op).optionalInput("mask").output("h").output("c").gradient("sru_full_bp");
+  op.summary("The simple recurrent unit over a sequence.").gradient("sru_full_bp");
+  describeSru(op, SruForm::OneWay);
 }
 
 CUSTOM_OP_IMPL(sru_full_bp, 6, 4, false, 0, 0) {
@@ -123,8 +139,7 @@ DECLARE_TYPES(sru_full_bp) {
 }
 
 DESCRIBE_OP(sru_full_bp) {
-  op.summary("The gradients of sru.");
-  describeSruGradients(describeSruInputs(op).input("grad_h").input("grad_c"));
+  describeSruGradients(op.summary("The gradients of sru."), SruForm::OneWay);
 }
 
 CUSTOM_OP_IMPL(sru_bp, 8, 4, true, 0, 0) {
@@ -141,7 +156,7 @@ DECLARE_TYPES(sru_bp) {
 
 DESCRIBE_OP(sru_bp) {
   op.summary("The gradients of sru from its c, with that of w as a term for each batch item.");
-  describeSruGradients(describeSruInputs(op).input("c").input("grad_c_last").input("grad_h"));
+  describeSruTerms(op, SruForm::OneWay);
 }
 
 CUSTOM_OP_IMPL(sru_bi, 5, 2, true, 0, 0) {
@@ -158,8 +173,8 @@ DECLARE_TYPES(sru_bi) {
 }
 
 DESCRIBE_OP(sru_bi) {
-  op.summary("An SRU over [time, batch, features], with half the features running backward.");
-  describeSruInputs(op).optionalInput("mask").output("h").output("c").gradient("sru_bi_full_bp");
+  op.summary("An SRU in which half the features run backward.").gradient("sru_bi_full_bp");
+  describeSru(op, SruForm::TwoWay);
 }
 
 CUSTOM_OP_IMPL(sru_bi_full_bp, 6, 4, false, 0, 0) {
@@ -175,8 +190,7 @@ DECLARE_TYPES(sru_bi_full_bp) {
 }
 
 DESCRIBE_OP(sru_bi_full_bp) {
-  op.summary("The gradients of sru_bi.");
-  describeSruGradients(describeSruInputs(op).input("grad_h").input("grad_c"));
+  describeSruGradients(op.summary("The gradients of sru_bi."), SruForm::TwoWay);
 }
 
 CUSTOM_OP_IMPL(sru_bi_bp, 8, 4, true, 0, 0) {
@@ -193,7 +207,7 @@ DECLARE_TYPES(sru_bi_bp) {
 
 DESCRIBE_OP(sru_bi_bp) {
   op.summary("The gradients of sru_bi from its c, with that of w as a term for each step.");
-  describeSruGradients(describeSruInputs(op).input("c").input("grad_c_last").input("grad_h"));
+  describeSruTerms(op, SruForm::TwoWay);
 }
 
 }  // namespace sd::ops

@@ -60,7 +60,8 @@ TEST(barnes_gains, GrowsWhereTheSignsDiffer) {
   EXPECT_TRUE(isClose(run("barnes_gains", call), f32({0.8, 1.2, 0.8, 1.2, 0.01})));
   EXPECT_TRUE(
       isEqual(run("barnes_gains", {.inputs = {i8({5, 5}), i8({1, 1}), i8({-1, 1})}}), i8({5, 0})));
-  EXPECT_TRUE(refuses("barnes_gains", {.inputs = {f32({1}), f32({1}), f64({1})}}, "one dtype"));
+  EXPECT_TRUE(refuses("barnes_gains", {.inputs = {f32({1}), f32({1}), f64({1})}},
+                      "increment must be float32 like gains"));
 }
 
 SAMPLES(cell_contains) {

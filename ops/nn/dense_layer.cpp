@@ -4,7 +4,6 @@
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 
@@ -28,7 +27,7 @@ class DenseLayer {
   Shape outputShape() const { return {x_.dataType(), {x_.sizeAt(0), w_.sizeAt(1)}, 'f'}; }
 
   void apply(const NDArray& y) const {
-    // y is column-major, and turning it round costs less than turning the factors.
+    // y is column-major, and transposing the product costs less than transposing the factors.
     const NDArray product = NDArray::uninitialized(Shape(computeType(y.dataType()), y.dims()));
     blas::multiply(x_, w_, product);
     kernels::map(formula::add, {product, block_.input(2)}, {y});
@@ -66,6 +65,15 @@ double cutoffOf(const Context& block) {
   return roundedTo(block.input(0).dataType(), block.floatArg(0, 0));
 }
 
+OpDescription& describeDenseInputs(OpDescription& op, const char* weightsShape) {
+  return op.input("x").shaped("[N, K]").input("w").shaped(weightsShape).input("b").shaped("[M]");
+}
+
+OpDescription& describeLayerInFormat(OpDescription& op) {
+  op.intArg("weights_format", 0).about("1 if w is transposed");
+  return describeDenseInputs(op, "[K, M] or [M, K]");
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(xw_plus_b, 3, 1, false, 0, 0) {
@@ -82,9 +90,8 @@ DECLARE_TYPES(xw_plus_b) {
 }
 
 DESCRIBE_OP(xw_plus_b) {
-  op.summary("The matrix product x w, plus b in each row. With weights_format 1, w is transposed.");
-  op.input("x").input("w").input("b").output("y").intArg("weights_format", 0);
-  op.gradient("xw_plus_b_bp");
+  op.summary("The matrix product x w, plus b in each row.").gradient("xw_plus_b_bp");
+  describeLayerInFormat(op).output("y").shaped("[N, M]");
 }
 
 CUSTOM_OP_IMPL(xw_plus_b_bp, 4, 3, false, 0, 0) {
@@ -102,8 +109,7 @@ DECLARE_TYPES(xw_plus_b_bp) {
 
 DESCRIBE_OP(xw_plus_b_bp) {
   op.summary("The gradients of xw_plus_b.");
-  op.input("x").input("w").input("b").input("grad").intArg("weights_format", 0);
-  op.output("grad_x").output("grad_w").output("grad_b");
+  describeLayerInFormat(op).input("grad").output("grad_x").output("grad_w").output("grad_b");
 }
 
 CUSTOM_OP_IMPL(relu_layer, 3, 1, false, 0, 0) {
@@ -123,8 +129,8 @@ DECLARE_TYPES(relu_layer) {
 }
 
 DESCRIBE_OP(relu_layer) {
-  op.summary("max(x w + b, cutoff); NaN passes through.");
-  op.input("x").input("w").input("b").output("y").floatArg("cutoff", 0).gradient("relu_layer_bp");
+  op.summary("max(x w + b, cutoff); NaN passes through.").gradient("relu_layer_bp");
+  describeDenseInputs(op, "[K, M]").output("y").shaped("[N, M]").floatArg("cutoff", 0);
 }
 
 CUSTOM_OP_IMPL(relu_layer_bp, 5, 3, false, 0, 0) {
@@ -145,7 +151,7 @@ DECLARE_TYPES(relu_layer_bp) {
 
 DESCRIBE_OP(relu_layer_bp) {
   op.summary("The gradients of relu_layer, whose output was y.");
-  op.input("x").input("w").input("b").input("y").input("grad").floatArg("cutoff", 0);
+  describeDenseInputs(op, "[K, M]").input("y").input("grad").floatArg("cutoff", 0);
   op.output("grad_x").output("grad_w").output("grad_b");
 }
 

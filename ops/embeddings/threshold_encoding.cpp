@@ -13,27 +13,27 @@ namespace {
 
 using embeddings::Word;
 
-/// Elements are counted, and then encoded, in stretches of this length.
-constexpr LongType kStretch = 64;
+/// Elements are counted, and then encoded, in chunks of this length.
+constexpr LongType kChunk = 64;
 
 template <class T>
-std::span<T> stretchOf(T* x, LongType length, LongType index) {
-  return {x + index * kStretch, x + std::min((index + 1) * kStretch, length)};
+std::span<T> chunkOf(T* x, LongType length, LongType index) {
+  return {x + index * kChunk, x + std::min((index + 1) * kChunk, length)};
 }
 
-/// How many elements reach the threshold before each stretch, and last in all.
+/// How many elements reach the threshold before each chunk. The last entry is the total.
 PoolVector<Word> countReaching(const embeddings::Residual& residual) {
   const LongType length = residual.array().lengthOf();
-  const LongType stretches = divideRoundingUp(length, kStretch);
+  const LongType chunks = divideRoundingUp(length, kChunk);
 
-  PoolVector<Word> counts(stretches + 1);
+  PoolVector<Word> counts(chunks + 1);
   dispatch<RealTypes>(residual.array().dataType(), [&]<class T>() {
     const T* x = residual.array().data<T>();
     const auto threshold = static_cast<T>(residual.threshold());
-    parallel_for(stretches, grainFor(kStretch), [&](LongType begin, LongType end) {
+    parallel_for(chunks, grainFor(kChunk), [&](LongType begin, LongType end) {
       for (LongType s = begin; s < end; ++s) {
         Word count = 0;
-        for (const T value : stretchOf(x, length, s)) count += std::abs(value) >= threshold ? 1 : 0;
+        for (const T value : chunkOf(x, length, s)) count += std::abs(value) >= threshold ? 1 : 0;
         counts[s + 1] = count;
       }
     });
@@ -96,9 +96,9 @@ CUSTOM_OP_IMPL(encode_threshold, 1, 2, true, 1, 0) {
   dispatch<RealTypes>(residual.array().dataType(), [&]<class T>() {
     T* x = residual.array().data<T>();
     const auto threshold = static_cast<T>(residual.threshold());
-    parallel_for(std::ssize(before) - 1, grainFor(kStretch), [&](LongType begin, LongType end) {
+    parallel_for(std::ssize(before) - 1, grainFor(kChunk), [&](LongType begin, LongType end) {
       for (LongType s = begin; s < end && before[s] < count; ++s) {
-        emitWords(x, s * kStretch, threshold,
+        emitWords(x, s * kChunk, threshold,
                   {words + before[s], words + std::min(before[s + 1], count)});
       }
     });
@@ -127,8 +127,8 @@ DESCRIBE_OP(encode_threshold) {
   op.summary(
       "Lists the first elements of updates whose size reaches the threshold, if there are two or "
       "more, and takes the threshold off them. It changes updates in place.");
-  op.changedInput("updates").output("residual").output("encoded");
-  op.floatArg("threshold").intArg("boundary", std::numeric_limits<Word>::max());
+  embeddings::describeEncoder(op, "[4 + listed]");
+  op.intArg("boundary", std::numeric_limits<Word>::max()).about("the most elements to list");
 }
 
 CUSTOM_OP_IMPL(decode_threshold, 2, 1, true, 0, 0) {
@@ -166,7 +166,7 @@ DECLARE_TYPES(decode_threshold) {
 
 DESCRIBE_OP(decode_threshold) {
   op.summary("target plus the update that encode_threshold encoded.");
-  op.input("target").input("encoded").output("y");
+  op.input("target").input("encoded").output("y").shaped("like target");
 }
 
 }  // namespace sd::ops

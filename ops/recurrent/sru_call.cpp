@@ -1,4 +1,4 @@
-#include "ops/recurrent/sru_engine.h"
+#include "ops/recurrent/sru_call.h"
 
 #include <algorithm>
 

@@ -1,4 +1,4 @@
-#include "ops/recurrent/lstm_engine.h"
+#include "ops/recurrent/lstm_recurrence.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,12 +1,10 @@
 // A point and a box with sides along the axes, as space-partitioning trees have them.
 #include <algorithm>
-#include <cmath>
 
 #include "formulas/clipping.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/statistics.h"
 #include "ndops/op.h"
-#include "ndops/views.h"
 
 namespace sd::ops {
 
@@ -41,7 +39,8 @@ DECLARE_TYPES(cell_contains) {
 
 DESCRIBE_OP(cell_contains) {
   op.summary("Whether none of the point's first coordinates is more than width from corner.");
-  op.input("corner").input("width").input("point").output("y").intArg("dimensions");
+  op.input("corner").input("width").input("point").output("y").shaped("[]");
+  op.intArg("dimensions").about("how many coordinates count");
 }
 
 CUSTOM_OP_IMPL(knn_mindistance, 3, 1, false, 0, 0) {
@@ -71,7 +70,7 @@ DECLARE_TYPES(knn_mindistance) {
 
 DESCRIBE_OP(knn_mindistance) {
   op.summary("The Euclidean distance from the point to the box between lowest and highest.");
-  op.input("point").input("lowest").input("highest").output("distance");
+  op.input("point").input("lowest").input("highest").output("distance").shaped("[]");
 }
 
 }  // namespace sd::ops

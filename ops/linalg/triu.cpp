@@ -1,9 +1,6 @@
 #include <algorithm>
 
-#include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/op.h"
-#include "ops/common/dtype_rules.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
@@ -41,8 +38,9 @@ DECLARE_TYPES(tri) {
 }
 
 DESCRIBE_OP(tri) {
-  op.summary("A matrix of ones on and below diagonal k, and zeros above it.").output("y");
-  op.intArg("rows").optionalIntArg("cols").intArg("k", 0).dtypeArg("dtype", FLOAT32);
+  op.summary("A matrix of ones on and below diagonal k, and zeros above it.");
+  op.output("y").shaped("[rows, cols]").typed("given by dtype").dtypeArg("dtype", FLOAT32);
+  op.intArg("rows").optionalIntArg("cols").about("by default rows").intArg("k", 0);
 }
 
 CUSTOM_OP_IMPL(triu, 1, 1, false, 0, 0) {
@@ -58,7 +56,8 @@ DECLARE_SAME_TYPE(triu)
 
 DESCRIBE_OP(triu) {
   op.summary("Each matrix with zeros below diagonal k.");
-  op.input("x").output("y").intArg("k", 0).gradient("triu_bp");
+  op.input("x").output("y").shaped("that of x; [N, N] for a vector, which fills each row");
+  op.intArg("k", 0).gradient("triu_bp");
 }
 
 CUSTOM_OP_IMPL(triu_bp, 2, 1, false, 0, 0) {

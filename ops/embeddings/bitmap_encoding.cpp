@@ -102,8 +102,7 @@ DESCRIBE_OP(encode_bitmap) {
   op.summary(
       "Encodes each element of updates in two bits, as t, -t, -t/2 or 0 for the threshold t, takes "
       "that off it, and counts those that are not 0. It changes updates in place.");
-  op.changedInput("updates").output("residual").output("encoded").output("count");
-  op.floatArg("threshold");
+  embeddings::describeEncoder(op, "[length / 16 + 5]").output("count").shaped("[]").typed("int32");
 }
 
 CUSTOM_OP_IMPL(decode_bitmap, 2, 1, true, 0, 0) {
@@ -145,7 +144,7 @@ DECLARE_TYPES(decode_bitmap) {
 
 DESCRIBE_OP(decode_bitmap) {
   op.summary("target plus the update that encode_bitmap encoded.");
-  op.input("target").input("encoded").output("y");
+  op.input("target").input("encoded").output("y").shaped("like target");
 }
 
 }  // namespace sd::ops

@@ -2,6 +2,7 @@
 
 add_library(ndops_npy OBJECT npy.cpp npy_dictionary.cpp)
 target_include_directories(ndops_npy PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
+ndops_add_part(ndops_npy)
 
 # Only the command reads archives, so the library needs neither minizip nor zlib. They are linked
 # statically where that is possible, to leave the command's packages nothing more to carry.

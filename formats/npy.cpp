@@ -83,6 +83,10 @@ Element elementOf(const std::string& descr) {
   refuse("its dtype '" + descr + "' is not a bool, an integer, or a float of up to 64 bits");
 }
 
+bool isByteSwapped(const std::string& descr) {
+  return elementOf(descr).width() > 1 && descr.starts_with(kOtherOrder);
+}
+
 std::int64_t byteCount(const std::vector<std::int64_t>& shape, int width) {
   if (shape.size() > NDOPS_MAX_RANK) {
     refuse("it has " + to_string(shape.size()) + " axes, and the limit is " +
@@ -111,14 +115,26 @@ Header parseHeader(std::string_view start) {
   std::string_view rest = start;
   const std::size_t dictionarySize = takePreamble(rest);
   Dictionary dictionary = parseDictionary(takeFrom(rest, dictionarySize));
-  const Element element = elementOf(dictionary.descr);
-  const std::size_t dataSize = byteCount(dictionary.shape, element.width());
+  if (!dictionary.fortranOrder) refuse("its header is damaged: it has no 'fortran_order'");
+  if (!dictionary.shape) refuse("its header is damaged: it has no 'shape'");
 
-  return {.layout = {element.dtype, std::move(dictionary.shape), dictionary.fortranOrder},
+  const Element element = elementOf(dictionary.descr);
+  const std::size_t dataSize = byteCount(*dictionary.shape, element.width());
+
+  return {.layout = {element.dtype, std::move(*dictionary.shape), *dictionary.fortranOrder},
           .elementSize = element.width(),
-          .isByteSwapped = element.width() > 1 && dictionary.descr.starts_with(kOtherOrder),
+          .isByteSwapped = isByteSwapped(dictionary.descr),
           .dataOffset = start.size() - rest.size(),
           .dataSize = dataSize};
+}
+
+ndops_dtype parseNativeDtype(std::string_view start) {
+  const std::size_t dictionarySize = takePreamble(start);
+  const std::string descr = parseDictionary(takeFrom(start, dictionarySize)).descr;
+  if (isByteSwapped(descr)) {
+    refuse(kOtherOrder == '>' ? "it is big-endian" : "it is little-endian");
+  }
+  return elementOf(descr).dtype;
 }
 
 Contents parse(std::vector<char> file) {
@@ -148,8 +164,7 @@ std::string headerFor(const Layout& layout) {
   if (element == std::end(kElements)) refuse("a .npy file holds neither bfloat16 nor utf8");
 
   const char order = element->width() == 1 ? '|' : kOwnOrder;
-  std::string text =
-      textOf({order + std::string(element->code), layout.isColumnMajor, layout.shape});
+  std::string text = textOf(order + std::string(element->code), layout.isColumnMajor, layout.shape);
 
   // The version and the length take four bytes, and the data starts at a multiple of 64.
   text.append(63 - (kMagic.size() + 4 + text.size()) % 64, ' ').push_back('\n');

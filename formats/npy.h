@@ -46,6 +46,9 @@ inline constexpr std::size_t kPreambleSize = 12;
 /// Takes the start of a file, and reads no further than the header.
 Header parseHeader(std::string_view start);
 
+/// The same for the dtype alone, which must be in this machine's byte order.
+ndops_dtype parseNativeDtype(std::string_view start);
+
 /// Takes a whole file.
 Contents parse(std::vector<char> file);
 

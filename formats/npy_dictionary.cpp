@@ -87,7 +87,8 @@ void readValue(Scanner& scanner, const std::string& key, Dictionary& dictionary)
     dictionary.fortranOrder = scanner.truth();
   } else if (key == "shape") {
     scanner.expect("(");
-    scanner.items(")", [&] { dictionary.shape.push_back(scanner.extent()); });
+    std::vector<std::int64_t>& shape = dictionary.shape.emplace();
+    scanner.items(")", [&] { shape.push_back(scanner.extent()); });
   } else {
     refuse("the key '" + key + "' is unknown");
   }
@@ -108,18 +109,20 @@ Dictionary parseDictionary(std::string_view text) {
     readValue(scanner, key, dictionary);
   });
 
-  if (keys.size() != 3) refuse("it needs the keys descr, fortran_order and shape");
+  if (!keys.contains("descr")) refuse("it has no 'descr'");
   if (!scanner.atEnd()) refuse("something follows the dictionary");
   return dictionary;
 }
 
-std::string textOf(const Dictionary& dictionary) {
-  std::string shape;
-  for (const std::int64_t extent : dictionary.shape) shape += std::to_string(extent) + ", ";
+std::string textOf(const std::string& descr, bool fortranOrder,
+                   const std::vector<std::int64_t>& shape) {
+  std::string extents;
+  for (const std::int64_t extent : shape)
+    extents += (extents.empty() ? "" : ", ") + std::to_string(extent);
+  if (shape.size() == 1) extents += ',';
 
-  return "{'descr': '" + dictionary.descr +
-         "', 'fortran_order': " + (dictionary.fortranOrder ? "True" : "False") + ", 'shape': (" +
-         shape + "), }";
+  return "{'descr': '" + descr + "', 'fortran_order': " + (fortranOrder ? "True" : "False") +
+         ", 'shape': (" + extents + "), }";
 }
 
 }  // namespace ndops::npy

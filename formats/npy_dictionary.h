@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,11 +11,14 @@ namespace ndops::npy {
 
 struct Dictionary {
   std::string descr;
-  bool fortranOrder = false;
-  std::vector<std::int64_t> shape;
+  std::optional<bool> fortranOrder;
+  std::optional<std::vector<std::int64_t>> shape;
 };
 
+/// Only `descr` must be there.
 Dictionary parseDictionary(std::string_view text);
-std::string textOf(const Dictionary& dictionary);
+
+std::string textOf(const std::string& descr, bool fortranOrder,
+                   const std::vector<std::int64_t>& shape);
 
 }  // namespace ndops::npy

@@ -36,7 +36,7 @@ endforeach()
 # The runtime's insides are hidden in the library, so this program is linked from its parts.
 file(GLOB runtime_test_sources CONFIGURE_DEPENDS runtime/*.cpp kernels/*.cpp blas/*.cpp libnd4j/*.cpp)
 add_executable(runtime_tests ${runtime_test_sources})
-target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime ndops_blas GTest::gtest_main)
+target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime ndops_blas ndops_npy GTest::gtest_main)
 set(header_owner "")
 ndops_share_headers(runtime_tests harness/op_test.h header_owner)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)

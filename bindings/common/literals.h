@@ -68,9 +68,9 @@ inline void settleLiteral(Array& numbers, const ndops_parameter& rule,
 
   std::vector<ndops_dtype> candidates = std::move(peers);
   for (const ndops_dtype dtype :
-       {NDOPS_BOOL, NDOPS_INT64, NDOPS_INT32, NDOPS_FLOAT64, NDOPS_FLOAT32}) {
-    const bool isTooNarrow = own == NDOPS_UINT64 && !isFloat(dtype);
-    if (admits(dtype) && !isTooNarrow) candidates.push_back(dtype);
+       {NDOPS_BOOL, NDOPS_INT64, NDOPS_INT32, NDOPS_UINT64, NDOPS_FLOAT64, NDOPS_FLOAT32}) {
+    const bool suitsSign = isFloat(dtype) || (own == NDOPS_UINT64) == (dtype == NDOPS_UINT64);
+    if (admits(dtype) && suitsSign) candidates.push_back(dtype);
   }
 
   for (const ndops_dtype dtype : candidates) {

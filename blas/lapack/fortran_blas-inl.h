@@ -136,8 +136,9 @@ void BLAS_ROUTINE(symv)(Letter half, Int n, const Real& alpha, const Real* a, In
       const Real* column = a + j * aStride;
       const LongType first = is(half, 'L') ? j + 1 : 0;
       const LongType count = is(half, 'L') ? n - first : j;
-      to[j] += alpha * (column[j] * from[j] + kernels.dot(column + first, from + first, count));
-      kernels.axpy(alpha * from[j], column + first, to + first, count);
+      const Real dot =
+          kernels.axpyAndDot(alpha * from[j], column + first, to + first, from + first, count);
+      to[j] += alpha * (column[j] * from[j] + dot);
     }
   };
 

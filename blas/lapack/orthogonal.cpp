@@ -23,13 +23,20 @@ bool findValuesFromSquares(Matrix<const double> a, double* values) {
   const int order = static_cast<int>(a.columns);
   const Scratch<double> gram(a.columns * order);
   std::fill_n(gram.data(), a.columns * order, 0.0);
-  gemmt<double>(a.transposed(), a, {gram.data(), order, order, 1, order}, true, 1, 0);
+  gemmt<double>(a.transposed(), a, {gram.data(), order, order, 1, order}, false, 1, 0);
 
+  // The squares of floats need no scaling in float64. In the upper triangle every column starts
+  // at the top, so that each pass over it reads the vectors just as the last one wrote them.
+  const Scratch<double> offDiagonal(order);
+  const Scratch<double> reflections(order);
   int info = 0;
   withWorkspace<double>([&](double* work, const int* length) {
-    callFortran(
-        [&] { LAPACK_dsyev("N", "L", &order, gram.data(), &order, values, work, length, &info); });
+    callFortran([&] {
+      LAPACK_dsytrd("U", &order, gram.data(), &order, values, offDiagonal.data(),
+                    reflections.data(), work, length, &info);
+    });
   });
+  callFortran([&] { LAPACK_dsterf(&order, values, offDiagonal.data(), &info); });
   if (info != 0 || values[0] < kLeastRatioOfSquares * values[order - 1]) return false;
 
   std::reverse(values, values + order);

@@ -89,6 +89,18 @@ HWY_FLATTEN void addMultiple(T factor, const T* x, T* y, LongType count) {
 }
 
 template <class T>
+HWY_FLATTEN T addMultipleAndDot(T factor, const T* x, T* y, const T* z, LongType count) {
+  return sumOfLanes(foldVectors<T>(
+      count,
+      [=](Vec<T> sum, LongType i, auto... lanes) HWY_ATTR {
+        const Vec<T> values = Vec<T>::load(x + i, lanes...);
+        fma(values, factor, Vec<T>::load(y + i, lanes...)).store(y + i, lanes...);
+        return fma(values, Vec<T>::load(z + i, lanes...), sum);
+      },
+      [](Vec<T> a, Vec<T> b) HWY_ATTR { return a + b; }));
+}
+
+template <class T>
 HWY_FLATTEN void rotateVectors(T* x, T* y, LongType count, T c, T s) {
   forEachVector<T>(count, [=](LongType i, auto... lanes) HWY_ATTR {
     const Vec<T> first = Vec<T>::load(x + i, lanes...);
@@ -184,6 +196,7 @@ constexpr blas::VectorKernels<T> kVectorKernels = {.dot = &dotOf<T>,
                                                    .findMagnitude = &findMagnitude<T>,
                                                    .scale = &scaleVector<T>,
                                                    .axpy = &addMultiple<T>,
+                                                   .axpyAndDot = &addMultipleAndDot<T>,
                                                    .rotate = &rotateVectors<T>,
                                                    .solveLower = &solveLower<T>,
                                                    .multiplyLower = &multiplyLower<T>,

@@ -21,6 +21,9 @@ struct VectorKernels {
   /// y += factor x.
   void (*axpy)(T factor, const T* x, T* y, LongType count);
 
+  /// The same, which also gives x · z.
+  T (*axpyAndDot)(T factor, const T* x, T* y, const T* z, LongType count);
+
   /// (x, y) = (c x + s y, c y - s x).
   void (*rotate)(T* x, T* y, LongType count, T c, T s);
 

@@ -109,18 +109,17 @@ Vec<T> power(Vec<T> x, Vec<T> y) {
   return powerFromLog(x, y, wideLog(abs(x)));
 }
 
-/// A MapLoop in two passes over each batch. As one chain of dependent instructions, a power is too
-/// long for the processor to overlap it with the next.
+/// In two passes over each batch. As one chain of dependent instructions, a power is too long for
+/// the processor to overlap it with the next.
 template <class T>
-HWY_FLATTEN void powerInPasses(const std::byte* const* inputs, unsigned repeated,
-                               std::byte* const* outputs, const std::byte* /*constants*/,
-                               LongType count) {
+HWY_INLINE void powerInPasses(const std::array<const T*, 2>& inputs, unsigned repeated, T* output,
+                              LongType count) {
   constexpr int kLanes = Vec<T>::kLanes;
   constexpr int kBatch = 32;
 
   const auto load = [&](int input, LongType i) HWY_ATTR {
     const bool isRepeated = ((repeated >> input) & 1U) != 0;
-    return Vec<T>::load(reinterpret_cast<const T*>(inputs[input]) + (isRepeated ? 0 : i));
+    return isRepeated ? Vec<T>(*inputs[input]) : Vec<T>::load(inputs[input] + i);
   };
 
   Wide<T> logarithms[kBatch];
@@ -130,9 +129,20 @@ HWY_FLATTEN void powerInPasses(const std::byte* const* inputs, unsigned repeated
 
     for (int k = 0; k < vectors; ++k) {
       const LongType i = start + k * kLanes;
-      powerFromLog(load(0, i), load(1, i), logarithms[k])
-          .store(reinterpret_cast<T*>(outputs[0]) + i);
+      powerFromLog(load(0, i), load(1, i), logarithms[k]).store(output + i);
     }
+  }
+}
+
+template <class T>
+HWY_FLATTEN void powerLoop(const std::byte* const* inputs, unsigned repeated,
+                           std::byte* const* outputs, const std::byte* /*constants*/,
+                           LongType columns, const MapRows& rows) {
+  for (LongType row = 0; row < rows.count; ++row) {
+    powerInPasses<T>({reinterpret_cast<const T*>(inputs[0] + row * rows.inputStrides[0]),
+                      reinterpret_cast<const T*>(inputs[1] + row * rows.inputStrides[1])},
+                     repeated, reinterpret_cast<T*>(outputs[0] + row * rows.outputStrides[0]),
+                     columns);
   }
 }
 
@@ -160,8 +170,8 @@ struct IntegerPower {
 consteval MapLoops powerLoops() {
   MapLoops loops =
       makeMapLoops<IntegerPower, MapSignature{.inputs = 2, .scalar = true}>(IntegerTypes());
-  loops.byType[FLOAT32] = &powerInPasses<float>;
-  loops.byType[DOUBLE] = &powerInPasses<double>;
+  loops.byType[FLOAT32] = &powerLoop<float>;
+  loops.byType[DOUBLE] = &powerLoop<double>;
   return loops;
 }
 

@@ -8,11 +8,19 @@
 
 namespace sd::kernels {
 
-/// A formula's inner loop over dense arrays of one type. It works in whole steps of
-/// simd::kVectorBytes of input, and so may pass `count`. An input whose bit is set in `repeated` is
-/// one such step, used again and again.
+/// The rows that one call of a MapLoop goes through, and the bytes between those of each operand.
+struct MapRows {
+  LongType count;
+  const LongType* inputStrides;
+  const LongType* outputStrides;
+};
+
+/// A formula's inner loop over dense rows of one type. It works in whole steps of
+/// simd::kVectorBytes of input, and so may pass `columns`. An input whose bit is set in `repeated`
+/// has a single element for each row.
 using MapLoop = void (*)(const std::byte* const* inputs, unsigned repeated,
-                         std::byte* const* outputs, const std::byte* constants, LongType count);
+                         std::byte* const* outputs, const std::byte* constants, LongType columns,
+                         const MapRows& rows);
 
 /// A formula's parameters are its inputs and then its constants.
 struct MapSignature {

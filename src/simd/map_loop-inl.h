@@ -17,6 +17,21 @@ constexpr int kOutputsOf = 1;
 template <class V, std::size_t Size>
 constexpr int kOutputsOf<std::array<V, Size>> = Size;
 
+/// Where a MapLoop reads a row. A repeated element is spread over `copies`, which has room for a
+/// step, so that the loop reads both kinds of input alike.
+template <class T>
+HWY_INLINE const T* rowOrCopies(const std::byte* data, bool isRepeated, T* copies) {
+  const auto* row = reinterpret_cast<const T*>(data);
+  if (!isRepeated) return row;
+
+  if constexpr (std::is_floating_point_v<T>) {
+    Vec<T>(*row).store(copies);
+  } else {
+    std::fill_n(copies, simd::kVectorBytes / sizeof(T), T{*row});
+  }
+  return copies;
+}
+
 template <class Formula, MapSignature kSignature, class T>
 class MapLoopFor {
   static constexpr bool kIsVector = std::is_floating_point_v<T> && !kSignature.scalar;
@@ -39,8 +54,8 @@ class MapLoopFor {
 
   static HWY_FLATTEN void run(const std::byte* const* inputs, unsigned repeated,
                               std::byte* const* outputs, const std::byte* constants,
-                              LongType count) {
-    loop(inputs, repeated, outputs, reinterpret_cast<const T*>(constants), count, Inputs(),
+                              LongType columns, const MapRows& rows) {
+    loop(inputs, repeated, outputs, reinterpret_cast<const T*>(constants), columns, rows, Inputs(),
          Constants(), std::make_index_sequence<kOutputs>());
   }
 
@@ -59,13 +74,28 @@ class MapLoopFor {
   template <std::size_t... I, std::size_t... C, std::size_t... O>
   static HWY_INLINE void loop(const std::byte* const* inputs, unsigned repeated,
                               std::byte* const* outputs, [[maybe_unused]] const T* constants,
-                              LongType count, std::index_sequence<I...>, std::index_sequence<C...>,
-                              std::index_sequence<O...>) {
-    const T* const in[] = {reinterpret_cast<const T*>(inputs[I])...};
+                              LongType columns, const MapRows& rows,
+                              std::index_sequence<I...> inputIndices,
+                              std::index_sequence<C...> constantIndices,
+                              std::index_sequence<O...> outputIndices) {
     const LongType moves[] = {((repeated >> I) & 1U) != 0 ? 0 : -1 ...};
-    [[maybe_unused]] const std::array<V, sizeof...(C)> fixed = {V(constants[C])...};
-    Out* const out[] = {reinterpret_cast<Out*>(outputs[O])...};
+    const std::array<V, sizeof...(C)> fixed = {V(constants[C])...};
+    alignas(simd::kVectorBytes) T copies[sizeof...(I)][kStep];
 
+    for (LongType row = 0; row < rows.count; ++row) {
+      const T* const in[] = {
+          rowOrCopies(inputs[I] + row * rows.inputStrides[I], moves[I] == 0, copies[I])...};
+      Out* const out[] = {reinterpret_cast<Out*>(outputs[O] + row * rows.outputStrides[O])...};
+      mapRow(in, moves, fixed.data(), out, columns, inputIndices, constantIndices, outputIndices);
+    }
+  }
+
+  /// `moves` masks the column: it is 0 for a repeated input, and else all ones.
+  template <std::size_t... I, std::size_t... C, std::size_t... O>
+  static HWY_INLINE void mapRow(const T* const* in, const LongType* moves,
+                                [[maybe_unused]] const V* fixed, Out* const* out, LongType count,
+                                std::index_sequence<I...>, std::index_sequence<C...>,
+                                std::index_sequence<O...>) {
     if constexpr (kIsVector) {
       for (LongType i = 0; i < count; i += V::kLanes) {
         const Result result =

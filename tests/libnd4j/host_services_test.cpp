@@ -60,7 +60,7 @@ TEST(NpyHeaders, TellAScalarFromAnEmptyVector) {
 
 TEST(NpyHeaders, AreRefusedWithTheReason) {
   const auto with = [](const std::string& type, const std::string& shape) {
-    return npyImage("{'descr': " + type + ", 'fortran_order': False, 'shape': " + shape);
+    return npyImage("{'descr': " + type + ", 'fortran_order': False, 'shape': " + shape + "}");
   };
   const std::pair<std::string, const char*> refusals[] = {
       {"PK", "not an npy file"},
@@ -69,8 +69,8 @@ TEST(NpyHeaders, AreRefusedWithTheReason) {
       {with("'>f4'", "(1,)"), "big-endian"},
       {with("'<c8'", "(1,)"), "'<c8'"},
       {with("[('a', '<f4')]", "(1,)"), "records"},
-      {with("'<f4'", "(1, 2"), "not a tuple of sizes"},
-      {with("'<f4'", "(-1,)"), "-1"}};
+      {with("'<f4'", "(1, 2"), "')' is missing"},
+      {with("'<f4'", "(-1,)"), "other than a size"}};
   for (const auto& [image, reason] : refusals) {
     EXPECT_NE(npyRefusal(image).find(reason), std::string::npos) << reason;
   }

@@ -4,7 +4,6 @@
 #include "formulas/comparisons.h"
 #include "formulas/division.h"
 #include "formulas/power.h"
-#include "kernels/elementwise/matrix_arithmetic.h"
 #include "kernels/elementwise/predicates.h"
 #include "kernels/moving/copy.h"
 #include "ndops/views.h"
@@ -49,20 +48,7 @@ void requireDefinedPower(const NDArray& x, const NDArray& y, const NDArray& z) {
 
 }  // namespace
 
-void add(const NDArray& x, const NDArray& y, const NDArray& z) {
-  if (!tryMatrixArithmetic(Arithmetic::Add, x, y, z)) map(formula::add, {x, y}, {z});
-}
-
-void subtract(const NDArray& x, const NDArray& y, const NDArray& z) {
-  if (!tryMatrixArithmetic(Arithmetic::Subtract, x, y, z)) map(formula::subtract, {x, y}, {z});
-}
-
-void multiply(const NDArray& x, const NDArray& y, const NDArray& z) {
-  if (!tryMatrixArithmetic(Arithmetic::Multiply, x, y, z)) map(formula::multiply, {x, y}, {z});
-}
-
 void divide(const NDArray& x, const NDArray& y, const NDArray& z) {
-  if (tryMatrixArithmetic(Arithmetic::Divide, x, y, z)) return;
   mapQuotient(isFloat(x.dataType()) ? formula::quotient : formula::truncatedQuotient, x, y, z);
 }
 

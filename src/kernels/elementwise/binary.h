@@ -3,6 +3,7 @@
 // before z is written.
 #pragma once
 
+#include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 
 namespace sd::kernels {
@@ -30,9 +31,9 @@ void swapped(const NDArray& x, const NDArray& y, const NDArray& z) {
   Function(y, x, z);
 }
 
-void add(const NDArray& x, const NDArray& y, const NDArray& z);
-void subtract(const NDArray& x, const NDArray& y, const NDArray& z);
-void multiply(const NDArray& x, const NDArray& y, const NDArray& z);
+inline constexpr BinaryFunction add = mapPair<formula::add>;
+inline constexpr BinaryFunction subtract = mapPair<formula::subtract>;
+inline constexpr BinaryFunction multiply = mapPair<formula::multiply>;
 
 /// Integers truncate.
 void divide(const NDArray& x, const NDArray& y, const NDArray& z);

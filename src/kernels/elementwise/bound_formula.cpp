@@ -1,27 +1,13 @@
 #include "kernels/elementwise/bound_formula.h"
 
+#include <algorithm>
 #include <bit>
-#include <cstdint>
 #include <cstring>
 
 #include "kernels/moving/convert.h"
+#include "ndops/dispatch.h"
 
 namespace sd::kernels {
-
-void splat(const std::byte* element, int width, std::byte* vector) {
-  const auto read = [element](auto value) {
-    std::memcpy(&value, element, sizeof(value));
-    return ~std::uint64_t{0} / static_cast<decltype(value)>(-1) * value;
-  };
-  const std::uint64_t pattern = width == 4   ? read(std::uint32_t{})
-                                : width == 8 ? read(std::uint64_t{})
-                                : width == 2 ? read(std::uint16_t{})
-                                             : read(std::uint8_t{});
-
-  for (int k = 0; k < simd::kVectorBytes; k += sizeof(pattern)) {
-    std::memcpy(vector + k, &pattern, sizeof(pattern));
-  }
-}
 
 BoundFormula::BoundFormula(const MapKernel& kernel, DataType type, Constants constants)
     : loops_(*kernel.loops.current()), type_(computeType(type)), inputs_(kernel.signature.inputs) {
@@ -42,18 +28,20 @@ void BoundFormula::runTail(const std::byte* const* inputs, unsigned repeated,
   std::byte* paddedOutputs[kMaxOperands];
 
   // The padding repeats real values, so a formula meets nothing that the data does not hold.
-  const int width = elementSize(type_);
-  for (int k = 0; k < inputs_; ++k) {
-    paddedInputs[k] = inputs[k];
-    if (((repeated >> k) & 1U) != 0) continue;
+  dispatchWidth(type_, [&]<class T>() {
+    for (int k = 0; k < inputs_; ++k) {
+      paddedInputs[k] = inputs[k];
+      if (((repeated >> k) & 1U) != 0) continue;
 
-    splat(inputs[k] + start * width, width, padded[k]);
-    std::memcpy(padded[k], inputs[k] + start * width, count * width);
-    paddedInputs[k] = padded[k];
-  }
+      const T* rest = reinterpret_cast<const T*>(inputs[k]) + start;
+      std::fill_n(reinterpret_cast<T*>(padded[k]), simd::kVectorBytes / sizeof(T), T{*rest});
+      std::memcpy(padded[k], rest, count * sizeof(T));
+      paddedInputs[k] = padded[k];
+    }
+  });
   for (int k = 0; k < loops_.outputs; ++k) paddedOutputs[k] = padded[inputs_ + k];
 
-  loop_(paddedInputs, repeated, paddedOutputs, constants_, count);
+  runRows(paddedInputs, repeated, paddedOutputs, count, kOneRow);
 
   const int outputWidth = elementSize(outputType());
   for (int k = 0; k < loops_.outputs; ++k) {

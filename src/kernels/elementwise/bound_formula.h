@@ -20,15 +20,27 @@ class BoundFormula {
   int inputs() const { return inputs_; }
   int outputs() const { return loops_.outputs; }
 
-  /// Touches exactly `count` elements. `repeated` is as for MapLoop.
+  /// The leading columns that make up whole steps of a MapLoop.
+  LongType wholeSteps(LongType columns) const { return columns & -step_; }
+
+  /// For `columns` that are whole steps.
+  void runRows(const std::byte* const* inputs, unsigned repeated, std::byte* const* outputs,
+               LongType columns, const MapRows& rows) const {
+    loop_(inputs, repeated, outputs, constants_, columns, rows);
+  }
+
+  /// One row. Touches exactly `count` elements. `repeated` is as for MapLoop.
   void run(const std::byte* const* inputs, unsigned repeated, std::byte* const* outputs,
            LongType count) const {
-    const LongType whole = count & -step_;
-    if (whole > 0) loop_(inputs, repeated, outputs, constants_, whole);
+    const LongType whole = wholeSteps(count);
+    if (whole > 0) runRows(inputs, repeated, outputs, whole, kOneRow);
     if (whole < count) runTail(inputs, repeated, outputs, whole, count - whole);
   }
 
  private:
+  static constexpr LongType kNoStrides[kMaxOperands] = {};
+  static constexpr MapRows kOneRow = {1, kNoStrides, kNoStrides};
+
   void runTail(const std::byte* const* inputs, unsigned repeated, std::byte* const* outputs,
                LongType start, LongType count) const;
 
@@ -39,8 +51,5 @@ class BoundFormula {
   LongType step_;
   alignas(double) std::byte constants_[kMaxConstants * sizeof(double)];
 };
-
-/// Fills simd::kVectorBytes at `vector` with copies of one element.
-void splat(const std::byte* element, int width, std::byte* vector);
 
 }  // namespace sd::kernels

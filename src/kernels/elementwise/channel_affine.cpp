@@ -2,7 +2,6 @@
 
 #include <cstdlib>
 
-#include "formulas/arithmetic.h"
 #include "formulas/batch_norm.h"
 #include "kernels/layers/slice_map.h"
 #include "kernels/reducing/reduce.h"
@@ -28,16 +27,6 @@ struct Affine {
   Vec<T> scale;
   Vec<T> offset;
 };
-
-template <class T>
-HWY_FLATTEN void shiftLoop(const SliceTile& tile) {
-  for (SliceGroup<T> group(tile); group.exists(); group.advance()) {
-    const Slice<T> x = group.operand(0);
-    const Vec<T> offset = group.value(1);
-    const Slice<T> y = group.operand(2);
-    group.each([&](auto at) HWY_ATTR { at.store(y, at.pastStores(x) + offset); });
-  }
-}
 
 template <class T>
 HWY_FLATTEN void affineLoop(const SliceTile& tile) {
@@ -134,15 +123,6 @@ AxisSet sliceAxes(const NDArray& x, const NDArray& y, AxisSet batch) {
 }
 
 }  // namespace
-
-void shiftChannels(const NDArray& x, const NDArray& offset, AxisSet batch, const NDArray& y) {
-  const AxisSet run = suitableRun(x, y, batch);
-  if (run.size() > 0 && x.dataType() == offset.dataType()) {
-    mapSlices(NDOPS_SLICE_KERNEL(shiftLoop, 1), run, {x, offset}, {y});
-  } else {
-    map(formula::add, {x, offset}, {y}, {}, offset.dataType());
-  }
-}
 
 void transformChannels(const NDArray& x, const ChannelAffine& affine, AxisSet batch,
                        const NDArray& y) {

@@ -8,9 +8,6 @@
 
 namespace sd::kernels {
 
-/// y = x + offset.
-void shiftChannels(const NDArray& x, const NDArray& offset, AxisSet batch, const NDArray& y);
-
 /// (x - mean) scale + offset.
 struct ChannelAffine {
   const NDArray& mean;

@@ -11,23 +11,11 @@ namespace {
 // Elements in a tile: those of all operands together stay in the L1 cache.
 constexpr LongType kTile = 1024;
 
-// Shorter rows are gathered several to a tile, since a call for each would cost more than a copy.
+// Shorter rows that end in a partial step are gathered several to a tile.
 constexpr LongType kShortRow = 96;
 
-/// The inputs that have one value all along a run, in the form that a MapLoop takes.
-struct RepeatedInputs {
-  void set(int input, const std::byte* element, DataType from, DataType to) {
-    alignas(double) std::byte converted[sizeof(double)];
-    if (from != to) convert(from, element, to, converted, 1);
-    splat(from != to ? converted : element, elementSize(to), vectors[input]);
-    bits |= 1U << input;
-  }
-
-  bool has(int input) const { return ((bits >> input) & 1U) != 0; }
-
-  alignas(simd::kVectorBytes) std::byte vectors[kMaxOperands][simd::kVectorBytes];
-  unsigned bits = 0;
-};
+// The rows whose ends are still in cache when their turn comes.
+constexpr LongType kBandRows = 64;
 
 /// Whether `array` has `type`, and fills its memory in the same order as an array of `model`.
 bool isDenseLike(const NDArray& array, const Shape& model, DataType type) {
@@ -47,12 +35,14 @@ bool tryMapDense(const BoundFormula& formula, Operands inputs, Operands outputs,
 
   const DataType type = formula.inputType();
   const int inputWidth = elementSize(type);
-  RepeatedInputs repeated;
+  unsigned repeated = 0;
+  alignas(double) std::byte scalars[kMaxOperands][sizeof(double)];
   for (int k = 0; k < inputs.size(); ++k) {
     if (isDenseLike(inputs[k], shape, type)) continue;
     if (inputs[k].lengthOf() != 1) return false;
 
-    repeated.set(k, inputs[k].checkedBytes(), inputs[k].dataType(), type);
+    repeated |= 1U << k;
+    convert(inputs[k].dataType(), inputs[k].checkedBytes(), type, scalars[k], 1);
   }
 
   constexpr LongType kShare = simd::kVectorBytes;
@@ -64,11 +54,12 @@ bool tryMapDense(const BoundFormula& formula, Operands inputs, Operands outputs,
     const std::byte* in[kMaxOperands];
     std::byte* out[kMaxOperands];
     for (int k = 0; k < inputs.size(); ++k) {
-      in[k] = repeated.has(k) ? repeated.vectors[k] : inputs[k].checkedBytes() + start * inputWidth;
+      const bool isRepeated = ((repeated >> k) & 1U) != 0;
+      in[k] = isRepeated ? scalars[k] : inputs[k].checkedBytes() + start * inputWidth;
     }
     for (int k = 0; k < outputs.size(); ++k) out[k] = outputs[k].bytes() + start * outputWidth;
 
-    formula.run(in, repeated.bits, out, std::min(end * kShare, length) - start);
+    formula.run(in, repeated, out, std::min(end * kShare, length) - start);
   };
   parallel_for(divideRoundingUp(length, kShare), divideRoundingUp(grain, kShare), mapShares);
   return true;
@@ -81,61 +72,64 @@ class BlockMapper {
       : formula_(formula), operands_(operands), block_(block), staging_(operands.size(), kTile) {}
 
   void run(bool isTransposing) {
-    const bool byRow = block_.columns >= kShortRow && !isTransposing;
-    if (byRow && rowsNeedNoTile()) return runRowsInPlace();
+    const LongType columns = block_.columns;
+    const LongType whole = formula_.wholeSteps(columns);
+    if (isTransposing || !hasDenseRows() || (whole < columns && columns < kShortRow)) {
+      const bool isGathered = isTransposing || columns < kShortRow;
+      return runInTiles(0, 0, {block_.rows, columns}, isGathered);
+    }
 
-    const LongType width = std::min(block_.columns, kTile);
-    const LongType height = byRow ? 1 : kTile / width;
-
-    for (LongType row = 0; row < block_.rows; row += height) {
-      for (LongType column = 0; column < block_.columns; column += width) {
-        runTile(row, column,
-                {std::min(height, block_.rows - row), std::min(width, block_.columns - column)});
-      }
+    for (LongType top = 0; top < block_.rows; top += kBandRows) {
+      const LongType rows = std::min(kBandRows, block_.rows - top);
+      runInPlace(top, {rows, whole});
+      if (whole < columns) runInTiles(top, whole, {rows, columns - whole}, true);
     }
   }
 
  private:
-  bool rowsNeedNoTile() const {
+  bool isRepeatedInput(int operand) const {
+    return operand >= formula_.outputs() && block_.columnStrides[operand] == 0;
+  }
+
+  bool hasDenseRows() const {
     for (int k = 0; k < operands_.size(); ++k) {
-      const bool isOutput = k < formula_.outputs();
-      const DataType type = isOutput ? formula_.outputType() : formula_.inputType();
-      const bool isConstant = !isOutput && block_.columnStrides[k] == 0;
-      if (!isConstant && !Staging::isDense(plane(k, 0, 0), {1, block_.columns}, type)) return false;
+      const DataType type = k < formula_.outputs() ? formula_.outputType() : formula_.inputType();
+      if (!isRepeatedInput(k) && !Staging::isDense(plane(k, 0, 0), {1, block_.columns}, type))
+        return false;
     }
     return true;
   }
 
-  /// A row may take under 100 ns, so all that can be is done outside the loop over rows.
-  void runRowsInPlace() const {
-    // Reading a vector that was just written in pieces waits for every earlier store, those of the
-    // last row too. So the repeated inputs of many rows are made at once.
-    constexpr LongType kBatch = 32;
-    RepeatedInputs repeated[kBatch];
-    std::byte* data[kMaxOperands];
-    LongType steps[kMaxOperands];
+  void runInPlace(LongType top, Extent extent) {
     const int outputs = formula_.outputs();
-    const int operands = operands_.size();
+    const DataType type = formula_.inputType();
+    std::byte* out[kMaxOperands];
+    for (int k = 0; k < outputs; ++k) out[k] = plane(k, top, 0).data;
 
-    for (LongType first = 0; first < block_.rows; first += kBatch) {
-      const LongType rows = std::min(kBatch, block_.rows - first);
-      for (int k = 0; k < operands; ++k) {
-        steps[k] = block_.rowStrides[k];
-        data[k] = block_.data[k] + first * steps[k];
-        if (k < outputs || block_.columnStrides[k] != 0) continue;
+    const std::byte* in[kMaxOperands];
+    LongType strides[kMaxOperands];
+    unsigned repeated = 0;
+    for (int k = 0; k < formula_.inputs(); ++k) {
+      const Plane source = plane(outputs + k, top, 0);
+      if (isRepeatedInput(outputs + k)) repeated |= 1U << k;
 
-        const DataType type = operands_[k].dataType();
-        for (LongType row = 0; row < rows; ++row) {
-          repeated[row].set(k - outputs, data[k] + row * steps[k], type, formula_.inputType());
-        }
-        data[k] = repeated[0].vectors[k - outputs];
-        steps[k] = sizeof(RepeatedInputs);
-      }
+      // Only a repeated input can be of another type.
+      const bool converts = source.type != type;
+      in[k] = converts ? staging_.dense(k, source, {extent.rows, 1}, type) : source.data;
+      strides[k] = converts ? elementSize(type) : source.rowStride;
+    }
+    formula_.runRows(in, repeated, out, extent.columns, {extent.rows, strides, block_.rowStrides});
+  }
 
-      for (LongType row = 1;; ++row) {
-        formula_.run(data + outputs, repeated[0].bits, data, block_.columns);
-        if (row == rows) break;
-        for (int k = 0; k < operands; ++k) data[k] += steps[k];
+  /// A tile holds as many rows as fit if they are gathered, and else a part of one.
+  void runInTiles(LongType top, LongType left, Extent extent, bool isGathered) {
+    const LongType width = std::min(extent.columns, kTile);
+    const LongType height = isGathered ? kTile / width : 1;
+
+    for (LongType row = 0; row < extent.rows; row += height) {
+      for (LongType column = 0; column < extent.columns; column += width) {
+        runTile(top + row, left + column,
+                {std::min(height, extent.rows - row), std::min(width, extent.columns - column)});
       }
     }
   }

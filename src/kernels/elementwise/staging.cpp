@@ -1,6 +1,5 @@
 #include "kernels/elementwise/staging.h"
 
-#include "kernels/elementwise/bound_formula.h"
 #include "ndops/memory_pool.h"
 
 namespace sd::kernels {
@@ -29,11 +28,7 @@ const std::byte* Staging::input(int index, const Plane& source, Extent extent, D
   }
 
   repeated |= 1U << index;
-  alignas(double) std::byte converted[sizeof(double)];
-  if (source.type != type) convert(source.type, source.data, type, converted, 1);
-  splat(source.type != type ? converted : source.data, elementSize(type), tile(index));
-  contents_[index] = {};
-  return tile(index);
+  return dense(index, source, {1, 1}, type);
 }
 
 const std::byte* Staging::stage(int index, const Plane& source, Extent extent, DataType type) {

@@ -22,7 +22,7 @@ class Staging {
     return isDense(source, extent, type) ? source.data : stage(index, source, extent, type);
   }
 
-  /// The same for a formula's input: one that is constant becomes a single vector, and bit `index`
+  /// The same for a formula's input: one that is constant stays a single element, and bit `index`
   /// of `repeated` is set.
   const std::byte* input(int index, const Plane& source, Extent extent, DataType type,
                          unsigned& repeated);

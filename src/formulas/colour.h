@@ -13,6 +13,6 @@ extern const kernels::MapKernel scaleSaturation;  // r, g, b; factor
 extern const kernels::MapKernel mixChannels;      // x, y, z; a 3 by 3 matrix, row by row
 
 extern const kernels::MapKernel weighChannels;   // x, y, z; three weights
-extern const kernels::MapKernel adjustContrast;  // x, the sum of its kind; their count, factor
+extern const kernels::MapKernel adjustContrast;  // x, its channel's sum; pixels, factor
 
 }  // namespace sd::formula

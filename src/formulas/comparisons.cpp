@@ -2,7 +2,6 @@
 
 #define NDOPS_KERNEL_FILE "formulas/comparisons.cpp"
 #include "simd/each_target.h"
-#include "simd/elementary-inl.h"
 
 NDOPS_BEGIN_TARGET_CODE
 
@@ -31,20 +30,20 @@ auto lessOrEqual(V x, V y) {
 NDOPS_MAP_KERNEL(lessOrEqual, ComputeTypes, .inputs = 2)
 
 template <class V>
-auto logicalAnd(V x, V y, V falsehood) {
-  return x != falsehood && y != falsehood;
+auto logicalAnd(V x, V y, V falseValue) {
+  return x != falseValue && y != falseValue;
 }
 NDOPS_MAP_KERNEL(logicalAnd, ComputeTypes, .inputs = 2, .constants = 1)
 
 template <class V>
-auto logicalOr(V x, V y, V falsehood) {
-  return x != falsehood || y != falsehood;
+auto logicalOr(V x, V y, V falseValue) {
+  return x != falseValue || y != falseValue;
 }
 NDOPS_MAP_KERNEL(logicalOr, ComputeTypes, .inputs = 2, .constants = 1)
 
 template <class V>
-auto logicalXor(V x, V y, V falsehood) {
-  return (x == falsehood) != (y == falsehood);
+auto logicalXor(V x, V y, V falseValue) {
+  return (x == falseValue) != (y == falseValue);
 }
 NDOPS_MAP_KERNEL(logicalXor, ComputeTypes, .inputs = 2, .constants = 1)
 
@@ -118,7 +117,7 @@ NDOPS_MAP_KERNEL(minimumGradients, RealTypes, .inputs = 3)
 
 template <class V>
 auto hasLargerMagnitude(V x, V y) {
-  if constexpr (kIsIntegral<V>) {
+  if constexpr (std::is_integral_v<V>) {
     using Magnitude = std::make_unsigned_t<V>;
     return static_cast<Magnitude>(abs(x)) > static_cast<Magnitude>(abs(y));
   } else {

@@ -44,7 +44,7 @@ NDOPS_MAP_KERNEL(gumbelDraw, RealTypes, .cost = 8)
 /// The Taylor series in x² of cos(x) for `power` 0, and of sin(x) / x for `power` 1. It is as
 /// accurate as T for |x| <= pi / 2.
 template <class T>
-consteval auto circleSeries(int power) {
+consteval auto sineCosineSeries(int power) {
   std::array<double, sizeof(T) == sizeof(float) ? 7 : 11> series{};
   double term = 1;
   for (double& coefficient : series) {
@@ -60,13 +60,13 @@ template <class V>
 std::array<V, 2> normalDraws(V u, V v, V mean, V deviation) {
   using T = LaneOf<V>;
   constexpr auto kLeast = static_cast<T>(1e-5);
-  constexpr auto kCosine = circleSeries<T>(0);
-  constexpr auto kSine = circleSeries<T>(1);
+  constexpr auto kCosine = sineCosineSeries<T>(0);
+  constexpr auto kSine = sineCosineSeries<T>(1);
 
   const V radius = sqrt(-2 * log(uniformDraw<V>(u, kLeast, 1 - kLeast)));
   const V turns = uniformDraw<V>(v, kLeast, 1 - kLeast);
 
-  // Half a turn less only changes the signs.
+  // Reduces the angle to [-pi/2, pi/2]. Each half turn that is taken off flips both signs.
   const V halfTurns = (2 * turns + kRounder<T>)-kRounder<T>;
   const V angle = (2 * turns - halfTurns) * std::numbers::pi;
   const V length = where(halfTurns == 1, -radius, radius) * deviation;

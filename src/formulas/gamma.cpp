@@ -7,51 +7,32 @@
 
 NDOPS_BEGIN_TARGET_CODE
 
-template <class T>
-T logGamma(T x) {
-  return static_cast<T>(special::logGamma(x));
-}
+// These compute in double, and the loop rounds the result to its type.
+
+using special::logGamma;
 NDOPS_MAP_KERNEL(logGamma, RealTypes, .cost = 60, .scalar = true)
 
-template <class T>
-T digamma(T x) {
-  return static_cast<T>(special::digamma(x));
-}
+using special::digamma;
 NDOPS_MAP_KERNEL(digamma, RealTypes, .cost = 60, .scalar = true)
 
-template <class T>
-T polygamma(T n, T x) {
-  return static_cast<T>(special::polygamma(n, x));
-}
+using special::polygamma;
 NDOPS_MAP_KERNEL(polygamma, RealTypes, .inputs = 2, .cost = 200, .scalar = true)
 
-template <class T>
-T hurwitzZeta(T s, T q) {
-  return static_cast<T>(special::hurwitzZeta(s, q));
-}
+using special::hurwitzZeta;
 NDOPS_MAP_KERNEL(hurwitzZeta, RealTypes, .inputs = 2, .cost = 200, .scalar = true)
 
-template <class T>
-T lowerGamma(T a, T x) {
-  return static_cast<T>(special::lowerGamma(a, x));
-}
+using special::lowerGamma;
 NDOPS_MAP_KERNEL(lowerGamma, RealTypes, .inputs = 2, .cost = 200, .scalar = true)
 
-template <class T>
-T upperGamma(T a, T x) {
-  return static_cast<T>(special::upperGamma(a, x));
-}
+using special::upperGamma;
 NDOPS_MAP_KERNEL(upperGamma, RealTypes, .inputs = 2, .cost = 200, .scalar = true)
 
-template <class T>
-T incompleteBeta(T a, T b, T x) {
-  return static_cast<T>(special::incompleteBeta(a, b, x));
-}
+using special::incompleteBeta;
 NDOPS_MAP_KERNEL(incompleteBeta, RealTypes, .inputs = 3, .cost = 200, .scalar = true)
 
 template <class T>
 T logGammaGradient(T x, T g) {
-  return g * digamma(x);
+  return g * static_cast<T>(digamma(x));
 }
 NDOPS_MAP_KERNEL(logGammaGradient, RealTypes, .inputs = 2, .cost = 60, .scalar = true)
 
@@ -63,13 +44,13 @@ NDOPS_MAP_KERNEL(digammaGradient, RealTypes, .inputs = 2, .cost = 60, .scalar = 
 
 template <class T>
 T polygammaGradient(T n, T x, T g) {
-  return g * polygamma(n + 1, x);
+  return g * static_cast<T>(polygamma(n + 1, x));
 }
 NDOPS_MAP_KERNEL(polygammaGradient, RealTypes, .inputs = 3, .cost = 200, .scalar = true)
 
 template <class T>
 T hurwitzZetaGradient(T s, T q, T g) {
-  return -g * s * hurwitzZeta(s + 1, q);
+  return -g * s * static_cast<T>(hurwitzZeta(s + 1, q));
 }
 NDOPS_MAP_KERNEL(hurwitzZetaGradient, RealTypes, .inputs = 3, .cost = 200, .scalar = true)
 

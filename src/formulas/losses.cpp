@@ -9,7 +9,7 @@ constexpr double kHalfLogTwoPi = 0.91893853320467274178;
 
 /// The gradients of a loss that depends only on p - y.
 template <class V>
-std::array<V, 2> opposed(V dp) {
+std::array<V, 2> andItsNegation(V dp) {
   return {dp, -dp};
 }
 
@@ -27,7 +27,7 @@ NDOPS_MAP_KERNEL(absoluteLoss, RealTypes, .inputs = 3)
 
 template <class V>
 std::array<V, 2> absoluteLossGradient(V p, V y, V g) {
-  return opposed(g * signOfError(p - y));
+  return andItsNegation(g * signOfError(p - y));
 }
 NDOPS_MAP_KERNEL(absoluteLossGradient, RealTypes, .inputs = 3, .cost = 2)
 
@@ -39,7 +39,7 @@ NDOPS_MAP_KERNEL(squaredLoss, RealTypes, .inputs = 3)
 
 template <class V>
 std::array<V, 2> squaredLossGradient(V p, V y, V g) {
-  return opposed(2 * g * (p - y));
+  return andItsNegation(2 * g * (p - y));
 }
 NDOPS_MAP_KERNEL(squaredLossGradient, RealTypes, .inputs = 3, .cost = 2)
 
@@ -54,7 +54,7 @@ NDOPS_MAP_KERNEL(huberLoss, RealTypes, .inputs = 3, .constants = 1)
 template <class V>
 std::array<V, 2> huberLossGradient(V p, V y, V g, V delta) {
   const V error = p - y;
-  return opposed(g * where(abs(error) <= delta, error, delta * signOfError(error)));
+  return andItsNegation(g * where(abs(error) <= delta, error, delta * signOfError(error)));
 }
 NDOPS_MAP_KERNEL(huberLossGradient, RealTypes, .inputs = 3, .constants = 1, .cost = 2)
 
@@ -104,19 +104,19 @@ std::array<V, 2> poissonLossGradient(V p, V y, V g, V full) {
 NDOPS_MAP_KERNEL(poissonLossGradient, RealTypes, .inputs = 3, .constants = 1, .cost = 4)
 
 template <class V>
-V smoothedLabel(V y, V smoothing) {
+V fusedSmoothLabel(V y, V smoothing) {
   return fma(y, 1 - smoothing, 0.5 * smoothing);
 }
 
 template <class V>
 V sigmoidEntropyLoss(V p, V y, V w, V smoothing) {
-  return w * (max(V(0), p) - p * smoothedLabel(y, smoothing) + softplus(-abs(p)));
+  return w * (max(V(0), p) - p * fusedSmoothLabel(y, smoothing) + softplus(-abs(p)));
 }
 NDOPS_MAP_KERNEL(sigmoidEntropyLoss, RealTypes, .inputs = 3, .constants = 1, .cost = 8)
 
 template <class V>
 std::array<V, 2> sigmoidEntropyLossGradient(V p, V y, V g, V smoothing) {
-  return {g * (sigmoid(p) - smoothedLabel(y, smoothing)), g * (smoothing - 1) * p};
+  return {g * (sigmoid(p) - fusedSmoothLabel(y, smoothing)), g * (smoothing - 1) * p};
 }
 NDOPS_MAP_KERNEL(sigmoidEntropyLossGradient, RealTypes, .inputs = 3, .constants = 1, .cost = 5)
 
@@ -134,16 +134,16 @@ NDOPS_MAP_KERNEL(skewedEntropyLoss, RealTypes, .inputs = 3, .cost = 8)
 
 template <class V>
 std::array<V, 3> skewedEntropyLossGradient(V target, V logit, V positiveWeight, V g) {
-  const V surprise = softplus(-logit);
-  return {g * ((positiveWeight - 1) * surprise - logit),
+  const V minusLogP = softplus(-logit);
+  return {g * ((positiveWeight - 1) * minusLogP - logit),
           g * (1 - target - fma(positiveWeight - 1, target, 1) * sigmoid(-logit)),
-          g * target * surprise};
+          g * target * minusLogP};
 }
 NDOPS_MAP_KERNEL(skewedEntropyLossGradient, RealTypes, .inputs = 4, .cost = 12)
 
 template <class V>
 V ctcTransition(V stay, V step, V jump, V jumpCost, V emission) {
-  // An edge this much lighter than the heaviest adds nothing, and would underflow slowly.
+  // A log-sum-exp. A term this far below the largest adds nothing, and underflow is slow.
   constexpr double kNegligible = -60;
 
   const V jumped = jump + jumpCost;

@@ -63,7 +63,7 @@ Vec<T> complement(int quarters, Vec<T> angle) {
   return quarters * kHalfPi<T>[0] - (angle - quarters * kHalfPi<T>[1]);
 }
 
-/// The sine and cosine of what is left of |x| after a whole number of quarter turns.
+/// Cody and Waite's range reduction: the sine and cosine of r, where |x| = k pi/2 + r.
 template <class T>
 struct Quadrant {
   /// Beyond this, three parts of pi/2 are too few.
@@ -79,6 +79,7 @@ struct Quadrant {
 
   /// sin(|x| + more pi/2).
   HWY_INLINE Vec<T> sineAfter(int more) const {
+    // Bit 0 of k + more chooses the cosine, and bit 1 the sign. Each is shifted into a sign bit.
     constexpr int kTop = 8 * sizeof(T) - 1;
     const auto count = bitsOf(turns + more);
     const Vec<T> oddAsSign = fromBits<T>(hn::ShiftLeft<kTop>(count));
@@ -193,22 +194,22 @@ NDOPS_MAP_KERNEL(cosh, RealTypes, .cost = 4)
 /// From here on, 1 is lost beside x, and x² may soon overflow.
 constexpr double kHuge = 0x1p60;
 
-/// ln(1 + excess), or for a huge x, where that is what it comes to, ln(2 x).
+/// The logarithm in asinh and acosh: ln(1 + excess), or its limit ln(2 x) for a huge x.
 template <class V>
-V areaFunction(V x, V excess) {
+V inverseHyperbolicLog(V x, V excess) {
   return log1p(where(x > kHuge, x, excess)) + where(x > kHuge, std::numbers::ln2, 0);
 }
 
 template <class V>
 V asinh(V x) {
-  return copySign(areaFunction(abs(x), abs(x) + x * x / (1 + sqrt(fma(x, x, 1)))), x);
+  return copySign(inverseHyperbolicLog(abs(x), abs(x) + x * x / (1 + sqrt(fma(x, x, 1)))), x);
 }
 NDOPS_MAP_KERNEL(asinh, RealTypes, .cost = 8)
 
 template <class V>
 V acosh(V x) {
   const V t = x - 1;
-  const V result = areaFunction(x, t + sqrt(fma(t, t, 2 * t)));
+  const V result = inverseHyperbolicLog(x, t + sqrt(fma(t, t, 2 * t)));
   return where(x < 1, std::numeric_limits<double>::quiet_NaN(), result);
 }
 NDOPS_MAP_KERNEL(acosh, RealTypes, .cost = 7)

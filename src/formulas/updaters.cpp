@@ -10,9 +10,8 @@ V movingAverage(V average, V sample, V decay) {
   return fma(decay, average, (1 - decay) * sample);
 }
 
-/// NaN in either comes through.
 template <class V>
-V larger(V a, V b) {
+V maxOrNan(V a, V b) {
   return where(isNan(a), a, max(a, b));
 }
 
@@ -74,7 +73,7 @@ template <class V>
 std::array<V, 4> amsGradUpdate(V g, V v, V m, V h, V step, V beta1, V beta2, V epsilon) {
   const V first = movingAverage(m, g, beta1);
   const V second = movingAverage(v, g * g, beta2);
-  const V largest = larger(h, second);
+  const V largest = maxOrNan(h, second);
   return {step * first / (sqrt(largest) + epsilon), second, first, largest};
 }
 NDOPS_MAP_KERNEL(amsGradUpdate, RealTypes, .inputs = 4, .constants = 4, .cost = 4)
@@ -83,7 +82,7 @@ template <class V>
 std::array<V, 3> adaMaxUpdate(V g, V u, V m, V step, V beta1, V beta2) {
   constexpr double kLeastNorm = 1e-32;
   const V first = movingAverage(m, g, beta1);
-  const V norm = larger(beta2 * u, abs(g)) + kLeastNorm;
+  const V norm = maxOrNan(beta2 * u, abs(g)) + kLeastNorm;
   return {step * first / norm, norm, first};
 }
 NDOPS_MAP_KERNEL(adaMaxUpdate, RealTypes, .inputs = 3, .constants = 3, .cost = 3)

@@ -28,7 +28,7 @@ class Operand {
     return *this;
   }
 
-  /// The array, which writing `z` element by element cannot spoil.
+  /// The array, or a copy if writing `z` could overwrite elements before they are read.
   const NDArray& apartFrom(const NDArray& z) {
     if (mayOverlap(*array_, z) && !isSameMemory(*array_, z)) replace(array_->dup());
     return *array_;

@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 
-#include "arrays/overlap.h"
 #include "formulas/arithmetic.h"
 #include "formulas/distributions.h"
 #include "formulas/exp_log.h"
@@ -13,6 +12,7 @@
 #include "kernels/random/distributions.h"
 #include "kernels/random/draws.h"
 #include "ndops/views.h"
+#include "numbered/operand.h"
 
 namespace sd::numbered {
 namespace {
@@ -36,9 +36,7 @@ class DrawOrder {
 
   /// Paired with z, and safe to read while z is written.
   NDArray input(const NDArray& array) const {
-    const NDArray paired = views::pairWith(array, z_);
-    const bool isInTheWay = mayOverlap(paired, z_) && !isSameMemory(paired, z_);
-    return isInTheWay ? arranged(paired.dup()) : arranged(paired);
+    return arranged(Operand(views::pairWith(array, z_)).apartFrom(z_));
   }
 
  private:

@@ -1,4 +1,4 @@
-// What each number of the classes that reduce computes.
+// The numbered reductions: reduce, index reduce, reduce3 and summary statistics.
 #include "arrays/overlap.h"
 #include "formulas/conditions.h"
 #include "kernels/elementwise/predicates.h"
@@ -6,7 +6,7 @@
 #include "kernels/reducing/distances.h"
 #include "kernels/reducing/extremes.h"
 #include "kernels/reducing/moments.h"
-#include "kernels/reducing/slice_walk.h"
+#include "kernels/reducing/slice_loops.h"
 #include "kernels/reducing/statistics.h"
 #include "ndops/numbered_ops.h"
 #include "ndops/views.h"
@@ -43,12 +43,12 @@ constexpr Statistic kFloatOps[] = {
 };
 
 /// Whether some element (Max) or every element (Min) meets a condition against 0.
-struct Question {
+struct BoolReduction {
   Fold fold;
   Condition condition;
 };
 
-constexpr Question kBoolOps[] = {
+constexpr BoolReduction kBoolOps[] = {
     {Fold::Max, Condition::NotEqual}, {Fold::Min, Condition::NotEqual},
     {Fold::Min, Condition::Finite},   {Fold::Max, Condition::NotFinite},
     {Fold::Max, Condition::Nan},      {Fold::Max, Condition::Infinite},

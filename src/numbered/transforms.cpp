@@ -33,7 +33,7 @@ struct Transform {
   }
 
   /// A derivative is a gradient whose incoming gradient is 1.
-  void slope(const MapKernel& gradient, Constants constants = {}) const {
+  void derivative(const MapKernel& gradient, Constants constants = {}) const {
     kernels::map(gradient, {x, Literal(1)}, {z}, constants);
   }
 
@@ -73,24 +73,24 @@ void Transform::operator()(transform::StrictOps op) const {
   switch (op) {
     case ScaledTanh: return map(formula::scaledTanh, {p[0], p[1]});
     case Affine: return map(formula::affine, {p[0], p[1]});
-    case TanhDerivative: return slope(formula::tanhGradient);
-    case HardTanhDerivative: return slope(formula::hardTanhGradient);
-    case SigmoidDerivative: return slope(formula::sigmoidGradient);
-    case SoftSignDerivative: return slope(formula::softsignGradient);
-    case TanDerivative: return slope(formula::tanGradient);
-    case SELUDerivative: return slope(formula::seluGradient);
-    case HardSigmoidDerivative: return slope(formula::hardSigmoidGradient);
-    case RationalTanhDerivative: return slope(formula::rationalTanhGradient);
-    case RectifiedTanhDerivative: return slope(formula::rectifiedTanhGradient);
-    case SwishDerivative: return slope(formula::swishGradient, {1.0});
-    case ACoshDerivative: return slope(formula::acoshGradient);
-    case ASinhDerivative: return slope(formula::asinhGradient);
+    case TanhDerivative: return derivative(formula::tanhGradient);
+    case HardTanhDerivative: return derivative(formula::hardTanhGradient);
+    case SigmoidDerivative: return derivative(formula::sigmoidGradient);
+    case SoftSignDerivative: return derivative(formula::softsignGradient);
+    case TanDerivative: return derivative(formula::tanGradient);
+    case SELUDerivative: return derivative(formula::seluGradient);
+    case HardSigmoidDerivative: return derivative(formula::hardSigmoidGradient);
+    case RationalTanhDerivative: return derivative(formula::rationalTanhGradient);
+    case RectifiedTanhDerivative: return derivative(formula::rectifiedTanhGradient);
+    case SwishDerivative: return derivative(formula::swishGradient, {1.0});
+    case ACoshDerivative: return derivative(formula::acoshGradient);
+    case ASinhDerivative: return derivative(formula::asinhGradient);
     case SinhDerivative: return map(formula::cosh);
-    case LogSigmoidDerivative: return slope(formula::logSigmoidGradient);
+    case LogSigmoidDerivative: return derivative(formula::logSigmoidGradient);
     case SpecialDerivative: return map(formula::timesOneMinus);
     case Stabilize: return map(formula::stabilise, {p[0]});
     case StabilizeFP16: return map(formula::stabiliseHalf);
-    case CubeDerivative: return slope(formula::cubeGradient);
+    case CubeDerivative: return derivative(formula::cubeGradient);
     case Cosine: return map(formula::cos);
     case Exp: return map(formula::exp);
     case Log: return map(formula::log);
@@ -122,11 +122,11 @@ void Transform::operator()(transform::StrictOps op) const {
     case Expm1: return map(formula::expm1);
     case ATanh: return map(formula::atanh);
     case GELU: return map(formula::swish, {formula::kSigmoidGeluBeta});
-    case GELUDerivative: return slope(formula::swishGradient, {formula::kSigmoidGeluBeta});
+    case GELUDerivative: return derivative(formula::swishGradient, {formula::kSigmoidGeluBeta});
     case PreciseGELU: return map(formula::tanhGelu);
-    case PreciseGELUDerivative: return slope(formula::tanhGeluGradient);
+    case PreciseGELUDerivative: return derivative(formula::tanhGeluGradient);
     case Mish: return map(formula::mish);
-    case MishDerivative: return slope(formula::mishGradient);
+    case MishDerivative: return derivative(formula::mishGradient);
   }
   fail("there is no strict transform {}", static_cast<int>(op));
 }

@@ -50,21 +50,21 @@ void exceedsBothErrors(const NDArray& x, const NDArray& y, const NDArray& z, Ext
   map(formula::differsRelatively, {x, y}, {z}, {p[0], p[1]}, realTypeFor(x));
 }
 
-// In both, alpha is an array, which scales what an alpha of 1 gives for a negative x.
+// Here alpha is an array. So both take the result for an alpha of 1, and scale it where x < 0.
 
 void elu(const NDArray& x, const NDArray& alpha, const NDArray& z) {
   map(formula::leakyRelu, {mapped(formula::elu, {x}, {1.0}, realTypeFor(x)), alpha}, {z});
 }
 
-void eluSlope(const NDArray& x, const NDArray& alpha, const NDArray& z) {
+void eluDerivative(const NDArray& x, const NDArray& alpha, const NDArray& z) {
   const NDArray unscaled = mapped(formula::eluGradient, {x, Literal(1)}, {1.0}, realTypeFor(x));
   map(formula::leakyReluGradient, {x, unscaled, alpha}, {z}, {}, realTypeFor(x));
 }
 
-void leakyReluSlope(const NDArray& x, const NDArray& alpha, const NDArray& z) {
-  const NDArray isUpright = NDArray::uninitialized(z.shape().dense(BOOL));
-  map(formula::lessOrEqual, {Literal(0), x}, {isUpright}, {}, x.dataType());
-  map(formula::select, {isUpright, Literal(1), alpha}, {z}, {}, x.dataType());
+void leakyReluDerivative(const NDArray& x, const NDArray& alpha, const NDArray& z) {
+  const NDArray isNonNegative = NDArray::uninitialized(z.shape().dense(BOOL));
+  map(formula::lessOrEqual, {Literal(0), x}, {isNonNegative}, {}, x.dataType());
+  map(formula::select, {isNonNegative, Literal(1), alpha}, {z}, {}, x.dataType());
 }
 
 void relu6(const NDArray& x, const NDArray& cutoff, const NDArray& z) {
@@ -86,7 +86,7 @@ void matchCondition(const NDArray& x, const NDArray& y, const NDArray& z, Extras
 }
 
 template <const MapKernel& Kernel>
-void mapWithFalsehood(const NDArray& x, const NDArray& y, const NDArray& z, Extras p) {
+void mapWithFalseValue(const NDArray& x, const NDArray& y, const NDArray& z, Extras p) {
   map(Kernel, {x, y}, {z}, {p.empty() ? 0 : p[0]});
 }
 
@@ -153,10 +153,10 @@ constexpr Row kRows[] = {
     {kNone, P::LogPoissonLoss, kNone, mapRealPair<formula::logPoisson>},
     {kNone, P::LogPoissonLossFull, kNone, mapRealPair<formula::fullLogPoisson>},
     {S::ELU, kNone, kNone, elu},
-    {S::ELUDerivative, kNone, kNone, eluSlope},
+    {S::ELUDerivative, kNone, kNone, eluDerivative},
     {S::SXELogitsSmoother, kNone, kNone, mapRealPair<formula::smoothLabel>},
     {S::LeakyRELU, kNone, kNone, mapPair<formula::leakyRelu>},
-    {S::LeakyRELUDerivative, kNone, kNone, leakyReluSlope},
+    {S::LeakyRELUDerivative, kNone, kNone, leakyReluDerivative},
     {S::LogX, kNone, kNone, mapRealPair<formula::logToBase>},
     {S::RELU, kNone, kNone, swapped<mapPair<formula::maximum>>},
     {S::RELU6, kNone, kNone, relu6},
@@ -206,9 +206,9 @@ TwoOperandFunction functionFor(scalar::BoolOps op) {
     case MatchCondition: return matchCondition;
     case NotEqualTo:
     case Not: return mapPair<formula::notEqual>;
-    case And: return mapWithFalsehood<formula::logicalAnd>;
-    case Or: return mapWithFalsehood<formula::logicalOr>;
-    case Xor: return mapWithFalsehood<formula::logicalXor>;
+    case And: return mapWithFalseValue<formula::logicalAnd>;
+    case Or: return mapWithFalseValue<formula::logicalOr>;
+    case Xor: return mapWithFalseValue<formula::logicalXor>;
     case LessThanOrEqual: return mapPair<formula::lessOrEqual>;
   }
   fail("there is no two-operand test {}", static_cast<int>(op));

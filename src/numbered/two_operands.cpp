@@ -1,4 +1,4 @@
-// The ways in which the numbered ops of two operands bring their elements together.
+// How the scalar, pairwise and broadcast ops line up the elements of their two operands.
 #include "ndops/numbered_ops.h"
 #include "numbered/operand.h"
 #include "numbered/scalar_per_slice.h"

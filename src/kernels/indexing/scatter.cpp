@@ -51,7 +51,7 @@ class GridUpdater {
       const LongType grain = workOfGroup >= kGrain
                                  ? divideRoundingUp(target_.slices, workOfGroup / kGrain)
                                  : target_.slices * grainFor(workOfGroup);
-      // Each range looks through all indices.
+      // Each range reads all indices, so a thread should get only one.
       parallel_for(rows, oneRangePerThread(rows, grain), [&](LongType begin, LongType end) {
         update({begin, end}, {0, target_.length});
       });
@@ -88,7 +88,7 @@ class GridUpdater {
       if (ownsAll) {
         for (LongType k = start; k < end; ++k) batch[size++] = updateAt(k);
       } else {
-        // Whose an index is cannot be predicted, so it is chosen without a branch.
+        // Keeps the indices in [begin, end) without a branch, which would be mispredicted.
         for (LongType k = start; k < end; ++k) {
           batch[size] = updateAt(k);
           size += static_cast<std::uint64_t>(indices[k] - slices.begin) <
@@ -105,7 +105,7 @@ class GridUpdater {
   SliceGrid target_;
 };
 
-/// Row-major updates of `workType` that have been through `type`, and that writing `y` spares.
+/// The updates rounded to y's dtype, as a row-major array of `workType` that does not overlap y.
 NDArray preparedUpdates(const NDArray& updates, DataType workType, const NDArray& y) {
   NDArray dense = updates.dataType() == y.dataType()
                       ? contiguous(updates, workType)

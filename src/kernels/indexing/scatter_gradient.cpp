@@ -1,4 +1,5 @@
-// The updates are replayed to learn what each one met, and then differentiated from last to first.
+// Reverse-mode differentiation: the updates are replayed, recording the value that each overwrites,
+// and are then differentiated from last to first.
 #include <algorithm>
 
 #include "formulas/arithmetic.h"
@@ -22,17 +23,16 @@ struct Tape {
   /// Starts as the gradient of y, and ends as that of x.
   T* gradient;
 
-  /// First the value that each update met, and in the end the update's gradient.
-  T* met;
+  /// First the value that each update overwrote, and in the end the update's gradient.
+  T* recorded;
 };
 
 template <class T>
-void recordWhatUpdatesMeet(const Tape<T>& tape, ScatterLoop loop, T* state, LongType begin,
-                           LongType end) {
+void replay(const Tape<T>& tape, ScatterLoop loop, T* state, LongType begin, LongType end) {
   for (LongType k = 0; k < std::ssize(tape.indices); ++k) {
     T* row = state + tape.indices[k] * tape.length + begin;
     const LongType place = k * tape.length + begin;
-    std::copy_n(row, end - begin, tape.met + place);
+    std::copy_n(row, end - begin, tape.recorded + place);
 
     const RowUpdate step = {reinterpret_cast<std::byte*>(row),
                             reinterpret_cast<const std::byte*>(tape.updates + place)};
@@ -45,9 +45,9 @@ template <class T, class Step>
 void walkBack(const Tape<T> tape, LongType begin, LongType end, const Step& step) {
   for (LongType k = std::ssize(tape.indices) - 1; k >= 0; --k) {
     T* __restrict g = tape.gradient + tape.indices[k] * tape.length;
-    T* __restrict met = tape.met + k * tape.length;
+    T* __restrict recorded = tape.recorded + k * tape.length;
     const T* __restrict u = tape.updates + k * tape.length;
-    for (LongType i = begin; i < end; ++i) met[i] = step(met[i], u[i], g[i]);
+    for (LongType i = begin; i < end; ++i) recorded[i] = step(recorded[i], u[i], g[i]);
   }
 }
 
@@ -66,7 +66,11 @@ void differentiate(Combine combine, const Tape<T>& tape, LongType begin, LongTyp
     case Combine::Max: return with([](T a, T u, T& g) { return takeIf(u > a, g); });
     case Combine::Min: return with([](T a, T u, T& g) { return takeIf(u < a, g); });
     case Combine::Multiply: return with([](T a, T u, T& g) { return a * std::exchange(g, g * u); });
-    case Combine::Divide: return with([](T a, T u, T& g) { return -(a / u) * (g /= u); });
+    case Combine::Divide:
+      return with([](T a, T u, T& g) {
+        g /= u;
+        return -(a / u) * g;
+      });
     default: fail("this kind of scatter has no gradient");
   }
 }
@@ -94,25 +98,22 @@ void scatterGradient(const Scatter& change, const NDArray& x, const NDArray& gra
   const NDArray state = readsValues ? denseCopy(x, type) : NDArray();
   const NDArray updates = contiguous(change.updates, type);
   const NDArray gradient = denseCopy(grad, type);
-  const DenseOutput met(gradUpdates, type);
+  const DenseOutput recorded(gradUpdates, type);
 
   dispatch<RealTypes>(type, [&]<class T>() {
     const LongType count = std::ssize(change.indices);
     const Tape<T> tape = {change.indices, updates.lengthOf() / count, updates.data<T>(),
-                          gradient.data<T>(), met.data<T>()};
+                          gradient.data<T>(), recorded.data<T>()};
 
-    // Narrower shares would have the threads fight over cache lines.
+    // With fewer columns each, threads would share cache lines.
     constexpr LongType kFewestColumns = 32;
-    parallel_for(tape.length, std::max(grainFor(count), kFewestColumns),
-                 [&](LongType begin, LongType end) {
-                   if (readsValues) {
-                     recordWhatUpdatesMeet(tape, scatterLoop(change.combine, type), state.data<T>(),
-                                           begin, end);
-                   }
-                   differentiate(change.combine, tape, begin, end);
-                 });
+    const LongType grain = std::max(grainFor(count), kFewestColumns);
+    parallel_for(tape.length, grain, [&](LongType begin, LongType end) {
+      if (readsValues) replay(tape, scatterLoop(change.combine, type), state.data<T>(), begin, end);
+      differentiate(change.combine, tape, begin, end);
+    });
   });
-  met.commit();
+  recorded.commit();
   copy(gradient, gradX);
 }
 

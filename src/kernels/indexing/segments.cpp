@@ -6,7 +6,6 @@
 #include "kernels/indexing/gather.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
-#include "ndops/views.h"
 
 namespace sd::kernels {
 namespace {

@@ -37,12 +37,12 @@ BorrowedIndices::BorrowedIndices(const NDArray& indices, DimSpan dims, int axis)
   if (isFloat(indices.dataType())) requireNoNan(indices);
   const Indices values = *this;
 
-  // The sign bit collects the verdict without a branch, so that the loop is vectorised.
+  // An index out of range sets the sign bit. Without a branch, the loop is vectorised.
   const LongType last = dims[axis] - 1;
-  LongType verdict = 0;
-  for (const LongType index : values) verdict |= index | (last - index);
+  LongType signs = 0;
+  for (const LongType index : values) signs |= index | (last - index);
 
-  if (verdict < 0) {
+  if (signs < 0) {
     for (const LongType index : values) requireIndex(index, dims, axis);
   }
 }

@@ -16,9 +16,9 @@ NDOPS_BEGIN_TARGET_CODE
 
 /// Values that are summed over a window around each element.
 template <class T>
-class Window {
+class WindowSums {
  public:
-  explicit Window(const SliceTile& tile)
+  explicit WindowSums(const SliceTile& tile)
       : radius_(static_cast<LongType>(tile.constants[0])),
         bias_(tile.constants[1]),
         values_(tile, radius_) {}
@@ -28,7 +28,7 @@ class Window {
     at.store(values_.slice(), value);
   }
 
-  /// Of operand 0. Returns whether they are far enough from the ends of the range.
+  /// Stores the squares of operand 0. Returns false if they may overflow or underflow.
   HWY_INLINE bool setSquares(const SliceGroup<T>& group) const {
     constexpr T kLargest = std::is_same_v<T, float> ? 0x1p64 : 0x1p512;
     const Slice<T> x = group.operand(0);
@@ -64,10 +64,10 @@ class Window {
   SliceScratch<T> values_;
 };
 
-/// Does a group's work one number at a time, in a type that holds the square of any double. The
+/// The slow path: one number at a time, in a type that holds the square of any double. The
 /// operands are x and y, or x, g and dx.
 template <class T>
-HWY_NOINLINE void respondCarefully(const SliceTile& tile, SliceGroup<T> group) {
+HWY_NOINLINE void normaliseInLongDouble(const SliceTile& tile, SliceGroup<T> group) {
   const auto radius = static_cast<LongType>(tile.constants[0]);
   const long double bias = tile.constants[1];
   const long double alpha = tile.constants[2];
@@ -81,10 +81,10 @@ HWY_NOINLINE void respondCarefully(const SliceTile& tile, SliceGroup<T> group) {
                            terms.begin() + std::min(k + radius + 1, length), 0.0L);
   };
 
-  for (int lane = 0; lane < (tile.isAcross ? Vec<T>::kLanes : 1); ++lane) {
+  for (int lane = 0; lane < (tile.isAlong ? 1 : Vec<T>::kLanes); ++lane) {
     const auto element = [&](int operand, LongType k) HWY_ATTR -> T& {
       const Slice<T> slice = group.operand(operand);
-      return slice.data[tile.isAcross ? k * slice.step + lane : k];
+      return slice.data[tile.isAlong ? k : k * slice.step + lane];
     };
     const auto scaled = [&](int operand, LongType k)
                             HWY_ATTR { return element(operand, k) * std::pow(bases[k], -beta); };
@@ -126,7 +126,7 @@ HWY_INLINE Vec<float> inverseRoot(Vec<float> x) {
 }
 #endif
 
-/// Nearly every network takes AlexNet's beta, for which roots will do.
+/// Nearly every network takes AlexNet's beta, for which square roots replace exp and log.
 constexpr double kUsualBeta = 0.75;
 
 template <class T>
@@ -145,9 +145,9 @@ HWY_FLATTEN void localResponseLoop(const SliceTile& tile) {
   const auto bias = static_cast<T>(tile.constants[1]);
   const auto alpha = static_cast<T>(tile.constants[2]);
   const auto beta = static_cast<T>(tile.constants[3]);
-  const Window<T> windows[] = {Window<T>(tile), Window<T>(tile)};
+  const WindowSums<T> windows[] = {WindowSums<T>(tile), WindowSums<T>(tile)};
 
-  // The squares are stored a group ahead: a load that spans two fresh stores has to wait for them.
+  // The squares are stored a group ahead, since a load that spans two recent stores stalls.
   SliceGroup<T> ahead(tile);
   bool isNextModerate = windows[0].setSquares(ahead);
   int turn = 0;
@@ -156,13 +156,13 @@ HWY_FLATTEN void localResponseLoop(const SliceTile& tile) {
     ahead.advance();
     if (ahead.exists()) isNextModerate = windows[turn ^ 1].setSquares(ahead);
     if (HWY_UNLIKELY(!isModerate)) {
-      respondCarefully(tile, group);
+      normaliseInLongDouble(tile, group);
       continue;
     }
 
     const Slice<T> x = group.operand(0);
     const Slice<T> y = group.operand(1);
-    const Window<T>& squares = windows[turn];
+    const WindowSums<T>& squares = windows[turn];
     const auto baseAt = [&](auto at) HWY_ATTR { return fma(squares.sum(at), alpha, bias); };
     if (beta == kUsualBeta) {
       group.each([&](auto at) HWY_ATTR { at.store(y, at(x) * usualInversePower(baseAt(at))); });
@@ -177,8 +177,8 @@ HWY_FLATTEN void localResponseGradientLoop(const SliceTile& tile) {
   const Vec<T> bias = tile.constants[1];
   const Vec<T> alpha = tile.constants[2];
   const auto beta = static_cast<T>(tile.constants[3]);
-  const Window<T> squares(tile);
-  const Window<T> influences(tile);
+  const WindowSums<T> squares(tile);
+  const WindowSums<T> influences(tile);
   const SliceScratch<T> direct(tile);
 
   for (SliceGroup<T> group(tile); group.exists(); group.advance()) {
@@ -186,7 +186,7 @@ HWY_FLATTEN void localResponseGradientLoop(const SliceTile& tile) {
     const Slice<T> g = group.operand(1);
     const Slice<T> dx = group.operand(2);
     if (HWY_UNLIKELY(!squares.setSquares(group))) {
-      respondCarefully(tile, group);
+      normaliseInLongDouble(tile, group);
       continue;
     }
 

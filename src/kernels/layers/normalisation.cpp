@@ -15,36 +15,37 @@ NDOPS_BEGIN_TARGET_CODE
 template <class T>
 constexpr T kRootOfRange = std::is_same_v<T, float> ? 0x1p64 : 0x1p512;
 
-/// Maps x to (x shrink - mean) scale.
+/// Maps x to (x prescale - mean) scale.
 template <class T>
 struct Standardizer {
-  HWY_INLINE Vec<T> operator()(Vec<T> x) const { return fma(x, shrink, -mean) * scale; }
+  HWY_INLINE Vec<T> operator()(Vec<T> x) const { return fma(x, prescale, -mean) * scale; }
 
   /// A power of two, and 1 unless the slice lies near an end of the range.
-  Vec<T> shrink;
+  Vec<T> prescale;
   Vec<T> mean;
 
   /// 0 for a slice without any spread, and NaN for one that is not finite.
   Vec<T> scale;
 };
 
-/// By passes of their own, in units that no square overflows or underflows in. `mean` is a guess.
+/// The slow path: the two-pass algorithm, on values rescaled so that no square overflows or
+/// underflows. `mean` is a first estimate.
 template <class T>
-HWY_NOINLINE Standardizer<T> carefulStandardizer(SliceGroup<T> group, Slice<T> x, Vec<T> mean,
+HWY_NOINLINE Standardizer<T> twoPassStandardizer(SliceGroup<T> group, Slice<T> x, Vec<T> mean,
                                                  T epsilon) {
   constexpr T kFar = kRootOfRange<T>;
   const Vec<T> top = group.maximum([&](auto at) HWY_ATTR { return abs(at(x)); });
-  const Vec<T> shrink = where(top > kFar, 1 / kFar, where(top > 0 && top < 1 / kFar, kFar, 1));
-  const auto distance = [&](auto at) HWY_ATTR { return at(x) * shrink - mean; };
+  const Vec<T> prescale = where(top > kFar, 1 / kFar, where(top > 0 && top < 1 / kFar, kFar, 1));
+  const auto distance = [&](auto at) HWY_ATTR { return at(x) * prescale - mean; };
 
-  if ((shrink != 1).any()) {
+  if ((prescale != 1).any()) {
     const Vec<T> guess = mean;
-    mean = group.front(x) * shrink;
-    mean = where(shrink == 1, guess, fma(group.sum(distance), group.share(), mean));
+    mean = group.front(x) * prescale;
+    mean = where(prescale == 1, guess, fma(group.sum(distance), group.share(), mean));
   }
   mean = fma(group.sum(distance), group.share(), mean);
 
-  const Vec<T> floor = std::sqrt(epsilon) * shrink;
+  const Vec<T> floor = std::sqrt(epsilon) * prescale;
   const Vec<T> unit =
       max(floor, group.maximum([&](auto at) HWY_ATTR { return abs(distance(at)); }));
   const Vec<T> inverse = where(unit == 0, 0, 1 / unit);
@@ -53,14 +54,14 @@ HWY_NOINLINE Standardizer<T> carefulStandardizer(SliceGroup<T> group, Slice<T> x
     return part * part;
   });
   const Vec<T> variance = fma(squares, group.share(), (floor * inverse) * (floor * inverse));
-  return {shrink, mean, where(variance == 0, 0, inverse / sqrt(variance))};
+  return {prescale, mean, where(variance == 0, 0, inverse / sqrt(variance))};
 }
 
-/// Prefetches x.
+/// Also prefetches the next group of x.
 template <class T>
 HWY_INLINE Standardizer<T> standardizerOf(const SliceGroup<T>& group, Slice<T> x, T epsilon) {
-  // Measured from one of its elements, the mean of a constant slice is exact, and one pass finds
-  // the variance too, unless that element is an outlier.
+  // The shifted one-pass algorithm, about the slice's first element. It is exact for a constant
+  // slice, and accurate unless that element is an outlier.
   constexpr int kOutlyingVariances = 8;
   const Vec<T> origin = group.front(x);
   const VecPair<T> sums = group.sums([&](auto at) HWY_ATTR {
@@ -70,15 +71,15 @@ HWY_INLINE Standardizer<T> standardizerOf(const SliceGroup<T>& group, Slice<T> x
   });
   const Vec<T> shift = sums.first * group.share();
   const Vec<T> variance = fma(-shift, shift, sums.second * group.share()) + epsilon;
-  const Standardizer<T> quick = {1, origin + shift, 1 / sqrt(variance)};
+  const Standardizer<T> onePass = {1, origin + shift, 1 / sqrt(variance)};
 
-  const Mask<T> isSound = variance >= std::numeric_limits<T>::min() && variance < kInfinity<T> &&
-                          shift * shift <= kOutlyingVariances * variance;
-  if (HWY_LIKELY(!(!isSound).any())) return quick;
+  const Mask<T> isAccurate = variance >= std::numeric_limits<T>::min() && variance < kInfinity<T> &&
+                             shift * shift <= kOutlyingVariances * variance;
+  if (HWY_LIKELY(!(!isAccurate).any())) return onePass;
 
-  const Standardizer<T> careful = carefulStandardizer(group, x, quick.mean, epsilon);
-  return {where(isSound, 1, careful.shrink), where(isSound, quick.mean, careful.mean),
-          where(isSound, quick.scale, careful.scale)};
+  const Standardizer<T> twoPass = twoPassStandardizer(group, x, onePass.mean, epsilon);
+  return {where(isAccurate, 1, twoPass.prescale), where(isAccurate, onePass.mean, twoPass.mean),
+          where(isAccurate, onePass.scale, twoPass.scale)};
 }
 
 template <class T>
@@ -139,7 +140,7 @@ HWY_FLATTEN void standardizeGradientLoop(const SliceTile& tile) {
     const Vec<T> slope = sums.second * group.share();
     group.each([&](auto at) HWY_ATTR {
       const Vec<T> result =
-          (at(g) - mean - standard(at(x)) * slope) * standard.scale * standard.shrink;
+          (at(g) - mean - standard(at(x)) * slope) * standard.scale * standard.prescale;
       at.store(dx, isLayer ? result : zeroForNan(result));
     });
   }

@@ -39,11 +39,12 @@ HWY_INLINE Vec<T> activated(const GateActivation& f, Vec<T> x) {
 
 /// An activation's value and derivative at one place.
 template <class T>
-struct Tangent {
-  HWY_INLINE Tangent(const GateActivation& f, Vec<T> x) : value(activated(f, x)), slope(x) {
+struct ValueAndSlope {
+  HWY_INLINE ValueAndSlope(const GateActivation& f, Vec<T> x) : value(activated(f, x)), slope(x) {
     findSlope(f);
   }
 
+  /// Replaces `slope`, which holds x until then.
   HWY_NOINLINE void findSlope(const GateActivation& f) {
     const Vec<T> x = slope;
     switch (f.kind) {
@@ -54,7 +55,7 @@ struct Tangent {
       case Kind::LeakyRelu: slope = where(x < 0, f.alpha, 1); break;
       case Kind::ThresholdedRelu: slope = where(x > f.alpha, 1, 0); break;
       case Kind::ScaledTanh:
-        slope = f.alpha * f.beta * Tangent({Kind::Tanh}, f.beta * x).slope;
+        slope = f.alpha * f.beta * ValueAndSlope({Kind::Tanh}, f.beta * x).slope;
         break;
       case Kind::HardSigmoid: slope = where(abs(x) > 2.5, 0, kHardGateSlope); break;
       case Kind::Elu: slope = where(x < 0, value + f.alpha, 1); break;
@@ -142,7 +143,7 @@ void lstmRow(const LstmCell& cell, const T* peepholes, LstmArrays values, LongTy
     at.store(clamp(f * before + i * g, -cell.clip, cell.clip), cOut);
   }
 
-  // In a loop of its own, so that the processor can overlap the long waits for each c.
+  // A second loop shortens the chains of dependent instructions, so that more of them overlap.
   for (UnitLanes<T> at(values.c.dims().back()); at.isInside(); at.advance()) {
     const Vec<T> c = at.load(cOut);
     if (peepholes != nullptr) at.add(c * at.load(peepholes, 2), sums, 3);
@@ -158,15 +159,15 @@ void lstmRowBack(const LstmCell& cell, const T* peepholes, LstmArrays values, Ls
 
   for (UnitLanes<T> at(values.c.dims().back()); at.isInside(); at.advance()) {
     const Vec<T> c = at.load(rowOf<T>(values.c, next));
-    const Tangent<T> i(cell.gate, at.load(sums, 0));
-    const Tangent<T> f(cell.gate, at.load(sums, cell.forgetBlock));
-    const Tangent<T> g(cell.candidate, at.load(sums, cell.candidateBlock));
-    const Tangent<T> o(cell.gate, at.load(sums, 3));
-    const Tangent<T> squashed(cell.output, c);
+    const ValueAndSlope<T> i(cell.gate, at.load(sums, 0));
+    const ValueAndSlope<T> f(cell.gate, at.load(sums, cell.forgetBlock));
+    const ValueAndSlope<T> g(cell.candidate, at.load(sums, cell.candidateBlock));
+    const ValueAndSlope<T> o(cell.gate, at.load(sums, 3));
+    const ValueAndSlope<T> activatedC(cell.output, c);
 
     const Vec<T> dh = at.load(rowOf<T>(gradients.h, next));
-    const Vec<T> dOutput = at.add(dh * squashed.value * o.slope, dSums, 3);
-    Vec<T> dc = at.load(rowOf<T>(gradients.c, next)) + dh * o.value * squashed.slope;
+    const Vec<T> dOutput = at.add(dh * activatedC.value * o.slope, dSums, 3);
+    Vec<T> dc = at.load(rowOf<T>(gradients.c, next)) + dh * o.value * activatedC.slope;
     if (peepholes != nullptr) dc = dc + dOutput * at.load(peepholes, 2);
     dc = where(abs(c) >= cell.clip, 0, dc);
 
@@ -188,12 +189,12 @@ struct GruGates {
   HWY_INLINE GruGates(const UnitLanes<T>& at, const T* p, const T* q)
       : reset(activated({Kind::Sigmoid}, at.load(p, 0) + at.load(q, 0))),
         update(activated({Kind::Sigmoid}, at.load(p, 1) + at.load(q, 1))),
-        remembered(at.load(q, 2)),
-        candidate(activated({Kind::Tanh}, at.load(p, 2) + reset * remembered)) {}
+        stateSum(at.load(q, 2)),
+        candidate(activated({Kind::Tanh}, at.load(p, 2) + reset * stateSum)) {}
 
   Vec<T> reset;
   Vec<T> update;
-  Vec<T> remembered;
+  Vec<T> stateSum;
   Vec<T> candidate;
 };
 
@@ -213,12 +214,12 @@ void gruRowBack(GruArrays values, GruArrays gradients, LongType row, LongType ne
   T* dq = rowOf<T>(gradients.stateSums, row);
 
   for (UnitLanes<T> at(values.h.dims().back()); at.isInside(); at.advance()) {
-    const auto [r, u, remembered, c] =
+    const auto [r, u, stateSum, c] =
         GruGates<T>(at, rowOf<T>(values.inputSums, row), rowOf<T>(values.stateSums, row));
     const Vec<T> dh = at.load(rowOf<T>(gradients.h, next));
     const Vec<T> dCandidate = dh * (1 - u) * (1 - c * c);
     const Vec<T> dUpdate = dh * (at.load(rowOf<T>(values.h, row)) - c) * u * (1 - u);
-    const Vec<T> dReset = dCandidate * remembered * r * (1 - r);
+    const Vec<T> dReset = dCandidate * stateSum * r * (1 - r);
 
     for (T* sums : {dp, dq}) {
       at.store(dReset, sums, 0);

@@ -39,7 +39,7 @@ struct Place {
     kIsWhole ? value.store(to) : value.store(to, count);
   }
 
-  /// For a pass that is busy with arithmetic: has the memory fetch the next group meanwhile.
+  /// Prefetches this place of the next group, for a pass that is bound by arithmetic.
   template <class... Slices>
   HWY_INLINE void prefetch(const Slices&... slices) const {
     (__builtin_prefetch(slices.data + index * slices.step + slices.ahead), ...);
@@ -73,33 +73,33 @@ class SliceGroup {
 
   HWY_INLINE explicit SliceGroup(const SliceTile& tile)
       : tile_(tile),
-        isAcross_(tile.isAcross),
-        vectors_(isAcross_ ? tile.length : tile.length / kLanes),
-        tail_(isAcross_ ? 0 : tile.length % kLanes),
+        isAlong_(tile.isAlong),
+        vectors_(isAlong_ ? tile.length / kLanes : tile.length),
+        tail_(isAlong_ ? tile.length % kLanes : 0),
         share_(1 / static_cast<T>(tile.length)) {}
 
   HWY_INLINE bool exists() const { return first_ < tile_.slices; }
-  HWY_INLINE void advance() { first_ += isAcross_ ? kLanes : 1; }
+  HWY_INLINE void advance() { first_ += isAlong_ ? 1 : kLanes; }
 
   HWY_INLINE Slice<T> operand(int k) const {
     T* data = reinterpret_cast<T*>(tile_.data[k]);
     const LongType stride = tile_.strides[k];
-    if (isAcross_) return {data + first_, stride, kLanes};
+    if (!isAlong_) return {data + first_, stride, kLanes};
     return {data + first_ * stride, kLanes, tile_.length <= kLongestPrefetched ? stride : 0};
   }
 
   /// For an operand with one value for each slice.
   HWY_INLINE Vec<T> value(int k) const {
-    return isAcross_ ? Vec<T>::load(operand(k).data) : Vec<T>(*operand(k).data);
+    return isAlong_ ? Vec<T>(*operand(k).data) : Vec<T>::load(operand(k).data);
   }
 
   HWY_INLINE void setValue(int k, Vec<T> value) const {
-    isAcross_ ? value.store(operand(k).data) : value.store(operand(k).data, 1);
+    isAlong_ ? value.store(operand(k).data, 1) : value.store(operand(k).data);
   }
 
   /// The first element of each slice.
   HWY_INLINE Vec<T> front(const Slice<T>& slice) const {
-    return isAcross_ ? Vec<T>::load(slice.data) : Vec<T>(*slice.data);
+    return isAlong_ ? Vec<T>(*slice.data) : Vec<T>::load(slice.data);
   }
 
   template <class Body>
@@ -122,7 +122,7 @@ class SliceGroup {
     return {overSlice(totals.first), overSlice(totals.second)};
   }
 
-  /// What turns a sum into a mean.
+  /// 1 / length, which turns a sum into a mean.
   HWY_INLINE Vec<T> share() const { return share_; }
 
   /// Of no meaning for a slice that holds NaN.
@@ -130,7 +130,7 @@ class SliceGroup {
   HWY_INLINE Vec<T> maximum(const Term& term) const {
     const Vec<T> top = fold<false>(Vec<T>(-kInfinity<T>), term,
                                    [](Vec<T> a, Vec<T> b) HWY_ATTR { return max(a, b); });
-    return isAcross_ ? top : Vec<T>(maxOfLanes(top));
+    return isAlong_ ? Vec<T>(maxOfLanes(top)) : top;
   }
 
  private:
@@ -140,7 +140,7 @@ class SliceGroup {
   static constexpr LongType kBlock = 256;
 
   HWY_INLINE Vec<T> overSlice(Vec<T> lanes) const {
-    return isAcross_ ? lanes : Vec<T>(sumOfLanes(lanes));
+    return isAlong_ ? Vec<T>(sumOfLanes(lanes)) : lanes;
   }
 
   template <bool kIsCostly, class Value, class Term, class Merge>
@@ -150,7 +150,7 @@ class SliceGroup {
       const LongType end = std::min(i + kBlock, vectors_);
       Value part = identity;
       if constexpr (!kIsCostly) {
-        // Only the last merge of four waits for the round before.
+        // Four terms are merged first, which shortens the chain of dependent instructions.
         for (; i + 4 <= end; i += 4) {
           Value four = term(Place<T, true>{i});
           HWY_UNROLL(3)
@@ -168,7 +168,7 @@ class SliceGroup {
   }
 
   const SliceTile& tile_;
-  bool isAcross_;
+  bool isAlong_;
   LongType vectors_;
   LongType tail_;
   T share_;
@@ -180,11 +180,11 @@ template <class T>
 class SliceScratch {
  public:
   explicit SliceScratch(const SliceTile& tile, LongType margin = 0)
-      : unit_(tile.isAcross ? Vec<T>::kLanes : 1),
+      : unit_(tile.isAlong ? 1 : Vec<T>::kLanes),
         values_((tile.length + 2 * margin) * unit_),
         first_(values_.data() + margin * unit_) {}
 
-  /// Each place of the result is the element `shift` further on.
+  /// Element k of the result is element k + shift of the scratch.
   HWY_INLINE Slice<T> slice(LongType shift = 0) const {
     return {first_ + shift * unit_, Vec<T>::kLanes, 0};
   }

@@ -6,6 +6,7 @@
 
 #include "kernels/elementwise/staging.h"
 #include "kernels/moving/convert.h"
+#include "kernels/reducing/slice_loops.h"
 
 namespace sd::kernels {
 namespace {
@@ -27,45 +28,31 @@ struct SlicePlan {
   LoopNest::Axis slices;
   LoopNest elements;
   LongType length;
-  bool isAcross;
+  bool isAlong;
   LongType slicesPerTile;
   LongType tilesPerBand;
   bool hasOneValuePerSlice[kMaxOperands];
 };
 
 SlicePlan::SlicePlan(Operands operands, AxisSet axes)
-    : bands(operands.size()), elements(operands.size()) {
-  const DimSpan dims = operands[0].dims();
+    : bands(loopsOver(operands, axes.complement(operands[0].rankOf()))),
+      slices(bands.axis(0)),
+      elements(loopsOver(operands, axes)),
+      length(elements.length()) {
+  bands.removeInnermost();
   for (int k = 0; k < operands.size(); ++k) {
-    requireBroadcastsTo(operands[k], dims);
-    operands[k].checkedBytes();
     hasOneValuePerSlice[k] = lengthAlong(operands[k].dims(), axes) == 1;
   }
 
-  for (int axis = dims.size() - 1; axis >= 0; --axis) {
-    LoopNest::Axis loop = {dims[axis], {}};
-    for (int k = 0; k < operands.size(); ++k) {
-      loop.strides[k] = broadcastStride(operands[k], dims, axis);
-    }
-    (axes.contains(axis) ? elements : bands).addOuterAxis(loop);
-  }
-  for (LoopNest* nest : {&bands, &elements}) {
-    nest->sortByStrideOf(0);
-    nest->coalesce();
-  }
-  slices = bands.axis(0);
-  bands.removeInnermost();
-  length = elements.length();
-
-  // Follow the memory, unless a slice is too short to fill a vector.
-  const bool areSlicesCloser = std::abs(slices.strides[0]) < std::abs(elements.axis(0).strides[0]);
-  isAcross = slices.size >= kGroup && (areSlicesCloser || length < kGroup);
+  // Unlike prefersAlong, this needs whole vectors across, and judges a slice by its full length.
+  const bool areElementsCloser =
+      std::abs(elements.axis(0).strides[0]) <= std::abs(slices.strides[0]);
+  isAlong = slices.size < kGroup || (areElementsCloser && length >= kGroup);
 
   const LongType fitting = kTileElements / length;
-  slicesPerTile =
-      isAcross ? std::clamp(fitting / kGroup, LongType{1}, divideRoundingUp(slices.size, kGroup)) *
-                     kGroup
-               : std::clamp(fitting, LongType{1}, slices.size);
+  const LongType groups =
+      std::clamp<LongType>(fitting / kGroup, 1, divideRoundingUp(slices.size, kGroup));
+  slicesPerTile = isAlong ? std::clamp<LongType>(fitting, 1, slices.size) : groups * kGroup;
   tilesPerBand = divideRoundingUp(slices.size, slicesPerTile);
 }
 
@@ -77,7 +64,7 @@ class TileRunner {
         operands_(operands),
         inputs_(inputs),
         staging_(operands.size(), plan.slicesPerTile * plan.length),
-        tile_{0, plan.length, plan.isAcross, operands.size(), {}, {}, constants} {}
+        tile_{0, plan.length, plan.isAlong, operands.size(), {}, {}, constants} {}
 
   void run(SliceLoop loop, LongType begin, LongType end) {
     LoopNest::Cursor band(plan_.bands, begin / plan_.tilesPerBand);
@@ -114,7 +101,7 @@ class TileRunner {
     if (operands_[k].dataType() != type_) return false;
 
     const LoopNest& elements = plan_.elements;
-    if (plan_.isAcross) {
+    if (!plan_.isAlong) {
       const bool suitsCache =
           plan_.length <= kFewElements || std::abs(elements.axis(0).strides[k]) <= kNearBytes;
       return plan_.slices.strides[k] == width_ && tile_.slices % kGroup == 0 &&
@@ -130,10 +117,10 @@ class TileRunner {
     return true;
   }
 
-  /// Only copies limit the size of a tile.
+  /// If so, a tile needs no scratch, and may have any number of slices.
   bool needsNoCopies() const {
     for (int k = 0; k < operands_.size(); ++k) {
-      if (plan_.isAcross || !isUsableInPlace(k)) return false;
+      if (!plan_.isAlong || !isUsableInPlace(k)) return false;
     }
     return true;
   }
@@ -141,21 +128,21 @@ class TileRunner {
   /// Points the tile at operand k where it lies, or else at a copy.
   void prepare(int k, std::byte* origin) {
     if (isUsableInPlace(k)) {
-      const LoopNest::Axis& strided = plan_.isAcross ? plan_.elements.axis(0) : plan_.slices;
+      const LoopNest::Axis& strided = plan_.isAlong ? plan_.slices : plan_.elements.axis(0);
       tile_.data[k] = origin;
       tile_.strides[k] = strided.strides[k] / width_;
       return;
     }
 
     tile_.data[k] = staging_.tile(k);
-    tile_.strides[k] = plan_.isAcross ? plan_.slicesPerTile : lengthOf(k);
+    tile_.strides[k] = plan_.isAlong ? lengthOf(k) : plan_.slicesPerTile;
 
     // A broadcast input needs staging only once.
     const Staged wanted = {origin, tile_.slices};
     if (k >= inputs_ || staged_[k] == wanted) return;
     staged_[k] = wanted;
 
-    if (plan_.isAcross && tile_.slices % kGroup != 0) {
+    if (!plan_.isAlong && tile_.slices % kGroup != 0) {
       std::memset(tile_.data[k], 0, plan_.slicesPerTile * lengthOf(k) * width_);
     }
     transfer(k, origin);
@@ -164,8 +151,8 @@ class TileRunner {
   /// Copies an input into the tile, or an output out of it.
   void transfer(int k, std::byte* origin) const {
     const LongType stride = tile_.strides[k] * width_;
-    const Plane copy = plan_.isAcross ? Plane{tile_.data[k], type_, width_, stride}
-                                      : Plane{tile_.data[k], type_, stride, width_};
+    const Plane copy = plan_.isAlong ? Plane{tile_.data[k], type_, stride, width_}
+                                     : Plane{tile_.data[k], type_, width_, stride};
     const LoopNest::Axis& inner = plan_.elements.axis(0);
     const LongType run = std::min(inner.size, lengthOf(k));
 
@@ -176,10 +163,10 @@ class TileRunner {
       Plane target = copy.from(0, done);
       if (k >= inputs_) std::swap(source, target);
 
-      if (plan_.isAcross) {
-        convert(source.transposed(), target.transposed(), {run, tile_.slices});
-      } else {
+      if (plan_.isAlong) {
         convert(source, target, {tile_.slices, run});
+      } else {
+        convert(source.transposed(), target.transposed(), {run, tile_.slices});
       }
     }
   }
@@ -218,14 +205,17 @@ void mapSlices(const SliceKernel& kernel, AxisSet axes, Operands inputs, Operand
   for (int k = 0; k < inputs.size(); ++k) entries[k] = inputs[k];
   for (int k = 0; k < outputs.size(); ++k) entries[inputs.size() + k] = outputs[k];
   const Operands operands(entries, inputs.size() + outputs.size());
+  for (int k = 0; k < operands.size(); ++k) {
+    requireBroadcastsTo(operands[k], inputs[0].dims());
+    operands[k].checkedBytes();
+  }
 
   const SlicePlan plan(operands, axes);
   const SliceLoop loop = (type == DOUBLE ? kernel.forDouble : kernel.forFloat).current();
-  parallel_for(plan.bands.length() * plan.tilesPerBand,
-               grainFor(plan.slicesPerTile * plan.length * kernel.cost),
-               [&](LongType begin, LongType end) {
-                 TileRunner(plan, operands, inputs.size(), constants.data()).run(loop, begin, end);
-               });
+  const LongType grain = grainFor(plan.slicesPerTile * plan.length * kernel.cost);
+  parallel_for(plan.bands.length() * plan.tilesPerBand, grain, [&](LongType begin, LongType end) {
+    TileRunner(plan, operands, inputs.size(), constants.data()).run(loop, begin, end);
+  });
 }
 
 }  // namespace sd::kernels

@@ -15,9 +15,9 @@ struct SliceTile {
   LongType slices;
   LongType length;
 
-  /// If so, neighbouring slices lie side by side, in whole vectors, and `strides` lead from one
-  /// element of a slice to the next. If not, each slice is dense and they lead to the next slice.
-  bool isAcross;
+  /// If so, each slice is dense and `strides` lead to the next slice. If not, neighbouring slices
+  /// lie side by side, in whole vectors, and they lead from one element of a slice to the next.
+  bool isAlong;
 
   int operands;
   std::byte* data[kMaxOperands];

@@ -14,13 +14,13 @@ NDOPS_BEGIN_TARGET_CODE
 /// exp for x <= 0 or NaN. Masked logits are common, and must not take the slow path of an
 /// underflow.
 template <class T>
-HWY_INLINE Vec<T> expOfGap(Vec<T> x) {
+HWY_INLINE Vec<T> expOfShifted(Vec<T> x) {
   return where(x < Format<T>::kExpIsZero, 0, Exponential<T>(x).belowOne());
 }
 
 #if HWY_TARGET == HWY_AVX3
-/// With half the instructions. Rounding x log2(e) loses about as much as rounding the gap did.
-HWY_INLINE Vec<float> expOfGap(Vec<float> x) {
+/// In half the instructions. Rounding x log2(e) loses about as much as rounding x - maximum did.
+HWY_INLINE Vec<float> expOfShifted(Vec<float> x) {
   // A minimax fit of 2^f on [0, 1], within 1e-7.
   constexpr std::array kPower = {1.0,          0.693151312,   0.24016445,
                                  0.0557999132, 0.00901703028, 0.00186713009};
@@ -34,25 +34,25 @@ HWY_INLINE Vec<float> expOfGap(Vec<float> x) {
 }
 #endif
 
-/// softmax(x) = exp(x - top) / total.
+/// softmax(x) = exp(x - maximum) / total.
 template <class T>
 struct Normalisers {
-  Vec<T> top;
+  Vec<T> maximum;
   Vec<T> total;
 };
 
-/// Leaves exp(x - top) in `kept`, if `kKeeps`. Meanwhile prefetches x and `upcoming`.
-template <bool kKeeps, class T>
+/// Leaves exp(x - maximum) in `kept`, if `kStores`. Meanwhile prefetches x and `upcoming`.
+template <bool kStores, class T>
 HWY_INLINE Normalisers<T> exponentiate(const SliceGroup<T>& group, Slice<T> x, Slice<T> upcoming,
                                        Slice<T> kept = {}) {
-  const Vec<T> top = group.maximum([&](auto at) HWY_ATTR { return at(x); });
+  const Vec<T> maximum = group.maximum([&](auto at) HWY_ATTR { return at(x); });
   const Vec<T> total = group.template sum<true>([&](auto at) HWY_ATTR {
     at.prefetch(x, upcoming);
-    const Vec<T> e = expOfGap((kKeeps ? at.pastStores(x) : at(x)) - top);
-    if constexpr (kKeeps) at.store(kept, e);
+    const Vec<T> e = expOfShifted((kStores ? at.pastStores(x) : at(x)) - maximum);
+    if constexpr (kStores) at.store(kept, e);
     return e;
   });
-  return {top, total};
+  return {maximum, total};
 }
 
 template <class T>
@@ -69,9 +69,9 @@ HWY_FLATTEN void logSoftmaxLoop(const SliceTile& tile) {
   for (SliceGroup<T> group(tile); group.exists(); group.advance()) {
     const Slice<T> x = group.operand(0);
     const Slice<T> y = group.operand(1);
-    const Normalisers<T> by = exponentiate<false>(group, x, y);
-    const Vec<T> logTotal = log(by.total);
-    group.each([&](auto at) HWY_ATTR { at.store(y, at.pastStores(x) - by.top - logTotal); });
+    const Normalisers<T> norm = exponentiate<false>(group, x, y);
+    const Vec<T> logTotal = log(norm.total);
+    group.each([&](auto at) HWY_ATTR { at.store(y, at.pastStores(x) - norm.maximum - logTotal); });
   }
 }
 
@@ -117,9 +117,9 @@ template <class T>
 HWY_FLATTEN void normalisersLoop(const SliceTile& tile) {
   for (SliceGroup<T> group(tile); group.exists(); group.advance()) {
     const Slice<T> x = group.operand(0);
-    const Normalisers<T> by = exponentiate<false>(group, x, x);
-    group.setValue(1, by.top);
-    group.setValue(2, log(by.total));
+    const Normalisers<T> norm = exponentiate<false>(group, x, x);
+    group.setValue(1, norm.maximum);
+    group.setValue(2, log(norm.total));
   }
 }
 
@@ -135,8 +135,8 @@ struct Smoothing {
 };
 
 template <class T>
-HWY_INLINE Vec<T> entropyTerm(Vec<T> label, Vec<T> surprise) {
-  return where(label == 0, 0, label * surprise);
+HWY_INLINE Vec<T> entropyTerm(Vec<T> label, Vec<T> minusLogP) {
+  return where(label == 0, 0, label * minusLogP);
 }
 
 template <class T>
@@ -145,10 +145,10 @@ HWY_FLATTEN void crossEntropyLoop(const SliceTile& tile) {
   for (SliceGroup<T> group(tile); group.exists(); group.advance()) {
     const Slice<T> x = group.operand(0);
     const Slice<T> labels = group.operand(1);
-    const Normalisers<T> by = exponentiate<false>(group, x, labels);
-    const Vec<T> logTotal = log(by.total);
+    const Normalisers<T> norm = exponentiate<false>(group, x, labels);
+    const Vec<T> logTotal = log(norm.total);
     const Vec<T> loss = group.sum([&](auto at) HWY_ATTR {
-      return entropyTerm(smooth(at(labels)), by.top - at(x) + logTotal);
+      return entropyTerm(smooth(at(labels)), norm.maximum - at(x) + logTotal);
     });
     group.setValue(2, where(isNan(logTotal), logTotal, loss));
   }
@@ -164,15 +164,16 @@ HWY_FLATTEN void crossEntropyGradientLoop(const SliceTile& tile) {
     const Slice<T> dx = group.operand(3);
     const Slice<T> dLabels = group.operand(4);
 
-    const Normalisers<T> by = exponentiate<true>(group, x, labels, dx);
-    const Vec<T> logTotal = log(by.total);
-    const Vec<T> share = group.sum([&](auto at) HWY_ATTR { return smooth(at(labels)); }) / by.total;
+    const Normalisers<T> norm = exponentiate<true>(group, x, labels, dx);
+    const Vec<T> logTotal = log(norm.total);
+    const Vec<T> share =
+        group.sum([&](auto at) HWY_ATTR { return smooth(at(labels)); }) / norm.total;
     const Vec<T> loss = group.template sum<true>([&](auto at) HWY_ATTR {
       const Vec<T> label = smooth(at(labels));
-      const Vec<T> surprise = by.top - at(x) + logTotal;
+      const Vec<T> minusLogP = norm.maximum - at(x) + logTotal;
       at.store(dx, g * (at(dx) * share - label));
-      at.store(dLabels, g * smooth.kept * surprise);
-      return entropyTerm(label, surprise);
+      at.store(dLabels, g * smooth.kept * minusLogP);
+      return entropyTerm(label, minusLogP);
     });
     group.setValue(5, where(isNan(logTotal), logTotal, loss));
   }

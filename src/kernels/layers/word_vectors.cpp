@@ -23,18 +23,18 @@ class WordLearner {
         slotsPerUnit_(static_cast<T>(tables.logisticLength) / (2 * kLogisticReach)),
         memory_(3 * padded_) {}
 
-  /// Asks for the example's rows, which lie anywhere in tables far larger than the cache.
+  /// Prefetches the example's rows, which lie anywhere in tables far larger than the cache.
   void prefetch(const WordExample& example) const {
     for (const LongType word : example.bag) prefetch(tables_.words, word);
-    for (const WordVerdict& node : example.treeNodes) prefetch(tables_.treeNodes, node.row);
-    for (const WordVerdict& sample : example.samples) prefetch(tables_.samples, sample.row);
+    for (const WordTarget& node : example.treeNodes) prefetch(tables_.treeNodes, node.row);
+    for (const WordTarget& sample : example.samples) prefetch(tables_.samples, sample.row);
   }
 
   void learn(const WordExample& example) {
     const auto rate = static_cast<T>(example.learningRate);
     averageBag(example);
-    for (const WordVerdict& node : example.treeNodes) judge(tables_.treeNodes, node, rate, false);
-    for (const WordVerdict& sample : example.samples) judge(tables_.samples, sample, rate, true);
+    for (const WordTarget& node : example.treeNodes) trainOn(tables_.treeNodes, node, rate, false);
+    for (const WordTarget& sample : example.samples) trainOn(tables_.samples, sample, rate, true);
 
     if (isInferring()) {
       addErrorTo(tables_.inferred, 0);
@@ -63,21 +63,21 @@ class WordLearner {
     if (hasPlainRows(table)) prefetchRow(table.from(row, 0).data, width_ * sizeof(T));
   }
 
-  /// The row itself if it is dense and of type T; else a copy, which close() writes back.
-  HWY_INLINE T* open(const Plane& table, LongType row) {
+  /// The row itself if it is dense and of type T; else a copy, which storeRow() writes back.
+  HWY_INLINE T* loadRow(const Plane& table, LongType row) {
     if (hasPlainRows(table)) return reinterpret_cast<T*>(table.from(row, 0).data);
 
     convert(table.from(row, 0), stagedPlane(), {1, width_});
     return staged();
   }
 
-  HWY_INLINE void close(const Plane& table, LongType row) {
+  HWY_INLINE void storeRow(const Plane& table, LongType row) {
     if (!hasPlainRows(table)) convert(stagedPlane(), table.from(row, 0), {1, width_});
   }
 
   /// Calls `step(column, vector)` along `row`, and with kWrites stores what that gives.
   template <bool kWrites, class Step>
-  HWY_INLINE void along(T* row, const Step& step) const {
+  HWY_INLINE void forEachVector(T* row, const Step& step) const {
     const LongType width = width_;
     LongType i = 0;
     for (; i + V::kLanes <= width; i += V::kLanes) {
@@ -98,34 +98,35 @@ class WordLearner {
       (V::load(h + i) + w).store(h + i);
       return w;
     };
-    for (const LongType word : example.bag) along<false>(open(tables_.words, word), add);
-    if (isInferring()) along<false>(open(tables_.inferred, 0), add);
+    for (const LongType word : example.bag) forEachVector<false>(loadRow(tables_.words, word), add);
+    if (isInferring()) forEachVector<false>(loadRow(tables_.inferred, 0), add);
 
     const LongType count = std::ssize(example.bag) + (isInferring() ? 1 : 0);
     if (count <= 1) return;
     for (LongType i = 0; i < padded_; i += V::kLanes) (V::load(h + i) / count).store(h + i);
   }
 
-  /// Past the logistic table a row either counts as certain of its answer, or is left alone.
-  HWY_INLINE void judge(const Plane& table, WordVerdict verdict, T rate, bool saturates) {
+  /// One step of logistic regression. Beyond the table's range, the prediction is 0 or 1 if
+  /// `saturates`, and otherwise the step is skipped.
+  HWY_INLINE void trainOn(const Plane& table, WordTarget target, T rate, bool saturates) {
     const T* const h = hidden();
-    T* const row = open(table, verdict.row);
+    T* const row = loadRow(table, target.row);
 
     V products = 0;
-    along<false>(
+    forEachVector<false>(
         row, [&](LongType i, V w) HWY_ATTR { return products = fma(w, V::load(h + i), products); });
     const T z = sumOfLanes(products);
     const T slot = (z + kLogisticReach) * slotsPerUnit_;
 
-    T answer = z > 0 ? 1 : 0;
+    T prediction = z > 0 ? 1 : 0;
     if (z >= -kLogisticReach && z < kLogisticReach &&
         static_cast<LongType>(slot) < tables_.logisticLength) {
-      answer = floatAt<T>(tables_.logistic, static_cast<LongType>(slot));
+      prediction = floatAt<T>(tables_.logistic, static_cast<LongType>(slot));
     } else if (!(saturates && std::abs(z) > kLogisticReach)) {
       return;
     }
-    apply((static_cast<T>(verdict.label) - answer) * rate, row);
-    if (!isInferring()) close(table, verdict.row);
+    apply((static_cast<T>(target.label) - prediction) * rate, row);
+    if (!isInferring()) storeRow(table, target.row);
   }
 
   HWY_INLINE void apply(V g, T* row) {
@@ -137,16 +138,17 @@ class WordLearner {
     };
 
     if (isInferring()) {
-      along<false>(row, step);
+      forEachVector<false>(row, step);
     } else {
-      along<true>(row, step);
+      forEachVector<true>(row, step);
     }
   }
 
   void addErrorTo(const Plane& table, LongType row) {
     const T* const e = error();
-    along<true>(open(table, row), [e](LongType i, V w) HWY_ATTR { return w + V::load(e + i); });
-    close(table, row);
+    forEachVector<true>(loadRow(table, row),
+                        [e](LongType i, V w) HWY_ATTR { return w + V::load(e + i); });
+    storeRow(table, row);
   }
 
   const WordTables tables_;
@@ -161,7 +163,7 @@ void learnInOrder(const WordTables& tables, WordExampleSource source, LongType b
                   LongType end) {
   WordLearner<T> learner(tables);
 
-  // One example's rows are on their way while the one before it is learnt.
+  // Each example is prefetched while the one before it is learnt.
   WordExample examples[2];
   for (LongType k = begin; k <= end; ++k) {
     if (k < end) {

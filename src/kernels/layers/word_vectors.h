@@ -14,7 +14,7 @@ struct WordTables {
   Plane treeNodes;
   Plane samples;
 
-  /// One row or, with null data, none. If there is one, it joins every bag and alone learns.
+  /// A document vector to infer, or null data. It joins every bag, and nothing else is updated.
   Plane inferred;
 
   /// One row: the logistic function at even steps of [-6, 6).
@@ -22,8 +22,8 @@ struct WordTables {
   LongType logisticLength;
 };
 
-/// A row that is to say yes (1) or no (0) to an example.
-struct WordVerdict {
+/// A row of output weights, and the label, 0 or 1, that its logistic regression should predict.
+struct WordTarget {
   LongType row;
   LongType label;
 };
@@ -41,8 +41,9 @@ struct WordExample {
   PoolVector<LongType> bag;
   PoolVector<LongType> learners;
 
-  PoolVector<WordVerdict> treeNodes;
-  PoolVector<WordVerdict> samples;
+  /// For the hierarchical softmax, and for negative sampling.
+  PoolVector<WordTarget> treeNodes;
+  PoolVector<WordTarget> samples;
   double learningRate = 0;
 };
 
@@ -50,7 +51,7 @@ struct WordExample {
 using WordExampleSource = FunctionRef<void(LongType index, WordExample& example)>;
 
 /// Learns from the examples [begin, end) in order, on the calling thread. Other threads may work on
-/// the same tables: as is word2vec's way, an update to a shared row may then be lost.
+/// the same tables without locks, as in word2vec (Hogwild): an update may then be lost.
 void learnWords(const WordTables& tables, WordExampleSource source, LongType begin, LongType end);
 
 /// One element of a row of floats.

@@ -17,7 +17,7 @@ HWY_INLINE LongType convertVectors(const From* /*from*/, To* /*to*/, LongType /*
 using Halves = hn::Rebind<hwy::float16_t, Vec<float>::Tag>;
 
 HWY_INLINE LongType convertVectors(const float16* from, float* to, LongType count) {
-  const LongType whole = count & -Vec<float>::kLanes;
+  const LongType whole = count - count % Vec<float>::kLanes;
   for (LongType i = 0; i < whole; i += Vec<float>::kLanes) {
     const auto narrow = hn::LoadU(Halves(), reinterpret_cast<const hwy::float16_t*>(from + i));
     Vec<float>(hn::PromoteTo(Vec<float>::Tag(), narrow)).store(to + i);
@@ -26,7 +26,7 @@ HWY_INLINE LongType convertVectors(const float16* from, float* to, LongType coun
 }
 
 HWY_INLINE LongType convertVectors(const float* from, float16* to, LongType count) {
-  const LongType whole = count & -Vec<float>::kLanes;
+  const LongType whole = count - count % Vec<float>::kLanes;
   for (LongType i = 0; i < whole; i += Vec<float>::kLanes) {
     hn::StoreU(hn::DemoteTo(Halves(), Vec<float>::load(from + i).raw), Halves(),
                reinterpret_cast<hwy::float16_t*>(to + i));
@@ -42,7 +42,7 @@ requires(sizeof(To) == 4 ||
   using Lane = hwy::SignedFromSize<sizeof(To)>;
   const hn::Rebind<Lane, typename Vec<From>::Tag> integers;
 
-  const LongType whole = count & -Vec<From>::kLanes;
+  const LongType whole = count - count % Vec<From>::kLanes;
   for (LongType i = 0; i < whole; i += Vec<From>::kLanes) {
     const Vec<From> x = Vec<From>::loadPastStores(from + i);
     const auto number = where(isNan(x), 0, x).raw;

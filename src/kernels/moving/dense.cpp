@@ -1,6 +1,7 @@
 #include "kernels/moving/dense.h"
 
 #include "kernels/moving/copy.h"
+#include "ndops/views.h"
 
 namespace sd::kernels {
 namespace {
@@ -12,6 +13,13 @@ NDArray denseStandIn(const NDArray& array, DataType type) {
   const Shape shape(type, array.dims());
   const bool fits = array.dataType() == type && array.shape().isContiguous();
   return fits ? array.view(shape) : NDArray::uninitialized(shape);
+}
+
+NDArray reshapedStandIn(const NDArray& array, DimSpan dims) {
+  require(array.lengthOf() == productOf(dims), "a reduction to shape {} cannot fill shape {}", dims,
+          array.dims());
+  if (std::optional<NDArray> view = views::tryReshape(array, dims)) return std::move(*view);
+  return NDArray::uninitialized(Shape(array.dataType(), dims));
 }
 
 void readInto(const NDArray& array, LongType* values) {
@@ -31,6 +39,13 @@ DenseOutput::DenseOutput(const NDArray& target, DataType type)
 
 void DenseOutput::commit() const {
   copy(dense_, target_);
+}
+
+ReshapedOutput::ReshapedOutput(const NDArray& target, DimSpan dims)
+    : target_(target), array_(reshapedStandIn(target, dims)) {}
+
+void ReshapedOutput::commit() const {
+  if (array_.bytes() != target_.bytes()) assign(array_, target_);
 }
 
 PoolVector<LongType> readIntegers(const NDArray& array) {

@@ -33,6 +33,20 @@ class DenseOutput {
   NDArray dense_;
 };
 
+/// The elements of `target` under other dimensions, for writing: a view if its strides allow one,
+/// else a temporary. They are sure to be in `target` only after commit().
+class ReshapedOutput {
+ public:
+  ReshapedOutput(const NDArray& target, DimSpan dims);
+
+  const NDArray& array() const { return array_; }
+  void commit() const;
+
+ private:
+  const NDArray& target_;
+  NDArray array_;
+};
+
 /// All elements in row-major order, as integers.
 PoolVector<LongType> readIntegers(const NDArray& array);
 

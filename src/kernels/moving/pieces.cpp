@@ -68,7 +68,7 @@ void moveAnyPieces(const NDArray& whole, int axis, Pieces pieces, Towards direct
     starts[k + 1] = starts[k] + (piece.isEmpty() ? 0 : hasAxis(piece) ? piece.sizeAt(axis) : 1);
   }
 
-  // Threads share small pieces among them, and each large one between them.
+  // Small pieces are dealt out to the threads. Large ones go in turn, and copy() is parallel.
   const LongType average = whole.lengthOf() / count;
   const LongType grain = average < 2 * kGrain ? grainFor(average) : count;
   parallel_for(count, grain, [&](LongType begin, LongType end) {

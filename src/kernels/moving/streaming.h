@@ -1,5 +1,5 @@
-// Writing past the caches. An ordinary store first reads the line that it overwrites, which wastes
-// a third of the memory traffic of a copy that is too large to stay in them anyway.
+// Non-temporal stores. An ordinary store first reads the line that it overwrites, which wastes
+// a third of the memory traffic of a copy that is too large for the caches anyway.
 #pragma once
 
 #include "kernels/moving/plane.h"

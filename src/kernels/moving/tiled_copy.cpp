@@ -101,17 +101,17 @@ class TiledCopy {
     const LongType length = axes_[0].size;
     const bool streams = source_.type == target_.type && exceedsCaches(target_.type, length);
 
-    parallel_for(divideRoundingUp(length, kTileSpan), kGrain / kTileSpan,
-                 [&](LongType begin, LongType end) {
-                   const LongType first = begin * kTileSpan;
-                   const Plane source = source_.from(0, first);
-                   const Plane target = target_.from(0, first);
-                   const Extent extent = {1, std::min(end * kTileSpan, length) - first};
-                   streams ? streamPlane(source, target, extent) : convert(source, target, extent);
-                 });
+    const LongType spans = divideRoundingUp(length, kTileSpan);
+    parallel_for(spans, kGrain / kTileSpan, [&](LongType begin, LongType end) {
+      const LongType first = begin * kTileSpan;
+      const Plane source = source_.from(0, first);
+      const Plane target = target_.from(0, first);
+      const Extent extent = {1, std::min(end * kTileSpan, length) - first};
+      streams ? streamPlane(source, target, extent) : convert(source, target, extent);
+    });
   }
 
-  /// The axis along which the source moves least, but more than `floor` bytes; else -1.
+  /// The axis with the smallest source stride above `floor` bytes; else -1.
   int nearestInSource(LongType floor) const {
     const auto distance = [this](int k) { return std::abs(axes_[k].sourceStride); };
 

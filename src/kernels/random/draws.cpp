@@ -3,7 +3,7 @@
 #include "kernels/elementwise/bound_formula.h"
 #include "kernels/elementwise/staging.h"
 #include "kernels/moving/convert.h"
-#include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
 #include "ndops/views.h"
 
 #define NDOPS_KERNEL_FILE "kernels/random/draws.cpp"
@@ -57,19 +57,6 @@ void storeTile(DrawTile& tile, DataType type, const NDArray& vector, LongType fi
                LongType count) {
   if (count == 0) return;
   convert(densePlane(tile.bytes, type, {1, count}), tailOf(vector, first), {1, count});
-}
-
-/// Lets `write` fill the elements of `out` as one vector.
-void writeAsVector(const NDArray& out, FunctionRef<void(const NDArray&)> write) {
-  if (out.isEmpty()) return;
-
-  if (const auto vector = views::tryReshape(out, {out.lengthOf()})) {
-    write(*vector);
-  } else {
-    const NDArray temporary = NDArray::uninitialized(Shape::vector(out.dataType(), out.lengthOf()));
-    write(temporary);
-    assign(temporary, out);
-  }
 }
 
 }  // namespace
@@ -134,37 +121,39 @@ void mapDrawPairs(const MapKernel& kernel, const Draws& draws, const NDArray& ou
                   Constants constants) {
   const DataType type = computeType(out.dataType());
   const BoundFormula formula(kernel, type, constants);
+  if (out.isEmpty()) return;
+
   const LongType length = out.lengthOf();
   const LongType half = divideRoundingUp(length, 2);
+  const ReshapedOutput vector(out, {length});
+  forEachDrawTile(half, 2 * kDrawCost + kernel.signature.cost, [&](LongType first, LongType count) {
+    DrawTile low;
+    DrawTile high;
+    draws.read(first, count, type, low.bytes);
+    draws.read(half + first, count, type, high.bytes);
 
-  writeAsVector(out, [&](const NDArray& vector) {
-    forEachDrawTile(
-        half, 2 * kDrawCost + kernel.signature.cost, [&](LongType first, LongType count) {
-          DrawTile low;
-          DrawTile high;
-          draws.read(first, count, type, low.bytes);
-          draws.read(half + first, count, type, high.bytes);
-
-          std::byte* const tiles[] = {low.bytes, high.bytes};
-          formula.run(tiles, 0, tiles, count);
-          storeTile(low, type, vector, first, count);
-          storeTile(high, type, vector, half + first, std::min(count, length - half - first));
-        });
+    std::byte* const tiles[] = {low.bytes, high.bytes};
+    formula.run(tiles, 0, tiles, count);
+    storeTile(low, type, vector.array(), first, count);
+    storeTile(high, type, vector.array(), half + first, std::min(count, length - half - first));
   });
+  vector.commit();
 }
 
 void fillByTiles(const NDArray& out, DataType type, LongType cost,
                  FunctionRef<void(LongType, LongType, void*)> fill) {
-  writeAsVector(out, [&](const NDArray& vector) {
-    forEachDrawTile(out.lengthOf(), cost, [&](LongType first, LongType count) {
-      const Plane target = tailOf(vector, first);
-      if (Staging::isDense(target, {1, count}, type)) return fill(first, count, target.data);
+  if (out.isEmpty()) return;
 
-      DrawTile tile;
-      fill(first, count, tile.bytes);
-      storeTile(tile, type, vector, first, count);
-    });
+  const ReshapedOutput vector(out, {out.lengthOf()});
+  forEachDrawTile(out.lengthOf(), cost, [&](LongType first, LongType count) {
+    const Plane target = tailOf(vector.array(), first);
+    if (Staging::isDense(target, {1, count}, type)) return fill(first, count, target.data);
+
+    DrawTile tile;
+    fill(first, count, tile.bytes);
+    storeTile(tile, type, vector.array(), first, count);
   });
+  vector.commit();
 }
 
 }  // namespace sd::kernels

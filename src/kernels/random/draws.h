@@ -19,8 +19,8 @@ struct Draws {
   void read(LongType first, LongType count, DataType type, void* values) const;
 };
 
-/// The float32 that the same draws lie below as lie below `probability`. A probability of 1 also
-/// keeps the 16-bit draws that round to 1.
+/// `probability` rounded up to float32, so that `draw < threshold` is the same test in either type.
+/// A probability of 1 gives 2, which also keeps the 16-bit draws that round to 1.
 double keepThreshold(double probability);
 
 /// Element e of `out`, in row-major order, becomes kernel(draw e, inputs...; constants). Each input

@@ -39,7 +39,7 @@ double clipByGlobalNorm(std::span<const NDArray* const> inputs, double limit,
     } else if (std::isnormal(static_cast<float>(factor)) || factor <= 0) {
       map(formula::multiply, {x, Literal(static_cast<double>(factor))}, {*outputs[k]});
     } else {
-      // A factor that is too small to be held is applied in two halves.
+      // The factor would underflow, so its square root is applied twice.
       const auto root = static_cast<double>(std::sqrt(factor));
       map(formula::scale, {mapped(formula::scale, {x}, {root}, DOUBLE)}, {*outputs[k]}, {root});
     }

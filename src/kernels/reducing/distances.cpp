@@ -4,7 +4,6 @@
 
 #include "formulas/comparisons.h"
 #include "kernels/moving/copy.h"
-#include "kernels/moving/dense.h"
 #include "kernels/reducing/statistics.h"
 #include "kernels/reducing/units.h"
 #include "ndops/views.h"
@@ -14,14 +13,18 @@ namespace {
 
 constexpr Statistic kDot = {Fold::Sum, &formula::multiply};
 constexpr Statistic kManhattan = {Fold::Sum, &formula::absoluteGap};
-constexpr Statistic kEuclidean = {Fold::Sum, &formula::squaredDifference, &formula::sqrt, true, 2,
-                                  true};
-constexpr Statistic kSquaredGaps = {Fold::Sum, &formula::squaredDifference};
+constexpr Statistic kEuclidean = {Fold::Sum,
+                                  &formula::squaredDifference,
+                                  &formula::sqrt,
+                                  /*isZeroIfEmpty=*/true,
+                                  /*parameter=*/2,
+                                  /*isNorm=*/true};
+constexpr Statistic kSquaredDistance = {Fold::Sum, &formula::squaredDifference};
 constexpr Statistic kMinima = {Fold::Sum, &formula::minimum};
 constexpr Statistic kHamming = {Fold::Sum, &formula::notEqual, &formula::meanOfTotal, true};
-constexpr Statistic kDifferences = {Fold::Sum, &formula::notEqual};
+constexpr Statistic kUnequalCount = {Fold::Sum, &formula::notEqual};
 
-/// For a broadcast `x`, whose slices that repeat are measured once.
+/// ScaledSlices of a broadcast `x`. A slice that repeats is reduced only once.
 ScaledSlices scaledOnce(const NDArray& x, AxisSet axes, DataType type) {
   NDArray distinct = x.view();
   for (int axis = 0; axis < x.rankOf(); ++axis) {
@@ -34,9 +37,9 @@ ScaledSlices scaledOnce(const NDArray& x, AxisSet axes, DataType type) {
   return slices;
 }
 
-/// What a cosine is made of. It is the same in any units.
-struct Angle {
-  Angle(const NDArray& first, const NDArray& second, AxisSet axes, DataType type)
+/// The dot products and squared norms behind cosines. Rescaling x or y does not change a cosine.
+struct CosineParts {
+  CosineParts(const NDArray& first, const NDArray& second, AxisSet axes, DataType type)
       : x(scaledOnce(first, axes, type)),
         y(scaledOnce(second, axes, type)),
         dot(measured(kDot, {x.values, y.values}, axes, y.units ? y.type() : x.type())) {}
@@ -46,11 +49,11 @@ struct Angle {
   NDArray dot;
 };
 
-NDArray cosines(Metric metric, const Angle& angle) {
+NDArray cosines(Metric metric, const CosineParts& parts) {
   const bool isDistance = metric == Metric::CosineDistance;
-  map(formula::cosineOfTotals, {angle.dot, angle.x.totals, angle.y.totals}, {angle.dot},
+  map(formula::cosineOfTotals, {parts.dot, parts.x.totals, parts.y.totals}, {parts.dot},
       {isDistance ? 1.0 : 0.0, isDistance ? -1.0 : 1.0});
-  return angle.dot.view();
+  return parts.dot.view();
 }
 
 NDArray jaccardDistances(const NDArray& x, const NDArray& y, AxisSet axes, DataType type) {
@@ -61,16 +64,15 @@ NDArray jaccardDistances(const NDArray& x, const NDArray& y, AxisSet axes, DataT
 
 void countUnequal(const NDArray& x, const NDArray& y, AxisSet axes, const NDArray& out,
                   double epsilon) {
-  if (epsilon == 0) return measure(kDifferences, {x, y}, axes, out);
+  if (epsilon == 0) return measure(kUnequalCount, {x, y}, axes, out);
 
   const Statistic unequal = {Fold::Sum, &formula::exceedsTolerance, nullptr, true,
                              std::abs(epsilon)};
   measure(unequal, {isFloat(x.dataType()) ? x.view() : x.cast(DOUBLE), y}, axes, out);
 }
 
-/// For an x and a y of the same dimensions.
-void compareAlike(Metric metric, const NDArray& x, const NDArray& y, AxisSet axes,
-                  const NDArray& out, double epsilon) {
+void compareSameShape(Metric metric, const NDArray& x, const NDArray& y, AxisSet axes,
+                      const NDArray& out, double epsilon) {
   switch (metric) {
     case Metric::Dot: return measure(kDot, {x, y}, axes, out);
     case Metric::Manhattan: return measure(kManhattan, {x, y}, axes, out);
@@ -82,13 +84,13 @@ void compareAlike(Metric metric, const NDArray& x, const NDArray& y, AxisSet axe
 
   const DataType type = x.dataType() == DOUBLE ? DOUBLE : out.dataType();
   const NDArray result = metric == Metric::Jaccard ? jaccardDistances(x, y, axes, type)
-                                                   : cosines(metric, Angle(x, y, axes, type));
+                                                   : cosines(metric, CosineParts(x, y, axes, type));
   require(out.lengthOf() == result.lengthOf(), "a reduction to shape {} cannot fill shape {}",
           result.dims(), out.dims());
   assign(result, out);
 }
 
-/// Fills `gradX` with a formula of inputs that x was broadcast to, the first with all dimensions.
+/// gradX = slope(inputs), summed over the axes that x was broadcast along. Input 0 has them all.
 void sumInto(const NDArray& gradX, const MapKernel& slope, Operands inputs) {
   const NDArray& whole = inputs[0];
   if (gradX.dims() == whole.dims()) return map(slope, inputs, {gradX}, {}, gradX.dataType());
@@ -98,19 +100,19 @@ void sumInto(const NDArray& gradX, const MapKernel& slope, Operands inputs) {
 
 void cosineGradient(double sign, const NDArray& x, const NDArray& y, const NDArray& g, AxisSet axes,
                     const NDArray& gradX) {
-  const Angle angle(x, y, axes, gradX.dataType());
-  const NDArray projection = mapped(formula::quotient, {angle.dot, angle.x.totals});
+  const CosineParts parts(x, y, axes, gradX.dataType());
+  const NDArray projection = mapped(formula::quotient, {parts.dot, parts.x.totals});
   const NDArray gOverNorms = projection.ulike();
-  map(formula::cosineOfTotals, {g, angle.x.totals, angle.y.totals}, {gOverNorms}, {0, sign},
+  map(formula::cosineOfTotals, {g, parts.x.totals, parts.y.totals}, {gOverNorms}, {0, sign},
       projection.dataType());
-  if (!angle.x.units) {
-    return sumInto(gradX, formula::cosineSlope, {x, angle.y.values, projection, gOverNorms});
+  if (!parts.x.units) {
+    return sumInto(gradX, formula::cosineSlope, {x, parts.y.values, projection, gOverNorms});
   }
 
   const NDArray slopes =
-      mapped(formula::cosineSlope, {angle.x.values, angle.y.values, projection, gOverNorms});
+      mapped(formula::cosineSlope, {parts.x.values, parts.y.values, projection, gOverNorms});
   const NDArray wide = NDArray::uninitialized(gradX.shape().dense(DOUBLE));
-  sumInto(wide, formula::quotient, {slopes, *angle.x.units});
+  sumInto(wide, formula::quotient, {slopes, *parts.x.units});
   copy(wide, gradX);
 }
 
@@ -121,7 +123,7 @@ void euclideanGradient(const NDArray& x, const NDArray& y, const NDArray& g, Axi
     return squares.view();
   };
 
-  const NDArray squares = measured(kSquaredGaps, {x, y}, axes, gradX.dataType());
+  const NDArray squares = measured(kSquaredDistance, {x, y}, axes, gradX.dataType());
   if (const auto units = unitsIfNeeded(squares, {x, y}, axes)) {
     sumInto(gradX, formula::multiply,
             {inUnits({x, y}, *units), gOverNorms(totalsInUnits({x, y}, *units, axes))});
@@ -130,8 +132,8 @@ void euclideanGradient(const NDArray& x, const NDArray& y, const NDArray& g, Axi
   }
 }
 
-void gradientOfAlike(Metric metric, const NDArray& x, const NDArray& y, const NDArray& g,
-                     AxisSet axes, const NDArray& gradX) {
+void sameShapeGradient(Metric metric, const NDArray& x, const NDArray& y, const NDArray& g,
+                       AxisSet axes, const NDArray& gradX) {
   const auto totals = [&](const Statistic& statistic) {
     return measured(statistic, {x, y}, axes, gradX.dataType());
   };
@@ -153,10 +155,11 @@ void gradientOfAlike(Metric metric, const NDArray& x, const NDArray& y, const ND
 
 void compareSlices(Metric metric, const NDArray& x, const NDArray& y, AxisSet axes,
                    const NDArray& out, double epsilon) {
-  if (x.isSameShape(y)) return compareAlike(metric, x, y, axes, out, epsilon);
+  if (x.isSameShape(y)) return compareSameShape(metric, x, y, axes, out, epsilon);
 
   const Dims dims = broadcastDims(x.dims(), y.dims());
-  compareAlike(metric, views::broadcast(x, dims), views::broadcast(y, dims), axes, out, epsilon);
+  compareSameShape(metric, views::broadcast(x, dims), views::broadcast(y, dims), axes, out,
+                   epsilon);
 }
 
 void compareSlicesGradient(Metric metric, const NDArray& x, const NDArray& y, const NDArray& g,
@@ -164,7 +167,7 @@ void compareSlicesGradient(Metric metric, const NDArray& x, const NDArray& y, co
   if (gradX.isEmpty()) return;
 
   const Dims dims = broadcastDims(x.dims(), y.dims());
-  gradientOfAlike(metric, views::broadcast(x, dims), views::broadcast(y, dims), g, axes, gradX);
+  sameShapeGradient(metric, views::broadcast(x, dims), views::broadcast(y, dims), g, axes, gradX);
 }
 
 }  // namespace sd::kernels

@@ -21,7 +21,7 @@ namespace {
 
 class ExtremeSearch {
  public:
-  /// What becomes of the positions at the end.
+  /// A match is sought as the largest bool; the last one as the first in reversed slices.
   enum class Report { Extreme, FirstMatch, LastMatch };
 
   struct Summary {
@@ -29,7 +29,7 @@ class ExtremeSearch {
 
     alignas(simd::kVectorBytes) std::byte best[SliceWalk::kMaxWidth * sizeof(double)];
 
-    /// -1 until a slice has shown something other than NaN.
+    /// -1 until a slice has had something other than NaN.
     LongType positions[SliceWalk::kMaxWidth];
   };
 
@@ -151,8 +151,8 @@ void search(Fold fold, const BoundFormula* term, DataType type, ExtremeSearch::R
   require(positions.dataType() != INT32 || length - 1 <= std::numeric_limits<int>::max(),
           "int32 cannot hold the positions in a slice of {} elements", length);
 
-  const SliceResults results(positions, x, axes);
-  const SliceWalk walk({x, results.array()}, axes, SliceWalk::Order::RowMajor);
+  const ReshapedOutput results(positions, reducedDims(x.dims(), axes, true));
+  const SliceWalk walk({x, results.array()}, axes, LoopOrder::RowMajor);
   walk.summarizeWith(ExtremeSearch(walk, fold, term, type, report), 2);
   results.commit();
 }

@@ -1,5 +1,5 @@
-// Index reductions. A position counts in row-major order within its slice, and `positions` has one
-// element for each slice, in row-major order, under any dimensions.
+// argmax and its relatives. A position counts in row-major order within its slice, and `positions`
+// has one element for each slice, in row-major order, under any dimensions.
 #pragma once
 
 #include "ndops/dims.h"
@@ -19,7 +19,7 @@ enum class Occurrence { First, Last };
 void locateMatches(Occurrence occurrence, const NDArray& matches, AxisSet axes,
                    const NDArray& positions);
 
-/// The way back: fills `target` with zeros, but for one of `values` in each slice. `positions` is
+/// The inverse: fills `target` with zeros, but for one of `values` in each slice. `positions` is
 /// int64, and both have size 1 on `axes`.
 void placeInSlices(const NDArray& values, const NDArray& positions, AxisSet axes,
                    const NDArray& target);

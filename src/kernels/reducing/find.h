@@ -11,8 +11,8 @@ struct FindLoops {
   /// The first of `count` dense values that equals `*wanted`, or -1.
   LongType (*along)(const std::byte* wanted, const std::byte* values, LongType count);
 
-  /// For each column of a tile of SliceWalk whose `wanted` is not its `former`, or whose position
-  /// is still -1: sets that position to `firstRow` plus the first row that equals `wanted`, if any.
+  /// Sets each column's position to `firstRow` plus the first row that equals its `wanted`, if any.
+  /// A column whose `wanted` equals its `former` keeps its position, unless that is still -1.
   void (*across)(const std::byte* wanted, const std::byte* former, const std::byte* values,
                  LongType rowStride, Extent extent, LongType firstRow, LongType* positions);
 };

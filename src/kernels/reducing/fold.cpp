@@ -158,13 +158,13 @@ const FoldLoops& loopsOf(Fold fold) {
   constexpr bool kHasNan = std::is_floating_point_v<T>;
 
   // Wrapping sums and products do not depend on the sign.
-  using Ring =
+  using Wrapping =
       typename std::conditional_t<kHasNan, std::type_identity<T>, std::make_unsigned<T>>::type;
 
   switch (fold) {
-    case Fold::Sum: return kLoops<Fold::Sum, Ring>;
-    case Fold::SumOfSquares: return kLoops<Fold::SumOfSquares, Ring>;
-    case Fold::Product: return kLoops<Fold::Product, Ring>;
+    case Fold::Sum: return kLoops<Fold::Sum, Wrapping>;
+    case Fold::SumOfSquares: return kLoops<Fold::SumOfSquares, Wrapping>;
+    case Fold::Product: return kLoops<Fold::Product, Wrapping>;
     case Fold::Max: return kLoops<(kHasNan ? Fold::Max : Fold::MaxNumber), T>;
     case Fold::Min: return kLoops<(kHasNan ? Fold::Min : Fold::MinNumber), T>;
     case Fold::MaxNumber: return kLoops<Fold::MaxNumber, T>;

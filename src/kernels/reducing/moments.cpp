@@ -7,6 +7,7 @@
 
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
+#include "kernels/moving/dense.h"
 #include "kernels/reducing/slice_walk.h"
 #include "kernels/reducing/terms.h"
 #include "kernels/reducing/units.h"
@@ -26,7 +27,7 @@ HWY_INLINE void joinPart(V& mean, V& squares, double seen, V partMean, V partSqu
   squares = squares + partSquares + gap * (seen * share) * gap;
 }
 
-/// For common code, into which a target's function cannot be forced inline.
+/// joinPart for callers outside target code, into which it cannot be inlined.
 [[maybe_unused]] void joinNumbers(double& mean, double& squares, double seen, double partMean,
                                   double partSquares, double size) {
   joinPart(mean, squares, seen, partMean, partSquares, size);
@@ -160,7 +161,7 @@ class MomentsJob {
 
   void finish(const SliceWalk::Bundle& bundle, Summary& summary) const {
     const double divisor = std::max(1.0, summary.count - (kind_.isBiasCorrected ? 1 : 0));
-    if (type_ == DOUBLE && mayHaveLostSquares(summary, bundle.width)) isInDoubt_ = true;
+    if (type_ == DOUBLE && mayBeOutOfRange(summary, bundle.width)) needsRescaling_ = true;
 
     for (LongType k = 0; k < bundle.width; ++k) {
       const double variance = summary.squares[k] / divisor;
@@ -171,12 +172,12 @@ class MomentsJob {
   }
 
   /// Whether some squares may have left the range of a double. Those of floats never do.
-  bool isInDoubt() const { return isInDoubt_; }
+  bool needsRescaling() const { return needsRescaling_; }
 
  private:
-  static bool mayHaveLostSquares(const Summary& summary, LongType width) {
+  static bool mayBeOutOfRange(const Summary& summary, LongType width) {
     for (LongType k = 0; k < width; ++k) {
-      // Beside a mean of moderate size, any deviation but 0 has a square that counts.
+      // Unless the mean is tiny too, a deviation is either 0 or too large to underflow.
       const bool isTiny = summary.squares[k] < 0x1p-900 && std::abs(summary.means[k]) < 0x1p-390;
       if (isTiny || !std::isfinite(summary.squares[k])) return true;
     }
@@ -187,17 +188,16 @@ class MomentsJob {
   DataType type_;
   Spread kind_;
   bool storesMean_;
-  mutable std::atomic<bool> isInDoubt_ = false;
+  mutable std::atomic<bool> needsRescaling_ = false;
 };
 
-/// The results have size 1 on `axes`. Returns whether they are in doubt.
+/// The results have size 1 on `axes`. Returns whether squares may have overflowed or underflowed.
 bool measureMoments(const NDArray& x, AxisSet axes, Spread kind, const NDArray& spreads,
                     const NDArray* means) {
-  const SliceWalk walk({x, spreads, means != nullptr ? *means : spreads}, axes,
-                       SliceWalk::Order::Any);
+  const SliceWalk walk({x, spreads, means != nullptr ? *means : spreads}, axes, LoopOrder::Memory);
   const MomentsJob job(walk, x.dataType(), kind, means != nullptr);
   walk.summarizeWith(job, 2);
-  return job.isInDoubt();
+  return job.needsRescaling();
 }
 
 void remeasureInUnits(const NDArray& x, AxisSet axes, Spread kind, const NDArray& spreads,
@@ -225,9 +225,10 @@ void moments(const NDArray& x, AxisSet axes, Spread kind, const NDArray& spread,
     return;
   }
 
-  const SliceResults spreads(spread, x, axes);
-  std::optional<SliceResults> means;
-  if (mean != nullptr) means.emplace(*mean, x, axes);
+  const Dims dims = reducedDims(x.dims(), axes, true);
+  const ReshapedOutput spreads(spread, dims);
+  std::optional<ReshapedOutput> means;
+  if (mean != nullptr) means.emplace(*mean, dims);
 
   const NDArray* meanArray = means ? &means->array() : nullptr;
   if (measureMoments(x, axes, kind, spreads.array(), meanArray)) {

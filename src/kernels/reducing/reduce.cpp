@@ -1,14 +1,15 @@
-// A reduction is laid out as three loops: `outer` over slices, `rows` over reduced elements, and
-// innermost `columns`, which follow the memory and may be either. They are cut into pieces of a
-// fixed size. Each piece gives partial totals, which the same code then reduces in turn.
+// A reduction is three loops: `outer` over slices, `rows` over a slice's elements, and innermost
+// `columns`, along a slice or across slices. Rows and columns are cut into pieces of a fixed size.
+// Each piece gives partial totals, which a recursive call reduces: so long sums are cascaded.
 #include "kernels/reducing/reduce.h"
 
 #include <algorithm>
 #include <cstdlib>
-#include <optional>
 
 #include "kernels/elementwise/bound_formula.h"
 #include "kernels/moving/copy.h"
+#include "kernels/moving/dense.h"
+#include "kernels/reducing/slice_loops.h"
 #include "kernels/reducing/terms.h"
 #include "ndops/views.h"
 
@@ -20,9 +21,6 @@ constexpr LongType kPiece = 4096;
 
 // The extent of a piece that is folded across.
 constexpr Extent kAcrossPiece = {128, 1024};
-
-// Columns that are fewer than this make a poor inner loop.
-constexpr LongType kShortRun = 16;
 
 // Columns that are at least this many are worth a call for each row.
 constexpr LongType kLongRun = 128;
@@ -39,48 +37,37 @@ struct Plan {
   LoopNest::Axis columns;
   bool isAlong;
   Extent piece;
+
+  // How many pieces the rows and the columns are cut into.
   LongType segments;
   LongType chunks;
 };
 
-Plan::Plan(Operands inputs, AxisSet axes) : outer(inputs.size()), rows(inputs.size()) {
-  const DimSpan dims = inputs[0].dims();
-  const auto loopOf = [&](int axis) {
-    LoopNest::Axis loop = {dims[axis], {}};
-    for (int k = 0; k < inputs.size(); ++k)
-      loop.strides[k] = broadcastStride(inputs[k], dims, axis);
-    return loop;
-  };
-
+Plan::Plan(Operands inputs, AxisSet axes) : outer(inputs.size()), rows(loopsOver(inputs, axes)) {
   Dims kept;
-  for (int axis = dims.size() - 1; axis >= 0; --axis) {
-    if (axes.contains(axis)) rows.addOuterAxis(loopOf(axis));
-  }
-  for (int axis = 0; axis < dims.size(); ++axis) {
+  for (int axis = 0; axis < inputs[0].rankOf(); ++axis) {
     if (!axes.contains(axis)) kept.push_back(axis);
   }
-  rows.sortByStrideOf(0);
-  rows.coalesce();
 
+  // An insertion sort by falling stride. Unlike std::stable_sort, it allocates nothing.
   const auto distance = [&](LongType k) { return std::abs(inputs[0].strides()[kept[k]]); };
   for (int k = 0; k < kept.size(); ++k) {
     int place = k;
     while (place > 0 && distance(keptOrder[place - 1]) < distance(k)) --place;
     keptOrder.insert(place, k);
   }
-  for (int k = kept.size() - 1; k >= 0; --k) outer.addOuterAxis(loopOf(kept[keptOrder[k]]));
+  for (int k = kept.size() - 1; k >= 0; --k) {
+    outer.addOuterAxis(loopOver(inputs, kept[keptOrder[k]]));
+  }
   outer.coalesce();
 
-  // Follow the memory, unless that gives a very short inner loop and the other way does not.
-  const LoopNest::Axis& reduced = rows.axis(0);
-  const LoopNest::Axis& free = outer.axis(0);
-  isAlong = std::min(reduced.size, free.size) < kShortRun
-                ? reduced.size >= free.size
-                : free.strides[0] == 0 || std::abs(reduced.strides[0]) <= std::abs(free.strides[0]);
+  // Across slices that are broadcast from one, the stride is 0: the smallest, but of no use.
+  const bool slicesRepeat = outer.axis(0).strides[0] == 0 && rows.axis(0).size >= kShortRun;
+  isAlong = slicesRepeat || prefersAlong(rows.axis(0), outer.axis(0));
 
-  LoopNest& donor = isAlong ? rows : outer;
-  columns = donor.axis(0);
-  donor.removeInnermost();
+  LoopNest& inner = isAlong ? rows : outer;
+  columns = inner.axis(0);
+  inner.removeInnermost();
 
   piece.columns = std::min(columns.size, isAlong ? kPiece : kAcrossPiece.columns);
   piece.rows = isAlong ? kPiece / piece.columns : kAcrossPiece.rows;
@@ -127,7 +114,7 @@ class PieceFolder {
   }
 
  private:
-  /// Where a piece is all of a slice and one run, several make a tile.
+  /// For slices that are each one run and one piece: folds many of them in each call.
   void foldWholeSlices(LongType begin, LongType end, std::byte* totals) {
     const LongType* sliceStrides = plan_.outer.axis(0).strides;
     LoopNest::Cursor outer(plan_.outer, begin);
@@ -140,8 +127,8 @@ class PieceFolder {
       }
 
       // Long rows go singly through a formula, which then needs no copy of a broadcast input.
-      const bool isLong = plan_.columns.size >= kLongRun;
-      const LongType most = terms_.areReadInPlace(planes[0]) ? end : isLong ? 1 : plan_.piece.rows;
+      const LongType mostStaged = plan_.columns.size >= kLongRun ? 1 : plan_.piece.rows;
+      const LongType most = terms_.areReadInPlace(planes[0]) ? end : mostStaged;
       const Extent extent = {std::min({most, end - begin, outer.runLength()}), plan_.columns.size};
       const Terms::Rows rows = terms_.rows(planes, extent);
       loops_.eachRow(totals + begin * width_, rows.data, rows.stride, extent);
@@ -234,11 +221,10 @@ void reduceInto(Fold fold, const BoundFormula* term, int cost, Operands inputs, 
   const NDArray partials = isDirect ? target.view(shape) : NDArray::uninitialized(shape);
 
   const LongType pieceSize = plan.piece.columns * std::min(plan.piece.rows, plan.rows.length());
-  parallel_for(outerCount * plan.segments * plan.chunks,
-               divideRoundingUp(2 * kGrain, (pieceSize + kShortRun) * cost),
-               [&](LongType begin, LongType end) {
-                 PieceFolder(plan, inputs, term, fold, type).run(begin, end, partials.bytes());
-               });
+  const LongType grain = divideRoundingUp(2 * kGrain, (pieceSize + kShortRun) * cost);
+  parallel_for(outerCount * plan.segments * plan.chunks, grain, [&](LongType begin, LongType end) {
+    PieceFolder(plan, inputs, term, fold, type).run(begin, end, partials.bytes());
+  });
 
   if (!isFinal) {
     reduce(fold == Fold::SumOfSquares ? Fold::Sum : fold, partials, AxisSet::of({1}, 3), target);
@@ -313,31 +299,17 @@ void reduceTerms(Fold fold, const BoundFormula* term, int cost, Operands inputs,
   // A sum of bools is their "or", which a byte that wraps at 256 is not.
   if (out.dataType() == BOOL && fold == Fold::Sum) fold = Fold::Max;
   if (tryReduceSmall(fold, term, inputs, axes, out)) return;
-
-  const Dims keptDims = reducedDims(x.dims(), axes, false);
   if (out.isEmpty() && x.isEmpty()) return;
-  require(out.lengthOf() == productOf(keptDims), "a reduction to shape {} cannot fill shape {}",
-          keptDims, out.dims());
 
+  const ReshapedOutput totals(out, reducedDims(x.dims(), axes, false));
   if (x.isEmpty()) {
     const NDArray identity = NDArray::uninitialized(Shape::scalar(computeType(out.dataType())));
     foldLoops(fold, identity.dataType()).start(identity.bytes(), 1);
-    copy(identity, out);
-    return;
-  }
-
-  if (const std::optional<NDArray> view = views::tryReshape(out, keptDims)) {
-    reduceInto(fold, term, cost, inputs, axes, *view);
+    copy(identity, totals.array());
   } else {
-    const NDArray dense = NDArray::uninitialized(Shape(out.dataType(), keptDims));
-    reduceInto(fold, term, cost, inputs, axes, dense);
-    assign(dense, out);
+    reduceInto(fold, term, cost, inputs, axes, totals.array());
   }
-}
-
-NDArray resultFor(const NDArray& x, AxisSet axes) {
-  return NDArray::uninitialized(
-      Shape(computeType(x.dataType()), reducedDims(x.dims(), axes, true)));
+  totals.commit();
 }
 
 }  // namespace
@@ -356,14 +328,14 @@ void reduce(Fold fold, const MapKernel& term, Operands inputs, AxisSet axes, con
 }
 
 NDArray reduced(Fold fold, const NDArray& x, AxisSet axes) {
-  NDArray result = resultFor(x, axes);
+  NDArray result = onePerSlice(computeType(x.dataType()), x, axes);
   reduce(fold, x, axes, result);
   return result;
 }
 
 NDArray reduced(Fold fold, const MapKernel& term, Operands inputs, AxisSet axes,
                 Constants constants) {
-  NDArray result = resultFor(inputs[0], axes);
+  NDArray result = onePerSlice(computeType(inputs[0].dataType()), inputs[0], axes);
   reduce(fold, term, inputs, axes, result, constants);
   return result;
 }

@@ -35,7 +35,7 @@ HWY_INLINE Wide lastLaneOf(Wide x) {
   return hn::TableLookupLanes(x.raw, hn::IndicesFromVec(Wide::Tag(), last));
 }
 
-/// Scans the whole vectors of a run, each in a few doubling steps. Returns how far it got.
+/// Hillis and Steele's prefix sum within each whole vector of a run. Returns how far it got.
 template <class T>
 HWY_INLINE LongType sumVectors(double& total, const T* x, T* y, LongType count, bool isExclusive) {
   Wide carry = total;
@@ -76,9 +76,8 @@ void scanTile(std::byte* totalBytes, const SliceWalk::Tile& tile, bool isAlong, 
               Terms::Rows rows, const Plane& target) {
   auto* __restrict totals = reinterpret_cast<TotalOf<T>*>(totalBytes);
   const auto [height, width] = tile.extent;
-  for (LongType k = 0; tile.position == 0 && k < (isAlong ? height : width); ++k) {
-    totals[k] = kTotal == Running::Sum ? 0 : 1;
-  }
+  const LongType slices = isAlong ? height : width;
+  if (tile.position == 0) std::fill_n(totals, slices, kTotal == Running::Sum ? 0 : 1);
 
   for (LongType row = 0; row < height; ++row) {
     const T* x = reinterpret_cast<const T*>(rows.row(row));
@@ -122,7 +121,7 @@ void scan(Running total, ScanMode mode, const NDArray& x, AxisSet axes, const ND
                                  : NDOPS_FOR_TARGET(scanTile<Running::Product, T>);
   });
 
-  const SliceWalk walk({x, out}, axes, SliceWalk::Order::RowMajor);
+  const SliceWalk walk({x, out}, axes, LoopOrder::RowMajor);
   walk.forEachBundle(4, [&](const SliceWalk::Bundle& bundle) {
     alignas(simd::kVectorBytes) std::byte totals[SliceWalk::kMaxWidth * sizeof(double)];
     Terms terms(nullptr, type, SliceWalk::kTileSize);

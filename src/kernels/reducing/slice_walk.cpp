@@ -1,75 +1,49 @@
 #include "kernels/reducing/slice_walk.h"
 
 #include <algorithm>
-#include <cstdlib>
-#include <optional>
-#include <utility>
 
 #include "kernels/moving/convert.h"
-#include "kernels/moving/copy.h"
 #include "ndops/views.h"
 
 namespace sd::kernels {
 namespace {
-
-// Runs shorter than this make a poor inner loop.
-constexpr LongType kShortSliceRun = 16;
 
 // With fewer bundles than this, threads share each one, in parts of at least kPartSize elements.
 constexpr LongType kFewBundles = 8;
 constexpr LongType kPartSize = 2 * kGrain;
 constexpr LongType kMaxParts = 32;
 
-NDArray viewOrStandIn(const NDArray& out, DimSpan dims) {
-  require(out.lengthOf() == productOf(dims), "a reduction to shape {} cannot fill shape {}", dims,
-          out.dims());
-  if (std::optional<NDArray> view = views::tryReshape(out, dims)) return std::move(*view);
-  return NDArray::uninitialized(Shape(out.dataType(), dims));
-}
-
 }  // namespace
 
-SliceWalk::SliceWalk(Operands arrays, AxisSet axes, Order order)
-    : steps_(arrays.size()), outer_(arrays.size()) {
-  const DimSpan dims = arrays[0].dims();
+SliceWalk::SliceWalk(Operands arrays, AxisSet axes, LoopOrder order)
+    : steps_(loopsOver(arrays, axes, order)),
+      outer_(loopsOver(arrays, axes.complement(arrays[0].rankOf()))),
+      neighbours_(outer_.axis(0)),
+      length_(steps_.length()),
+      isAlong_(prefersAlong(steps_.axis(0), neighbours_)) {
   for (int k = 0; k < arrays.size(); ++k) {
     require(!isString(arrays[k].dataType()), "strings cannot be reduced");
     arrays[k].checkedBytes();
     arrays_[k] = &arrays[k];
   }
-
-  for (int axis = dims.size() - 1; axis >= 0; --axis) {
-    LoopNest::Axis loop = {dims[axis], {}};
-    for (int k = 0; k < arrays.size(); ++k)
-      loop.strides[k] = broadcastStride(arrays[k], dims, axis);
-    (axes.contains(axis) ? steps_ : outer_).addOuterAxis(loop);
-  }
-  if (order == Order::Any) steps_.sortByStrideOf(0);
-  steps_.coalesce();
-  outer_.sortByStrideOf(0);
-  outer_.coalesce();
-  beside_ = outer_.axis(0);
   outer_.removeInnermost();
-  length_ = steps_.length();
-
-  // Follow the memory, unless that gives a very short inner loop and the other way does not.
-  const LoopNest::Axis& run = steps_.axis(0);
-  isAlong_ = std::min(run.size, beside_.size) < kShortSliceRun
-                 ? run.size >= beside_.size
-                 : std::abs(run.strides[0]) <= std::abs(beside_.strides[0]);
 
   if (isAlong_) {
-    stepsPerTile_ = std::min(run.size, kTileSize / 2);
-    width_ = std::min({beside_.size, kMaxWidth, kTileSize / stepsPerTile_});
+    stepsPerTile_ = std::min(steps_.axis(0).size, kTileSize / 2);
+    width_ = std::min({neighbours_.size, kMaxWidth, kTileSize / stepsPerTile_});
   } else {
-    const LongType even = divideRoundingUp(beside_.size, divideRoundingUp(beside_.size, kMaxWidth));
-    width_ = std::min(beside_.size, divideRoundingUp(even, kShortSliceRun) * kShortSliceRun);
+    // Bundles of about equal width, in whole vectors.
+    const LongType bundles = divideRoundingUp(neighbours_.size, kMaxWidth);
+    const LongType vectors = divideRoundingUp(neighbours_.size, bundles * kShortRun);
+    width_ = std::min(neighbours_.size, vectors * kShortRun);
     stepsPerTile_ = std::min(kMaxRowsAcross, kTileSize / width_);
   }
 }
 
 LongType SliceWalk::partCount() const {
   if (width_ * length_ < 2 * kPartSize || bundleCount() >= kFewBundles) return 1;
+
+  // An even number, so that two threads get equal shares.
   return std::min(kMaxParts, width_ * length_ / kPartSize / 2 * 2);
 }
 
@@ -80,19 +54,19 @@ void SliceWalk::forEachBundle(int cost, FunctionRef<void(const Bundle&)> body) c
 
 void SliceWalk::visitBundles(LongType begin, LongType end,
                              FunctionRef<void(const Bundle&)> body) const {
-  const LongType perRun = divideRoundingUp(beside_.size, width_);
+  const LongType perRun = divideRoundingUp(neighbours_.size, width_);
   LoopNest::Cursor outer(outer_, begin / perRun);
   LongType first = begin % perRun * width_;
 
   for (LongType left = end - begin; left > 0; --left) {
-    Bundle bundle = {std::min(width_, beside_.size - first), {}};
+    Bundle bundle = {std::min(width_, neighbours_.size - first), {}};
     for (int k = 0; k < outer_.operands(); ++k) {
-      bundle.origins[k] = arrays_[k]->bytes() + outer.offset(k) + first * beside_.strides[k];
+      bundle.origins[k] = arrays_[k]->bytes() + outer.offset(k) + first * neighbours_.strides[k];
     }
     body(bundle);
 
     first += width_;
-    if (first < beside_.size) continue;
+    if (first < neighbours_.size) continue;
     first = 0;
     outer.advance(1);
   }
@@ -109,7 +83,7 @@ void SliceWalk::forEachTile(const Bundle& bundle, LongType begin, LongType end,
     tile.extent = isAlong_ ? Extent{bundle.width, steps} : Extent{steps, bundle.width};
     for (int k = 0; k < steps_.operands(); ++k) {
       const Plane plane = {bundle.origins[k] + cursor.offset(k), arrays_[k]->dataType(),
-                           beside_.strides[k], run.strides[k]};
+                           neighbours_.strides[k], run.strides[k]};
       tile.planes[k] = isAlong_ ? plane : plane.transposed();
     }
     body(tile);
@@ -122,19 +96,12 @@ void SliceWalk::forEachTile(const Bundle& bundle, LongType begin, LongType end,
 void SliceWalk::store(const Bundle& bundle, int array, DataType type, void* values) const {
   const Extent extent = {1, bundle.width};
   const DataType stored = arrays_[array]->dataType();
-  if (bundle.width == 1 || beside_.strides[array] == elementSize(stored)) {
+  if (bundle.width == 1 || neighbours_.strides[array] == elementSize(stored)) {
     convert(type, values, stored, bundle.origins[array], bundle.width);
   } else {
     convert(densePlane(static_cast<std::byte*>(values), type, extent),
-            {bundle.origins[array], stored, 0, beside_.strides[array]}, extent);
+            {bundle.origins[array], stored, 0, neighbours_.strides[array]}, extent);
   }
-}
-
-SliceResults::SliceResults(const NDArray& out, const NDArray& x, AxisSet axes)
-    : out_(out), array_(viewOrStandIn(out, reducedDims(x.dims(), axes, true))) {}
-
-void SliceResults::commit() const {
-  if (array_.bytes() != out_.bytes()) assign(array_, out_);
 }
 
 NDArray reversedSlices(const NDArray& x, AxisSet axes) {

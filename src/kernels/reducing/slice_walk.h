@@ -1,12 +1,12 @@
 // Walking slices from their start to their end, for work in which the order matters or a slice has
-// more state than one total. A slice is the sub-array that some axes span.
+// more state than one total.
 #pragma once
 
 #include <cstddef>
 
 #include "kernels/moving/plane.h"
+#include "kernels/reducing/slice_loops.h"
 #include "ndops/function_ref.h"
-#include "ndops/iterator.h"
 #include "ndops/memory_pool.h"
 
 namespace sd::kernels {
@@ -18,8 +18,6 @@ class SliceWalk {
   static constexpr LongType kMaxWidth = 512;
   static constexpr LongType kMaxRowsAcross = 128;
   static constexpr LongType kTileSize = 8192;
-
-  enum class Order { RowMajor, Any };
 
   /// Some steps of each slice of a bundle. If isAlong(), each row belongs to one slice; otherwise
   /// each column does.
@@ -38,7 +36,7 @@ class SliceWalk {
 
   /// The first array is not empty, and the others are broadcast to it. One for results has size 1
   /// on `axes`. They must outlive this object.
-  SliceWalk(Operands arrays, AxisSet axes, Order order);
+  SliceWalk(Operands arrays, AxisSet axes, LoopOrder order);
 
   bool isAlong() const { return isAlong_; }
   LongType length() const { return length_; }
@@ -60,14 +58,19 @@ class SliceWalk {
   void summarizeWith(const Job& job, int cost) const;
 
  private:
-  LongType bundleCount() const { return outer_.length() * divideRoundingUp(beside_.size, width_); }
+  LongType bundleCount() const {
+    return outer_.length() * divideRoundingUp(neighbours_.size, width_);
+  }
   LongType partCount() const;
   void visitBundles(LongType begin, LongType end, FunctionRef<void(const Bundle&)> body) const;
 
   const NDArray* arrays_[kMaxArrays];
+
+  // The loops within a slice, those between slices, and the innermost of those, which bundles span.
   LoopNest steps_;
   LoopNest outer_;
-  LoopNest::Axis beside_;
+  LoopNest::Axis neighbours_;
+
   LongType length_;
   LongType width_;
   LongType stepsPerTile_;
@@ -97,27 +100,6 @@ void SliceWalk::summarizeWith(const Job& job, int cost) const {
     for (LongType k = 1; k < parts; ++k) job.join(summaries[0], summaries[k], bundle.width);
     job.finish(bundle, summaries[0]);
   });
-}
-
-/// `out`, which has one element for each slice of `x` in row-major order, with x's rank.
-class SliceResults {
- public:
-  SliceResults(const NDArray& out, const NDArray& x, AxisSet axes);
-
-  /// `out` itself, unless its strides allow no such view.
-  const NDArray& array() const { return array_; }
-
-  /// Makes sure that the results are in `out`.
-  void commit() const;
-
- private:
-  const NDArray& out_;
-  NDArray array_;
-};
-
-/// The number of elements in a slice, which is 0 for the shapeless array.
-inline LongType sliceLength(const NDArray& x, AxisSet axes) {
-  return x.shape().isShapeless() ? 0 : lengthAlong(x.dims(), axes);
 }
 
 /// `x` with each slice running backwards.

@@ -5,14 +5,14 @@
 #include <optional>
 
 #include "kernels/moving/copy.h"
-#include "kernels/reducing/slice_walk.h"
+#include "kernels/reducing/slice_loops.h"
 #include "kernels/reducing/units.h"
 #include "ndops/dispatch.h"
 
 namespace sd::kernels {
 namespace {
 
-/// Gives false if the fold's identity will do.
+/// Returns false, and writes nothing, if the result for no elements is the fold's identity.
 bool fillForEmptySlices(const Statistic& statistic, const NDArray& out) {
   if (statistic.isZeroIfEmpty) {
     out.nullify();
@@ -74,8 +74,7 @@ void measure(const Statistic& statistic, Operands inputs, AxisSet axes, const ND
 }
 
 NDArray measured(const Statistic& statistic, Operands inputs, AxisSet axes, DataType type) {
-  NDArray result =
-      NDArray::uninitialized(Shape(computeType(type), reducedDims(inputs[0].dims(), axes, true)));
+  NDArray result = onePerSlice(computeType(type), inputs[0], axes);
   measure(statistic, inputs, axes, result);
   return result;
 }

@@ -8,22 +8,19 @@
 #include "formulas/reductions.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
+#include "kernels/reducing/slice_loops.h"
 #include "ndops/dispatch.h"
 #include "ndops/views.h"
 
 namespace sd::kernels {
 namespace {
 
-/// NaN is not: it comes from the data, and no unit will mend it.
+/// False for NaN, which comes from the data: rescaling would not help.
 template <class T>
 bool isNearLimit(T total) {
   constexpr T kSmallest = std::is_same_v<T, float> ? 0x1p-80 : 0x1p-900;
   constexpr T kLargest = std::is_same_v<T, float> ? 0x1p100 : 0x1p900;
   return (total < kSmallest) | (total > kLargest);
-}
-
-NDArray onePerSlice(DataType type, const NDArray& x, AxisSet axes) {
-  return NDArray::uninitialized(Shape(type, reducedDims(x.dims(), axes, true)));
 }
 
 NDArray sliceAt(const NDArray& array, AxisSet axes, LongType position) {
@@ -45,7 +42,7 @@ PoolVector<T> extremesAt(const PoolVector<LongType>& positions, Fold fold, Opera
   const MapKernel& magnitude = inputs.size() == 1 ? formula::abs : formula::absoluteGap;
   PoolVector<T> extremes(positions.size());
 
-  // Most are just zeros, such as a point's distance to itself. A few are not worth a whole pass.
+  // Such slices are usually few, such as each point's distance to itself: then visit only them.
   constexpr LongType kCostOfCall = 4096;
   constexpr LongType kCostOfStride = 8;
   const LongType costOfSlice = kCostOfCall + kCostOfStride * lengthAlong(x.dims(), axes);
@@ -67,29 +64,29 @@ PoolVector<T> extremesAt(const PoolVector<LongType>& positions, Fold fold, Opera
   return extremes;
 }
 
-/// In the unit of its weightiest element, a slice's total lies between 1 and its length.
+/// A slice's unit is the magnitude with the largest power, so its total lies in [1, length].
 template <class T>
 std::optional<NDArray> unitsOf(const NDArray& totals, Operands inputs, AxisSet axes, double power) {
   const T* values = totals.data<T>();
-  PoolVector<LongType> doubtful;
+  PoolVector<LongType> suspects;
   for (LongType k = 0; k < totals.lengthOf(); ++k) {
-    if (isNearLimit(values[k])) doubtful.push_back(k);
+    if (isNearLimit(values[k])) suspects.push_back(k);
   }
 
   const PoolVector<T> extremes =
-      extremesAt<T>(doubtful, power > 0 ? Fold::Max : Fold::Min, inputs, axes);
+      extremesAt<T>(suspects, power > 0 ? Fold::Max : Fold::Min, inputs, axes);
   if (std::ranges::none_of(extremes, [](T extreme) { return extreme > 0; })) return std::nullopt;
 
   NDArray units = onePerSlice(DOUBLE, inputs[0], axes);
   auto* unit = units.data<double>();
   std::fill_n(unit, units.lengthOf(), 1);
-  for (std::size_t k = 0; k < doubtful.size(); ++k) {
-    if (extremes[k] > 0) unit[doubtful[k]] = std::min(extremes[k], std::numeric_limits<T>::max());
+  for (std::size_t k = 0; k < suspects.size(); ++k) {
+    if (extremes[k] > 0) unit[suspects[k]] = std::min(extremes[k], std::numeric_limits<T>::max());
   }
   return units;
 }
 
-NDArray originOf(Operands inputs) {
+NDArray subtrahendOf(Operands inputs) {
   return inputs.size() > 1 ? inputs[1].view() : NDArray::scalar(0.0);
 }
 
@@ -137,16 +134,17 @@ std::optional<NDArray> exactUnitsIfNeeded(const NDArray& x, AxisSet axes) {
 }
 
 NDArray inUnits(Operands inputs, const NDArray& units) {
-  return mapped(formula::gapInUnits, {inputs[0], originOf(inputs), units}, {}, DOUBLE);
+  return mapped(formula::gapInUnits, {inputs[0], subtrahendOf(inputs), units}, {}, DOUBLE);
 }
 
 NDArray totalsInUnits(Operands inputs, const NDArray& units, AxisSet axes, double power) {
-  const NDArray origin = originOf(inputs);
+  const NDArray subtrahend = subtrahendOf(inputs);
   NDArray totals = units.ulike();
   if (power == 2) {
-    reduce(Fold::SumOfSquares, formula::gapInUnits, {inputs[0], origin, units}, axes, totals);
+    reduce(Fold::SumOfSquares, formula::gapInUnits, {inputs[0], subtrahend, units}, axes, totals);
   } else {
-    reduce(Fold::Sum, formula::gapInUnitsToThe, {inputs[0], origin, units}, axes, totals, {power});
+    reduce(Fold::Sum, formula::gapInUnitsToThe, {inputs[0], subtrahend, units}, axes, totals,
+           {power});
   }
   return totals;
 }

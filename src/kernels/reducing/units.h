@@ -1,6 +1,7 @@
-// A norm often fits its dtype when the squares behind it do not. Sums of powers are therefore taken
-// plainly first, and only if one has come near an end of the range are they taken again, in float64
-// and in a unit that suits the slice. Units are float64 arrays with size 1 on the reduced axes.
+// Rescaling against overflow and underflow, as in BLAS's nrm2. A norm often fits its dtype when its
+// squares do not. So powers are summed plainly first, and if a total comes near an end of the
+// range, again in float64, with each slice divided by its "unit". Units have size 1 on the reduced
+// axes.
 #pragma once
 
 #include <optional>
@@ -11,8 +12,8 @@
 
 namespace sd::kernels {
 
-/// Whether some of these floats are so large or so small, 0 included, that terms may have been lost
-/// on the way to them, or would be in a product or quotient of two.
+/// Whether a total is so large or so small, 0 included, that its terms may have overflowed or
+/// underflowed, or that a product or quotient of two totals would.
 bool areNearLimits(const NDArray& totals);
 
 /// `inputs` are x, or an x and a y of its dimensions, which stand for x - y. `totals` has their
@@ -20,7 +21,7 @@ bool areNearLimits(const NDArray& totals);
 std::optional<NDArray> unitsIfNeeded(const NDArray& totals, Operands inputs, AxisSet axes,
                                      double power = 2);
 
-/// Units that divide without rounding, for work that subtracts elements from each other. Gives
+/// Powers of two, which divide exactly, for work that subtracts elements from each other. Gives
 /// nothing if all slices are of moderate size for x's dtype.
 std::optional<NDArray> exactUnitsIfNeeded(const NDArray& x, AxisSet axes);
 

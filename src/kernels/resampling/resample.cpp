@@ -15,7 +15,7 @@
 namespace sd::kernels {
 namespace {
 
-/// Says which rows a small cache holds. Neighbouring rows get different slots.
+/// The tags of a direct-mapped cache of rows.
 class RowSlots {
  public:
   explicit RowSlots(LongType wanted) : size_(std::clamp<LongType>(wanted, 1, kMost)) {
@@ -146,7 +146,7 @@ class RowResampler {
 
     const LongType length =
         widthFirst_ ? kept_.size() * outputLength_ : plan_.width * plan_.channels;
-    halfway_ = NDArray::uninitialized(Shape::vector(type, length));
+    firstPass_ = NDArray::uninitialized(Shape::vector(type, length));
   }
 
   void make(LongType image, LongType row, std::byte* out) {
@@ -173,13 +173,13 @@ class RowResampler {
       std::fill_n(out, outputLength_, 0);
     } else if (widthFirst_) {
       sumRows(taps, outputLength_, out, [&](LongType row) {
-        T* resampled = halfway_.data<T>() + kept_.slotOf(row) * outputLength_;
+        T* resampled = firstPass_.data<T>() + kept_.slotOf(row) * outputLength_;
         if (kept_.claim(image, row)) weighPixels(plan_, sourceRow(row), resampled);
         return resampled;
       });
     } else {
       const LongType first = plan_.columns.firstSource() * plan_.channels;
-      T* blended = halfway_.data<T>();
+      T* blended = firstPass_.data<T>();
       sumRows(taps, plan_.columns.sourceCount() * plan_.channels, blended + first,
               [&](LongType row) { return sourceRow(row) + first; });
       weighPixels(plan_, blended, out);
@@ -195,7 +195,7 @@ class RowResampler {
   // The pass along a row is the slow one, so it runs on whichever side has fewer rows.
   bool widthFirst_;
   RowSlots kept_;
-  NDArray halfway_;
+  NDArray firstPass_;
 };
 
 }  // namespace
@@ -209,17 +209,17 @@ void resample(const NDArray& images, const AxisTaps& rows, const AxisTaps& colum
   const LongType height = rows.outputs();
   const LongType rowCost = (columns.outputs() + columns.sourceCount()) * out.sizeAt(3);
 
-  parallel_for(out.sizeAt(0) * height, grainFor(rowCost * rows.widest()),
-               [&](LongType begin, LongType end) {
-                 RowResampler resampler(images, rows, columns, type);
-                 const ImageRows target(out, type, 0, columns.outputs(), 1);
-                 for (LongType k = begin; k < end; ++k) {
-                   const LongType image = k / height;
-                   const LongType row = k % height;
-                   resampler.make(image, row, target.toWrite(image, row));
-                   target.commit(image, row);
-                 }
-               });
+  const LongType grain = grainFor(rowCost * rows.widest());
+  parallel_for(out.sizeAt(0) * height, grain, [&](LongType begin, LongType end) {
+    RowResampler resampler(images, rows, columns, type);
+    const ImageRows target(out, type, 0, columns.outputs(), 1);
+    for (LongType k = begin; k < end; ++k) {
+      const LongType image = k / height;
+      const LongType row = k % height;
+      resampler.make(image, row, target.toWrite(image, row));
+      target.commit(image, row);
+    }
+  });
 }
 
 void addResampleGradient(const NDArray& gradient, const AxisTaps& rows, const AxisTaps& columns,

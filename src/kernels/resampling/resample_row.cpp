@@ -10,7 +10,7 @@ NDOPS_BEGIN_TARGET_CODE
 /// Calls `compute(tag, output, channel)` for vectors that cover each output pixel in turn.
 /// `highestSource(output)` is the last pixel that it reads.
 ///
-/// A vector may reach into the next pixel, which is written later: one then serves an RGB pixel.
+/// A store may spill into the next pixel, which is written later. So 4 lanes serve an RGB pixel.
 template <class T, class HighestSource, class Compute>
 HWY_INLINE void forEachPixelVector(const RowResampling& plan, const HighestSource& highestSource,
                                    const Compute& compute) {
@@ -44,7 +44,7 @@ HWY_INLINE void forEachPixelVector(const RowResampling& plan, const HighestSourc
 }
 
 template <class V>
-HWY_INLINE V between(V from, V to, V fraction) {
+HWY_INLINE V lerp(V from, V to, V fraction) {
   return hn::Add(from, hn::Mul(hn::Sub(to, from), fraction));
 }
 
@@ -71,9 +71,9 @@ HWY_FLATTEN bool interpolateRun(const RowResampling& plan, const T* upper, const
     const LongType left = taps[2 * output].source * channels + c;
     const LongType right = rightSource(output) * channels + c;
     const auto across = hn::Set(tag, static_cast<T>(taps[2 * output + 1].weight));
-    const auto top = between(hn::LoadU(tag, upper + left), hn::LoadU(tag, upper + right), across);
-    const auto base = between(hn::LoadU(tag, lower + left), hn::LoadU(tag, lower + right), across);
-    hn::StoreU(between(top, base, hn::Set(tag, fraction)), tag, out + output * channels + c);
+    const auto top = lerp(hn::LoadU(tag, upper + left), hn::LoadU(tag, upper + right), across);
+    const auto base = lerp(hn::LoadU(tag, lower + left), hn::LoadU(tag, lower + right), across);
+    hn::StoreU(lerp(top, base, hn::Set(tag, fraction)), tag, out + output * channels + c);
   });
   return areAllFinite(out, plan.columns.outputs() * channels);
 }
@@ -143,14 +143,16 @@ NDOPS_END_TARGET_CODE
 namespace sd::kernels {
 namespace {
 
-/// Takes no difference, which can overflow, and is NaN between equal infinities.
+template <LongType kValue>
+using Constant = std::integral_constant<LongType, kValue>;
+
+/// Unlike lerp it avoids to - from, which can overflow, and is NaN for equal infinities.
 double weightedMean(double from, double to, double fraction) {
   return from == to || fraction == 0 ? from : from * (1 - fraction) + to * fraction;
 }
 
 template <class T>
-void mendInterpolation(const RowResampling& plan, const T* upper, const T* lower, T fraction,
-                       T* out) {
+void redoNonFinite(const RowResampling& plan, const T* upper, const T* lower, T fraction, T* out) {
   for (LongType output = 0; output < plan.columns.outputs(); ++output) {
     const std::span<const AxisTap> taps = plan.columns[output];
     for (LongType c = 0; c < plan.channels; ++c, ++out) {
@@ -178,19 +180,26 @@ void pickPixels(const AxisTaps& columns, LongType pixelBytes, const std::byte* r
     }
   };
 
-  // The usual sizes become plain moves.
-  const auto pickIfAmong = [&]<LongType... Sizes>() {
-    return ((pixelBytes == Sizes && (pick(std::integral_constant<LongType, Sizes>()), true)) ||
-            ...);
-  };
-  if (!pickIfAmong.template operator()<1, 2, 3, 4, 6, 8, 12, 16, 24>()) pick(pixelBytes);
+  // With a constant size, memcpy becomes a plain move.
+  switch (pixelBytes) {
+    case 1: return pick(Constant<1>());
+    case 2: return pick(Constant<2>());
+    case 3: return pick(Constant<3>());
+    case 4: return pick(Constant<4>());
+    case 6: return pick(Constant<6>());
+    case 8: return pick(Constant<8>());
+    case 12: return pick(Constant<12>());
+    case 16: return pick(Constant<16>());
+    case 24: return pick(Constant<24>());
+    default: return pick(pixelBytes);
+  }
 }
 
 template <class T>
 void interpolatePixels(const RowResampling& plan, const T* upper, const T* lower, T fraction,
                        T* out) {
   const bool areFinite = NDOPS_FOR_TARGET(interpolateRun<T>)(plan, upper, lower, fraction, out);
-  if (!areFinite) mendInterpolation(plan, upper, lower, fraction, out);
+  if (!areFinite) redoNonFinite(plan, upper, lower, fraction, out);
 }
 
 template <class T>

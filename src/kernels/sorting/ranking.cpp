@@ -8,7 +8,7 @@
 namespace sd::kernels {
 namespace {
 
-// Below this many elements for each byte of the key, comparing beats counting.
+// Below this many elements for each byte of the key, std::sort beats a radix sort.
 constexpr LongType kRadixThreshold = 32;
 
 constexpr std::uint64_t infinityBitsOf(DataType type) {
@@ -48,9 +48,11 @@ void Ranker::rank(const std::byte* elements, LongType count, Ranking& ranking) c
   const auto keyOf = [sign = signBit_, infinity = infinity_](std::uint64_t bits) {
     if (infinity == 0) return bits ^ sign;
 
+    // A float becomes sign ± magnitude, negated without a branch, and NaN the largest key.
     const std::uint64_t magnitude = bits & ~sign;
-    const std::uint64_t negative = bits != magnitude ? ~std::uint64_t{0} : 0;
-    return magnitude > infinity ? 2 * sign - 1 : sign + ((magnitude ^ negative) - negative);
+    const std::uint64_t onesIfNegative = bits != magnitude ? ~std::uint64_t{0} : 0;
+    const std::uint64_t value = (magnitude ^ onesIfNegative) - onesIfNegative;
+    return magnitude > infinity ? 2 * sign - 1 : sign + value;
   };
 
   ranking.resize(count);

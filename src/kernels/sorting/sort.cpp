@@ -5,6 +5,7 @@
 
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
+#include "kernels/reducing/slice_loops.h"
 #include "kernels/sorting/ranking.h"
 #include "ndops/parallel.h"
 #include "ndops/views.h"
@@ -48,16 +49,16 @@ class SliceRows {
 void forEachSortedRow(const SliceRows& rows, SortOrder order,
                       FunctionRef<void(LongType, const Ranking&, std::byte*)> use) {
   const Ranker ranker(rows.type(), order);
-  parallel_for(rows.count(), grainFor(kSortCost * rows.length()),
-               [&](LongType begin, LongType end) {
-                 Ranking ranking;
-                 Ranking spare(rows.length());
-                 for (LongType row = begin; row < end; ++row) {
-                   ranker.rank(rows.row(row), rows.length(), ranking);
-                   ranker.sort(ranking, spare);
-                   use(row, ranking, reinterpret_cast<std::byte*>(spare.data()));
-                 }
-               });
+  const LongType grain = grainFor(kSortCost * rows.length());
+  parallel_for(rows.count(), grain, [&](LongType begin, LongType end) {
+    Ranking ranking;
+    Ranking spare(rows.length());
+    for (LongType row = begin; row < end; ++row) {
+      ranker.rank(rows.row(row), rows.length(), ranking);
+      ranker.sort(ranking, spare);
+      use(row, ranking, reinterpret_cast<std::byte*>(spare.data()));
+    }
+  });
 }
 
 }  // namespace
@@ -89,7 +90,7 @@ void sortByKey(const NDArray& keys, const NDArray& values, AxisSet axes, SortOrd
 
 void selectNth(const NDArray& x, AxisSet axes, LongType n, SortOrder order, const NDArray* values,
                const NDArray* positions) {
-  const LongType length = x.shape().isShapeless() ? 0 : lengthAlong(x.dims(), axes);
+  const LongType length = sliceLength(x, axes);
   require(n >= 0 && n < length, "element {} is out of range for slices of {}", n, length);
   if (x.isEmpty()) return;
 

@@ -14,7 +14,7 @@ NDOPS_BEGIN_TARGET_CODE
 
 /// The weights of a group, or their gradients: Pixels with a pixel for each tap.
 template <class T>
-struct Kernels {
+struct Weights {
   HWY_INLINE Vec<T> at(ChannelVector<T> channels, LongType tap) const {
     return isShared ? Vec<T>(shared(tap)) : channels.of(taps).read(tap);
   }
@@ -40,8 +40,8 @@ struct Kernels {
 template <class T>
 void filterBlock(ChannelFilter::Kind kind, const WindowBlock& block, const ChannelGroup& group,
                  Pixels weights, Pixels firstValues) {
-  const Kernels<T> w = {weights, group.isOnePlane};
-  const Kernels<T> starts = {firstValues, group.isOnePlane};
+  const Weights<T> w = {weights, group.isOnePlane};
+  const Weights<T> starts = {firstValues, group.isOnePlane};
   const auto start = [=](ChannelVector<T> channels) HWY_ATTR { return starts.at(channels, 0); };
 
   if (kind == ChannelFilter::Kind::SumOfProducts) {
@@ -61,8 +61,8 @@ void filterBlock(ChannelFilter::Kind kind, const WindowBlock& block, const Chann
 
 /// Takes one tap along a whole row, so that no step waits for the store of the step before.
 template <class T>
-void spreadProducts(const WindowBlock block, const ChannelGroup group, Kernels<T> w,
-                    Kernels<T> dw) {
+void spreadProducts(const WindowBlock block, const ChannelGroup group, Weights<T> w,
+                    Weights<T> dw) {
   for (LongType row = block.rows.begin; row < block.rows.end; ++row) {
     for (LongType channel = 0; channel < group.channels; channel += Vec<T>::kLanes) {
       const ChannelVector<T> channels(channel, group.channels);
@@ -77,9 +77,9 @@ void spreadProducts(const WindowBlock block, const ChannelGroup group, Kernels<T
         Vec<T> total = 0;
         for (LongType column = 0; column < block.columns; ++column) {
           const LongType pixel = column * block.columnShift;
-          const Vec<T> slope = g.read(column);
-          total = fma(slope, x.read(pixel), total);
-          dx.set(pixel, fma(slope, weight, dx[pixel]));
+          const Vec<T> gradient = g.read(column);
+          total = fma(gradient, x.read(pixel), total);
+          dx.set(pixel, fma(gradient, weight, dx[pixel]));
         }
         dw.add(channels, tap.index, total);
       }
@@ -90,8 +90,8 @@ void spreadProducts(const WindowBlock block, const ChannelGroup group, Kernels<T
 template <class T>
 void filterBlockGradient(ChannelFilter::Kind kind, const WindowBlock& block,
                          const ChannelGroup& group, Pixels weights, Pixels totals) {
-  const Kernels<T> w = {weights, group.isOnePlane};
-  const Kernels<T> dw = {totals, group.isOnePlane};
+  const Weights<T> w = {weights, group.isOnePlane};
+  const Weights<T> dw = {totals, group.isOnePlane};
   if (kind == ChannelFilter::Kind::SumOfProducts) return spreadProducts<T>(block, group, w, dw);
 
   spreadOverWindows<T>(
@@ -165,10 +165,10 @@ void filterChannelsGradient(const ChannelFilter& filter, const NDArray& x, const
   // Each image has totals of its own, so that threads may take any of them.
   const LongType length = w.lengthOf();
   const NDArray totals(Shape(plan.type, {x.sizeAt(0), filter.window.taps(), x.sizeAt(1)}));
-  const PerChannel slopes(totals.view());
+  const PerChannel weightGradients(totals.view());
   forEachWindowBlock(filter.window, plan, {g, x}, dx, [&](const auto& block, const auto& group) {
     spread(filter.kind, block, group, weights.partOf(group),
-           slopes.partOf(group, group.image * length));
+           weightGradients.partOf(group, group.image * length));
   });
 
   const DenseOutput result(tapsFirst(dw), plan.type);

@@ -19,7 +19,7 @@ constexpr LongType kNarrowestGroup = 16;
 // Small images come in wider groups, of about this many elements.
 constexpr LongType kGroupElements = 8192;
 
-/// One array of a call, and the way to its groups.
+/// Gives an array's groups of channels in channels-last form: in place, or as copies.
 class GroupedArray {
  public:
   GroupedArray(NDArray images, DataType type)
@@ -117,7 +117,7 @@ LongType groupWidth(const GroupPlan& plan, const PoolVector<GroupedArray>& array
       std::max<LongType>(kGroupElements / pixels / kNarrowestGroup, 1) * kNarrowestGroup;
   if (!std::ranges::all_of(arrays, &GroupedArray::isInPlace)) return cached;
 
-  // Memory that is used where it lies is best read without gaps, unless that leaves threads idle.
+  // Arrays that are used in place are best read without gaps, unless that leaves threads idle.
   const LongType images = arrays[0].dims()[0];
   const LongType channels = arrays[0].dims()[1];
   const bool sharesRows = !plan.isGradient && arrays[0].pixels() > 1;

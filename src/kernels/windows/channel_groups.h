@@ -1,7 +1,7 @@
-// Kernels that treat each channel on its own put neighbouring channels into a vector's lanes, which
-// works for any window and for the smallest images. This brings every layout and dtype into that
-// form, a few channels at a time so that they stay in the cache. Where rows are long, it takes the
-// way of kernels/windows/column_lanes.h instead, which looks the same to a kernel.
+// Pooling and depthwise kernels give each channel a vector lane, which suits any window and the
+// smallest images. This driver converts every layout and dtype to channels last, a few channels at
+// a time so that they stay in the cache. For long rows it uses kernels/windows/column_lanes.h
+// instead, which looks the same to a kernel.
 #pragma once
 
 #include <cstddef>

@@ -1,5 +1,5 @@
-// At a stride s, neighbouring windows read pixels that lie s apart. So a plane is first split into
-// s "phases", of which phase k holds the pixels k, k + s, k + 2 s and so on.
+// At a stride s, neighbouring windows read pixels that lie s apart. A polyphase decomposition makes
+// them adjacent: phase k of a plane holds the pixels k, k + s, k + 2 s and so on.
 #include "kernels/windows/column_lanes.h"
 
 #include "ndops/parallel.h"
@@ -48,7 +48,7 @@ NDOPS_END_TARGET_CODE
 namespace sd::kernels {
 namespace {
 
-/// A block of windows in the phases of a plane, turned on its side.
+/// A block of windows in the phases of a plane. A kernel sees it transposed.
 struct ColumnBlock {
   LongType rows;
   LongType columns;
@@ -107,7 +107,7 @@ class PlaneSweep {
     return {reinterpret_cast<std::byte*>(data), stride};
   }
 
-  static WindowBlock turned(const ColumnBlock& block, LongType rows) {
+  static WindowBlock transposed(const ColumnBlock& block, LongType rows) {
     return {.rows = {0, 1},
             .columns = rows,
             .rowShift = 0,
@@ -132,7 +132,7 @@ class PlaneSweep {
         group.channels = block.columns;
         group.inputs[0] = pixelsAt(x + begin * block.rowShift, 1);
         group.output = pixelsAt(y + block.firstOutput + begin * width_.output, width_.output);
-        visit_(turned(block, end - begin), group);
+        visit_(transposed(block, end - begin), group);
       });
     }
   }
@@ -146,7 +146,7 @@ class PlaneSweep {
     for (const ColumnBlock& block : blocks_) {
       group.channels = block.columns;
       group.inputs[0] = pixelsAt(g + block.firstOutput, width_.output);
-      visit_(turned(block, block.rows), group);
+      visit_(transposed(block, block.rows), group);
     }
     if (totals != dx) NDOPS_FOR_TARGET(joinPhases<T>)(totals, dx, pixels_, width_.stride);
   }
@@ -183,9 +183,8 @@ bool suitsColumnLanes(const Window& window, const GroupPlan& plan, Operands inpu
     vectors += divideRoundingUp(segment.outputs.size(), lanes);
   }
 
-  // Changing the layout costs about as much as leaving half the lanes idle. But it spares a
-  // gradient its overlapping stores, which is worth more for as long as the channels fit in the
-  // cache.
+  // Converting to channels last costs about as much as leaving half the lanes idle. But it avoids
+  // the stalls of a gradient's overlapping stores, which cost more while a group fits the cache.
   constexpr LongType kMostCachedPixels = 4096;
   const bool stalls =
       plan.isGradient && width.hasOverlaps() && window.inputPixels() <= kMostCachedPixels;

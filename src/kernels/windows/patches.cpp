@@ -99,8 +99,8 @@ bool keepsWindowsTogether(const NDArray& patches) {
   return innermost < kFirstOutputAxis;
 }
 
-/// Pairs of outputs and taps that cover all that read inside. Either each output or each tap is in
-/// only one, and so its run of the others is not cut.
+/// Rectangles of outputs and taps that cover every pair which reads no padding. With `cutsOutputs`
+/// each output lies in one rectangle, with all its taps; otherwise each tap, with all its outputs.
 PoolVector<WindowSegment> segmentsOf(WindowAxis axis, bool cutsOutputs) {
   // A position depends on the output and on the tap in the same way.
   if (!cutsOutputs) {

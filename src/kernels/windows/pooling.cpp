@@ -21,7 +21,7 @@ HWY_INLINE T divisorOf(const Pooling& pooling, const WindowBlock& block) {
 }
 
 template <class T>
-HWY_INLINE Vec<T> wholePower(Vec<T> base, LongType exponent) {
+HWY_INLINE Vec<T> integerPower(Vec<T> base, LongType exponent) {
   Vec<T> power = exponent % 2 != 0 ? base : Vec<T>(1);
   for (exponent /= 2; exponent > 0; exponent /= 2) {
     base = base * base;
@@ -31,19 +31,19 @@ HWY_INLINE Vec<T> wholePower(Vec<T> base, LongType exponent) {
 }
 
 template <class T>
-HWY_NOINLINE Vec<T> wholeRoot(Vec<T> x, LongType exponent) {
+HWY_NOINLINE Vec<T> nthRoot(Vec<T> x, LongType exponent) {
   if (exponent == 1) return x;
   return exponent == 2 ? sqrt(x) : exp(log(x) / Vec<T>(exponent));
 }
 
-/// |cell|^exponent, but not 0 unless the cell is, so that a window of zeros needs no second look.
+/// |cell|^exponent, kept from underflowing to 0. So a total of 0 means a window of zeros.
 template <class T>
 HWY_INLINE Vec<T> normTerm(Vec<T> cell, LongType exponent) {
-  return max(min(abs(cell), std::numeric_limits<T>::min()), wholePower(abs(cell), exponent));
+  return max(min(abs(cell), std::numeric_limits<T>::min()), integerPower(abs(cell), exponent));
 }
 
 template <class T>
-HWY_INLINE Mask<T> mayHaveLostTerms(Vec<T> total) {
+HWY_INLINE Mask<T> mayBeOutOfRange(Vec<T> total) {
   constexpr T kEpsilon = std::numeric_limits<T>::epsilon();
   constexpr T kSmallest = std::numeric_limits<T>::min() / kEpsilon / kEpsilon;
   return (total > 0 && total < kSmallest) || total == kInfinity<T>;
@@ -56,17 +56,17 @@ struct WindowNorm {
   Vec<T> root;
 };
 
-/// In the `doubtful` lanes the unit is the largest magnitude, in which no power overflows.
+/// The slow path: `suspects` lanes are divided by their largest magnitude, so no power overflows.
 template <class T>
-HWY_NOINLINE WindowNorm<T> normInUnits(std::span<const Tap> taps, Cells<T> x, LongType exponent,
-                                       Mask<T> doubtful) {
+HWY_NOINLINE WindowNorm<T> rescaledNorm(std::span<const Tap> taps, Cells<T> x, LongType exponent,
+                                        Mask<T> suspects) {
   Vec<T> largest = 0;
   for (const Tap tap : taps) largest = max(abs(x[tap.pixel]), largest);
-  const Vec<T> unit = where(doubtful && largest < kInfinity<T>, largest, 1);
+  const Vec<T> unit = where(suspects && largest < kInfinity<T>, largest, 1);
 
   Vec<T> total = 0;
-  for (const Tap tap : taps) total = total + wholePower(abs(x[tap.pixel]) / unit, exponent);
-  return {unit, wholeRoot(total, exponent)};
+  for (const Tap tap : taps) total = total + integerPower(abs(x[tap.pixel]) / unit, exponent);
+  return {unit, nthRoot(total, exponent)};
 }
 
 /// `fallback` is the result for a window without a cell.
@@ -99,10 +99,10 @@ void poolSums(const Pooling& pooling, const WindowBlock& block, const ChannelGro
         [=](Vec<T> total, Vec<T> cell, Tap, auto)
             HWY_ATTR { return total + normTerm(cell, exponent); },
         [&](Vec<T> total, Cells<T> x) HWY_ATTR {
-          const Mask<T> doubtful = mayHaveLostTerms(total);
-          if (HWY_LIKELY(!doubtful.any())) return wholeRoot(total, exponent);
+          const Mask<T> suspects = mayBeOutOfRange(total);
+          if (HWY_LIKELY(!suspects.any())) return nthRoot(total, exponent);
 
-          const WindowNorm<T> norm = normInUnits(block.taps, x, exponent, doubtful);
+          const WindowNorm<T> norm = rescaledNorm(block.taps, x, exponent, suspects);
           return norm.unit * norm.root;
         });
   } else {
@@ -129,7 +129,7 @@ void spreadNorms(const WindowBlock& block, const ChannelGroup& group, LongType e
     const auto giveSlopes = [&](const auto& shareOfNorm) HWY_ATTR {
       for (const Tap tap : block.taps) {
         const Vec<T> cell = x[tap.pixel];
-        const Vec<T> slope = copySign(wholePower(shareOfNorm(abs(cell)), exponent - 1), cell);
+        const Vec<T> slope = copySign(integerPower(shareOfNorm(abs(cell)), exponent - 1), cell);
         give(tap, where(cell == 0, 0, g * slope));
       }
     };
@@ -137,12 +137,12 @@ void spreadNorms(const WindowBlock& block, const ChannelGroup& group, LongType e
     Vec<T> total = 0;
     for (const Tap tap : block.taps) total = total + normTerm(x[tap.pixel], exponent);
 
-    const Mask<T> doubtful = mayHaveLostTerms(total);
-    if (HWY_LIKELY(!doubtful.any())) {
-      const Vec<T> norm = wholeRoot(total, exponent);
+    const Mask<T> suspects = mayBeOutOfRange(total);
+    if (HWY_LIKELY(!suspects.any())) {
+      const Vec<T> norm = nthRoot(total, exponent);
       giveSlopes([&](Vec<T> size) HWY_ATTR { return size / norm; });
     } else {
-      const WindowNorm<T> norm = normInUnits(block.taps, x, exponent, doubtful);
+      const WindowNorm<T> norm = rescaledNorm(block.taps, x, exponent, suspects);
       giveSlopes([&](Vec<T> size) HWY_ATTR { return size / norm.unit / norm.root; });
     }
   });
@@ -183,7 +183,7 @@ DataType sumType(DataType type, const Window& window) {
 }
 
 template <class T>
-T maximumOfNothing(DataType type) {
+T maximumOfEmptyWindow(DataType type) {
   if (isUnsigned(type)) return 0;
   if constexpr (std::is_integral_v<T>) {
     return -static_cast<T>(std::numeric_limits<LongType>::max() >> (64 - 8 * elementSize(type)));
@@ -231,7 +231,7 @@ void pool(const Pooling& pooling, const NDArray& x, const NDArray& y) {
 
   if (pooling.kind == Pooling::Kind::Max) {
     dispatch<MaximumTypes>(maximumType(x.dataType()), [&]<class T>() {
-      const T fallback = maximumOfNothing<T>(x.dataType());
+      const T fallback = maximumOfEmptyWindow<T>(x.dataType());
       poolBlocks(pooling.window, dataTypeOf<T>(), x, y, [&](const auto& block, const auto& group) {
         NDOPS_FOR_TARGET(poolMaxima<T>)(block, group, fallback);
       });

@@ -35,8 +35,8 @@ struct Cells {
     set(pixel, (*this)[pixel] + value);
   }
 
-  /// Windows move through memory in steps too uneven for the processor to foresee.
-  HWY_INLINE void fetchAhead(LongType pixel) const {
+  /// Windows move through memory in steps too uneven for the hardware prefetcher.
+  HWY_INLINE void prefetch(LongType pixel) const {
     constexpr LongType kDistance = 4096 / sizeof(T);
     __builtin_prefetch(origin + pixel * stride + kDistance);
   }
@@ -73,7 +73,7 @@ HWY_INLINE void foldNeighbours(const WindowBlock& block, const ChannelGroup& gro
     HWY_UNROLL(4)
     for (int k = 0; k < kWindows; ++k) {
       totals[k] = start(channels);
-      x.fetchAhead(lastPixel + k * block.columnShift);
+      x.prefetch(lastPixel + k * block.columnShift);
     }
 
     const auto absorbTaps = [&](auto read) HWY_ATTR {

@@ -29,10 +29,10 @@ def shell(command: str) -> str:
 
 
 def check_excerpt(code: str) -> None:
-    sources = [path for name in ("examples", "ops") for path in (ROOT / name).rglob("*.c*")]
+    sources = [path for name in ("examples", "ops", "src") for path in (ROOT / name).rglob("*.c*")]
     texts = [path.read_text() for path in sources if path.suffix in (".c", ".cpp")]
     if not any(code in text for text in texts):
-        raise SystemExit(f"this has no main, and is not from examples/ or ops/:\n{code}")
+        raise SystemExit(f"this has no main, and is no excerpt of the sources:\n{code}")
 
 
 def run_program(language: str, code: str) -> None:
@@ -72,7 +72,7 @@ def run_block(language: str, code: str, variables: dict[str, Any]) -> None:
 
 
 def main() -> None:
-    for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]:
+    for page in [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/**/*.md"))]:
         print(page.relative_to(ROOT), flush=True)
         variables: dict[str, Any] = {}
         with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):

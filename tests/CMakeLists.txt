@@ -18,18 +18,22 @@ set_source_files_properties(${harness_sources} PROPERTIES COMPILE_OPTIONS -O1)
 file(GLOB generic_sources CONFIGURE_DEPENDS every_op/*.cpp)
 add_executable(op_tests ${generic_sources})
 target_link_libraries(op_tests PRIVATE ndops_harness ndops ndops_op_test_objects)
-add_test(NAME ops COMMAND op_tests --gtest_brief=1)
+
+# In two halves, which ctest can run side by side.
+foreach(half 0 1)
+  add_test(NAME ops_${half} COMMAND op_tests --gtest_brief=1)
+  set_tests_properties(ops_${half} PROPERTIES ENVIRONMENT "GTEST_TOTAL_SHARDS=2;GTEST_SHARD_INDEX=${half}")
+endforeach()
 
 # The families' tests and samples. The fuzzer and the sweep benchmark use the samples too.
 add_library(ndops_op_test_objects INTERFACE)
-set(header_owner "")
 foreach(family IN LISTS ndops_families)
   file(GLOB sources CONFIGURE_DEPENDS ops/${family}/*.cpp)
   if(sources)
     add_library(${family}_tests OBJECT ${sources})
     target_link_libraries(${family}_tests PRIVATE ndops_harness)
     target_sources(ndops_op_test_objects INTERFACE "$<TARGET_OBJECTS:${family}_tests>")
-    ndops_share_headers(${family}_tests harness/op_test.h header_owner)
+    set_target_properties(${family}_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
   endif()
 endforeach()
 
@@ -37,8 +41,7 @@ endforeach()
 file(GLOB runtime_test_sources CONFIGURE_DEPENDS runtime/*.cpp kernels/*.cpp blas/*.cpp libnd4j/*.cpp)
 add_executable(runtime_tests ${runtime_test_sources})
 target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime ndops_blas ndops_npy GTest::gtest_main)
-set(header_owner "")
-ndops_share_headers(runtime_tests harness/op_test.h header_owner)
+set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
 
 # As any foreign caller, it declares the handles of libnd4j's ABI as void*.
@@ -57,8 +60,7 @@ endif()
 file(GLOB api_sources CONFIGURE_DEPENDS c_api/*.cpp dialect/*.cpp graph/*.cpp host/*.cpp)
 add_executable(api_tests ${api_sources})
 target_link_libraries(api_tests PRIVATE ndops_harness ndops GTest::gmock_main ${CMAKE_DL_LIBS})
-set(header_owner "")
-ndops_share_headers(api_tests graph/graph_test.h header_owner)
+set_target_properties(api_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_test(NAME api COMMAND api_tests --gtest_brief=1)
 
 # OpenMP may grant fewer threads than it is asked for.

@@ -5,6 +5,7 @@
 #include "blas/convolution/im2col.h"
 #include "blas/convolution/winograd.h"
 #include "kernels/moving/copy.h"
+#include "logging/log.h"
 #include "ndops/dispatch.h"
 #include "ndops/views.h"
 
@@ -24,17 +25,24 @@ bool mayUseWinograd(const Convolution& convolution) {
   return convolution.allowsHelpers && convolution.groups == 1;
 }
 
+void logWinograd() {
+  logging::debug("convolving by Winograd's method");
+}
+
 /// im2col has its vectors along the pixels or the taps. It takes what has too few `channels` to
 /// fill the direct method's, and pointwise convolutions, which are plain products with nothing to
 /// unfold.
-bool suitsIm2col(const Convolution& convolution, LongType channels) {
+bool choosesIm2col(const Convolution& convolution, LongType channels) {
   constexpr LongType kFewestChannels = 12;
-  return convolution.groups == 1 &&
-         (channels < kFewestChannels || convolution.window.isPointwise());
+  const bool suits =
+      convolution.groups == 1 && (channels < kFewestChannels || convolution.window.isPointwise());
+  if (suits) logging::debug("convolving by im2col");
+  return suits;
 }
 
 void convolveDirectly(const Convolution& convolution, Direction direction, const NDArray& sources,
                       const NDArray& w, const NDArray* bias, const NDArray& targets) {
+  logging::debug("convolving directly");
   dispatch<RealTypes>(computeType(sources.dataType()), [&]<class T>() {
     direct::Filter<T>(convolution, direction, w).apply(convolution.window, sources, bias, targets);
   });
@@ -47,8 +55,9 @@ void convolve(const Convolution& convolution, const NDArray& x, const NDArray& w
   if (x.isEmpty() || y.isEmpty()) return fillWithBias(bias, y);
 
   const kernels::Window& window = convolution.window;
-  if (mayUseWinograd(convolution) && winograd::convolve(window, x, w, bias, y)) return;
-  if (suitsIm2col(convolution, y.sizeAt(1))) return im2col::convolve(window, x, w, bias, y);
+  if (mayUseWinograd(convolution) && winograd::convolve(window, x, w, bias, y))
+    return logWinograd();
+  if (choosesIm2col(convolution, y.sizeAt(1))) return im2col::convolve(window, x, w, bias, y);
   convolveDirectly(convolution, Direction::Plain, x, w, bias, y);
 }
 
@@ -57,8 +66,9 @@ void convolveTransposed(const Convolution& convolution, const NDArray& y, const 
   if (x.isEmpty() || y.isEmpty()) return fillWithBias(bias, x);
 
   const kernels::Window& window = convolution.window;
-  if (mayUseWinograd(convolution) && winograd::convolveTransposed(window, y, w, bias, x)) return;
-  if (suitsIm2col(convolution, x.sizeAt(1))) {
+  if (mayUseWinograd(convolution) && winograd::convolveTransposed(window, y, w, bias, x))
+    return logWinograd();
+  if (choosesIm2col(convolution, x.sizeAt(1))) {
     return im2col::convolveTransposed(window, y, w, bias, x);
   }
   convolveDirectly(convolution, Direction::Transposed, y, w, bias, x);
@@ -69,8 +79,10 @@ void correlateImages(const Convolution& convolution, const NDArray& x, const NDA
   if (x.isEmpty() || y.isEmpty()) return fillWithBias(nullptr, w);
 
   const kernels::Window& window = convolution.window;
-  if (mayUseWinograd(convolution) && winograd::correlateImages(window, x, y, w)) return;
-  if (suitsIm2col(convolution, y.sizeAt(1))) return im2col::correlateImages(window, x, y, w);
+  if (mayUseWinograd(convolution) && winograd::correlateImages(window, x, y, w))
+    return logWinograd();
+  if (choosesIm2col(convolution, y.sizeAt(1))) return im2col::correlateImages(window, x, y, w);
+  logging::debug("convolving directly");
   direct::correlateImages(convolution, x, y, w);
 }
 

@@ -84,6 +84,33 @@ class NDOPS_API DeclarableOp {
   /// The answer of a boolean op.
   bool verify(const Arrays& inputs);
 
+  // The same for braced inputs that are const, as a body's own are.
+
+  using ConstArrays = std::initializer_list<const NDArray*>;
+
+  Status execute(ConstArrays inputs, const Arrays& outputs, const Floats& floats = {},
+                 const Ints& ints = {}, const Bools& bools = {}, const Dtypes& dtypes = {},
+                 bool inplace = false) {
+    return execute(listOf(inputs), outputs, floats, ints, bools, dtypes, inplace);
+  }
+
+  ResultSet evaluate(ConstArrays inputs, const Floats& floats = {}, const Ints& ints = {},
+                     const Bools& bools = {}, const Dtypes& dtypes = {}, bool inplace = false) {
+    return evaluate(listOf(inputs), floats, ints, bools, dtypes, inplace);
+  }
+
+  template <class T>
+  Status execute(ConstArrays inputs, const Arrays& outputs, std::initializer_list<T> list) {
+    return execute(listOf(inputs), outputs, list);
+  }
+
+  template <class T>
+  ResultSet evaluate(ConstArrays inputs, std::initializer_list<T> list) {
+    return evaluate(listOf(inputs), list);
+  }
+
+  bool verify(ConstArrays inputs) { return verify(listOf(inputs)); }
+
   /// The dense output shapes for the context's inputs, after checking their dtypes.
   std::unique_ptr<ShapeList> outputShapes(Context& block);
 
@@ -132,6 +159,13 @@ class NDOPS_API DeclarableOp {
     } else {
       return {};
     }
+  }
+
+  /// const protects only an array's shape, which no call changes.
+  static Arrays listOf(ConstArrays inputs) {
+    Arrays list;
+    for (const NDArray* input : inputs) list.push_back(const_cast<NDArray*>(input));
+    return list;
   }
 
   static Status validateInputRank(Context& block, int rank);

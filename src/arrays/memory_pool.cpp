@@ -6,13 +6,13 @@
 #include <utility>
 
 #include "arrays/free_lists.h"
-#include "arrays/private_stock.h"
+#include "arrays/private_pool.h"
 #include "arrays/thread_cache.h"
 
 namespace sd {
 namespace {
 
-constinit thread_local PrivateStock::Shelves* privateShelves = nullptr;
+constinit thread_local PrivatePool::Blocks* privateBlocks = nullptr;
 
 void* allocateFresh(std::size_t bytes) {
   constexpr std::size_t kHugePage = 2 << 20;
@@ -28,15 +28,15 @@ void* allocateFresh(std::size_t bytes) {
 
 }  // namespace
 
-struct PrivateStock::Shelves {
+struct PrivatePool::Blocks {
   void* take(SizeClass size) {
-    void* block = stock.take(size);
+    void* block = freeLists.take(size);
     if (block != nullptr) idle[size.index] = std::min(idle[size.index], --count[size.index]);
     return block;
   }
 
   void put(void* block, SizeClass size) {
-    stock.put(block, size);
+    freeLists.put(block, size);
     ++count[size.index];
     largest = std::max(largest, size.index);
   }
@@ -44,7 +44,7 @@ struct PrivateStock::Shelves {
   void dropIdleBlocks() {
     for (SizeClass size(0); size.index <= largest; size = size.next()) {
       while (idle[size.index] > 0) {
-        thread_cache::put(stock.take(size), size);
+        thread_cache::put(freeLists.take(size), size);
         --idle[size.index];
         --count[size.index];
       }
@@ -52,7 +52,7 @@ struct PrivateStock::Shelves {
     }
   }
 
-  FreeLists stock;
+  FreeLists freeLists;
   int count[kSizeClasses] = {};
 
   /// How many blocks of each class have lain here since the run began.
@@ -60,24 +60,24 @@ struct PrivateStock::Shelves {
   int largest = 0;
 };
 
-PrivateStock::PrivateStock() : shelves_(std::make_unique<Shelves>()) {}
+PrivatePool::PrivatePool() : blocks_(std::make_unique<Blocks>()) {}
 
-PrivateStock::~PrivateStock() {
-  shelves_->stock.clear();
+PrivatePool::~PrivatePool() {
+  blocks_->freeLists.clear();
 }
 
-PrivateStock::Use::Use(PrivateStock& stock)
-    : outer_(std::exchange(privateShelves, stock.shelves_.get())) {}
+PrivatePool::Use::Use(PrivatePool& pool)
+    : outer_(std::exchange(privateBlocks, pool.blocks_.get())) {}
 
-PrivateStock::Use::~Use() {
-  std::exchange(privateShelves, outer_)->dropIdleBlocks();
+PrivatePool::Use::~Use() {
+  std::exchange(privateBlocks, outer_)->dropIdleBlocks();
 }
 
 void* poolAllocate(std::size_t bytes) {
   if (bytes > kLargestBlock) throw std::bad_alloc();
 
   const SizeClass size(bytes);
-  void* block = privateShelves != nullptr ? privateShelves->take(size) : nullptr;
+  void* block = privateBlocks != nullptr ? privateBlocks->take(size) : nullptr;
   if (block == nullptr) block = thread_cache::take(size);
   if (block == nullptr) block = allocateFresh(size.bytes);
 
@@ -87,8 +87,8 @@ void* poolAllocate(std::size_t bytes) {
 }
 
 void poolRelease(void* block, std::size_t bytes) noexcept {
-  if (privateShelves != nullptr) {
-    privateShelves->put(block, SizeClass(bytes));
+  if (privateBlocks != nullptr) {
+    privateBlocks->put(block, SizeClass(bytes));
   } else {
     thread_cache::put(block, SizeClass(bytes));
   }

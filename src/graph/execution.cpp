@@ -72,7 +72,7 @@ bool Execution::serves(const Definition& graph, std::span<const std::string_view
 void Execution::run(VariableSpace& variables) {
   for (const auto& [name, reader] : variables_) requireVariable(variables, name, reader);
 
-  const PrivateStock::Use use(stock_);
+  const PrivatePool::Use use(pool_);
   const auto releaseSteps = [&] {
     for (Scheduled& scheduled : schedule_) scheduled.step.release();
   };

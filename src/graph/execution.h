@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "arrays/private_stock.h"
+#include "arrays/private_pool.h"
 #include "graph/step.h"
 
 namespace sd::graph {
@@ -48,7 +48,7 @@ class Execution {
   /// The variables that are read, each with the name of a node that reads it, if any does.
   std::vector<std::pair<std::string, std::string>> variables_;
 
-  PrivateStock stock_;
+  PrivatePool pool_;
   std::deque<Scheduled> schedule_;
   std::vector<Result> results_;
 };

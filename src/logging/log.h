@@ -19,4 +19,8 @@ void setLevel(std::string_view name);
 
 void write(Level level, std::string_view text) noexcept;
 
+inline void debug(std::string_view text) noexcept {
+  if (isEnabled(Level::Debug)) write(Level::Debug, text);
+}
+
 }  // namespace sd::logging

@@ -175,6 +175,7 @@ TEST(OpCalls, EvaluateAllocatesOrWorksInPlace) {
   ops::kind_scale op;
 
   EXPECT_TRUE(isEqual(*op.evaluate({&x}, {2.0}).at(0), f32({2, 4})));
+  EXPECT_TRUE(isEqual(*op.evaluate({&std::as_const(x)}, {2.0}).at(0), f32({2, 4})));
   EXPECT_EQ(op.evaluate({&x}, {3.0}, {}, {}, {}, true).at(0), &x);
   EXPECT_TRUE(isEqual(x, f32({3, 6})));
 }

@@ -48,10 +48,6 @@ GENERIC_TEST(AgreesOnOneAndThreeThreads, hasSamples) {
     setThreadCount(3);
     const Arrays actual = runAll(op, sample.call);
 
-    if (!sample.expects(Expectation::SameBitsOnAnyThreads)) {
-      expectAlike(actual, expected, sample);
-      continue;
-    }
     for (std::size_t k = 0; k < expected.size(); ++k) {
       EXPECT_TRUE(isEqual(actual.at(k), expected[k])) << textOf(sample.call);
     }

@@ -21,10 +21,8 @@ namespace sd::test {
 enum class Expectation : unsigned {
   /// Narrow dtypes give the values of the widest one of their kind.
   SameValuesInEveryType = 1,
-  /// Without it, threads may change the rounding, as in vendor libraries.
-  SameBitsOnAnyThreads = 2,
-  GradientMatchesDifferences = 4,
-  NoAllocationWhenRunAgain = 8,
+  GradientMatchesDifferences = 2,
+  NoAllocationWhenRunAgain = 4,
 };
 
 struct Sample {

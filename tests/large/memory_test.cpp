@@ -22,7 +22,6 @@ void callWithNewShapes(LongType number) {
   run("transpose", {.inputs = {x}});
 }
 
-/// Each new shape makes a primitive for the vendor library's cache.
 void multiplyWithNewShapes(LongType number) {
   const LongType rows = 20 + number % 61;
   const LongType columns = 20 + number / 61;

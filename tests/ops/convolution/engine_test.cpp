@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <thread>
 
+#include "harness/routes.h"
 #include "harness/settings.h"
 #include "ops/convolution/windows.h"
 
@@ -39,6 +40,14 @@ bool holdsInAChild(const std::function<bool()>& check) {
 
   int status = -1;
   return waitpid(child, &status, 0) == child && status == 0;
+}
+
+TEST(conv2d_bp, ReachesEachMethodWithTheCallsOfTheseTests) {
+  const char* const methods[] = {"Winograd", "directly", "im2col"};
+  const std::vector<Call> calls = callsOfEachMethod();
+  for (std::size_t k = 0; k < calls.size(); ++k) {
+    EXPECT_TRUE(takesRoute(methods[k], [&] { runAll("conv2d_bp", calls[k]); }));
+  }
 }
 
 TEST(conv2d_bp, WorksInAChildAfterFork) {

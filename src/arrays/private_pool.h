@@ -6,27 +6,28 @@ namespace sd {
 
 /// Freed memory for one job that is run again and again, whatever its size and whichever thread
 /// runs it. It keeps just the blocks that the latest run had a use for.
-class PrivateStock {
+class PrivatePool {
  public:
-  struct Shelves;
+  struct Blocks;
 
-  PrivateStock();
-  ~PrivateStock();
+  PrivatePool();
+  ~PrivatePool();
 
-  /// For its lifetime, which is one run, the calling thread's pool draws on and refills the stock.
+  /// For its lifetime, which is one run, the calling thread's allocations draw on and refill this
+  /// pool.
   class Use {
    public:
-    explicit Use(PrivateStock& stock);
+    explicit Use(PrivatePool& pool);
     Use(const Use&) = delete;
     Use& operator=(const Use&) = delete;
     ~Use();
 
    private:
-    Shelves* outer_;
+    Blocks* outer_;
   };
 
  private:
-  std::unique_ptr<Shelves> shelves_;
+  std::unique_ptr<Blocks> blocks_;
 };
 
 }  // namespace sd

@@ -41,17 +41,3 @@ if(NDOPS_CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
   set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env
       CCACHE_SLOPPINESS=pch_defines,time_macros "${NDOPS_CCACHE}")
 endif()
-
-# Spares a family's many small files from each parsing ndops/op.h: they become one file, or share a
-# precompiled header with the first family.
-function(ndops_share_headers target)
-  get_property(owner GLOBAL PROPERTY NDOPS_HEADER_OWNER)
-  if(NDOPS_UNITY)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
-  elseif(owner)
-    target_precompile_headers(${target} REUSE_FROM ${owner})
-  else()
-    target_precompile_headers(${target} PRIVATE include/ndops/op.h)
-    set_property(GLOBAL PROPERTY NDOPS_HEADER_OWNER ${target})
-  endif()
-endfunction()

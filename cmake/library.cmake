@@ -86,7 +86,12 @@ foreach(family IN LISTS ndops_families)
     target_compile_definitions(${target} PRIVATE NDOPS_SELECTED_OPS ${chosen_ops})
   endif()
 
-  ndops_share_headers(${target})
+  # Either spares the family's many small files from each parsing the same headers.
+  if(NDOPS_UNITY)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  else()
+    target_precompile_headers(${target} PRIVATE include/ndops/op.h)
+  endif()
   target_compile_definitions(${target} PRIVATE NDOPS_FAMILY="${family}")
 
   foreach(source IN LISTS sources)

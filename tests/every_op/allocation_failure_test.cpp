@@ -9,7 +9,7 @@ namespace sd::test {
 namespace {
 
 /// Returns whether the call got as far as that allocation. A new thread has no freed memory in
-/// stock, and gives back all that it has when it ends.
+/// pool, and gives back all that it has when it ends.
 bool runWithFailure(const std::string& op, const Call& call, int allocation) {
   bool hasFailed = false;
   std::thread([&] {

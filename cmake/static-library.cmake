@@ -1,7 +1,8 @@
 # libndops.a, from the objects that libndops.so is linked from.
 
 get_target_property(parts ndops NDOPS_PARTS)
-list(TRANSFORM parts REPLACE ".+" "$<TARGET_OBJECTS:\\0>" OUTPUT_VARIABLE objects)
+list(TRANSFORM parts REPLACE ".+" "$<FILTER:$<TARGET_OBJECTS:\\0>,EXCLUDE,cmake_pch>"
+     OUTPUT_VARIABLE objects)
 
 set(merged "${PROJECT_BINARY_DIR}/generated/ndops.o")
 add_custom_command(OUTPUT "${merged}"

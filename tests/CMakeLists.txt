@@ -59,6 +59,7 @@ endif()
 # The library as its callers and hosts see it.
 file(GLOB api_sources CONFIGURE_DEPENDS c_api/*.cpp dialect/*.cpp graph/*.cpp host/*.cpp)
 add_executable(api_tests ${api_sources})
+target_include_directories(api_tests PRIVATE "${PROJECT_SOURCE_DIR}")
 target_link_libraries(api_tests PRIVATE ndops_harness ndops GTest::gmock_main ${CMAKE_DL_LIBS})
 set_target_properties(api_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_test(NAME api COMMAND api_tests --gtest_brief=1)

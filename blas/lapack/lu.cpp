@@ -67,7 +67,10 @@ double errorOfPivot(const ColumnMajor<T>& lu, LongType k) {
     for (LongType j = p; j <= k; ++j) right += std::pow(lu(p, j) / double{lu(k, k)} * x[j], 2);
     variance += left * right;
   }
-  return std::numeric_limits<T>::epsilon() * std::sqrt(variance) * std::abs(lu(k, k));
+
+  // The running sums err too. The cap keeps large matrices from being refused on a mere chance.
+  const double growth = std::clamp(std::sqrt(static_cast<double>(k) / 3), 1.0, 4.5);
+  return std::numeric_limits<T>::epsilon() * growth * std::sqrt(variance) * std::abs(lu(k, k));
 }
 
 /// A pivot is what a subtraction left. If that is within its rounding error, no digit is known.

@@ -14,7 +14,7 @@ TEST(Triangles, MultiplyAndSolveWithoutReadingTheOtherHalf) {
   const ScopedThreadCount threads(3);
   Sampler sampler(0, FLOAT32);
 
-  for (const auto [order, columns] : {std::pair{1, 3}, {7, 1}, {40, 83}, {141, 70}}) {
+  for (const auto& [order, columns] : {std::pair{1, 3}, {7, 1}, {40, 83}, {141, 70}}) {
     for (int variant = 0; variant < 8; ++variant) {
       const bool isLower = variant % 2 == 0;
       const bool isUnit = variant / 2 % 2 == 0;

@@ -1,7 +1,7 @@
 #include <cstring>
 
-#include "c_api/dlpack_versioned.h"
 #include "c_api/handles.h"
+#include "src/c_api/dlpack_versioned.h"
 
 namespace sd::test {
 namespace {

@@ -109,11 +109,11 @@ void cosineGradient(double sign, const NDArray& x, const NDArray& y, const NDArr
     return sumInto(gradX, formula::cosineSlope, {x, parts.y.values, projection, gOverNorms});
   }
 
-  const NDArray slopes =
-      mapped(formula::cosineSlope, {parts.x.values, parts.y.values, projection, gOverNorms});
+  // The terms of a sum share a unit, which comes last so that they cannot overflow.
   const NDArray wide = NDArray::uninitialized(gradX.shape().dense(DOUBLE));
-  sumInto(wide, formula::quotient, {slopes, *parts.x.units});
-  copy(wide, gradX);
+  sumInto(wide, formula::cosineSlope, {parts.x.values, parts.y.values, projection, gOverNorms});
+  const DimSpan unitDims = parts.x.units->dims().from(x.rankOf() - gradX.rankOf());
+  map(formula::quotient, {wide, views::reshape(*parts.x.units, unitDims)}, {gradX});
 }
 
 void euclideanGradient(const NDArray& x, const NDArray& y, const NDArray& g, AxisSet axes,

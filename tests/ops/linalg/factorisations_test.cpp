@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/settings.h"
 #include "ops/linalg/sample_matrices.h"
 
 namespace sd::test {

@@ -9,7 +9,7 @@ PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev
             libminizip-dev zlib1g-dev
 JDK = $(if $(shell command -v javac),,default-jdk-headless)
 
-.PHONY: library demo test test-large benchmarks compare jvm reference packages portable \
+.PHONY: library demo test test-large benchmarks compare compare-jvm jvm reference packages portable \
         dependencies configure clean
 
 library: configure
@@ -41,6 +41,9 @@ compare: library
 jvm: library
 	@cmake/install-packages maven patchelf $(JDK)
 	mvn --batch-mode --quiet --file bindings/jvm -Dndops.build=$(abspath $(BUILD)) -DskipTests install
+
+compare-jvm: jvm
+	python3 benchmarks/jvm/compare_backends.py $(BUILD)
 
 reference: configure
 	cmake --build $(BUILD) --target op_reference

@@ -11,7 +11,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
-from statistics import geometric_mean
+from statistics import geometric_mean, median
 from typing import Any, TypeVar
 
 import numpy as np
@@ -118,7 +118,9 @@ def main() -> None:
         cells = [case.label, f"{own.seconds * 1e6:.0f}", *(f"{peer:.2f}" for peer in peers), share]
         print(f"| {' | '.join(cells)} |")
     means = " | ".join(f"{geometric_mean(values):.1f}" for values in ratios.values())
-    print(f"| Geometric mean | | {means} | |\n\nThe peak is {peak / 1e9:.0f} GFLOP/s.")
+    medians = " | ".join(f"{median(values):.1f}" for values in ratios.values())
+    print(f"| Geometric mean of the {len(CASES)} | | {means} | |\n| Median | | {medians} | |")
+    print(f"\nThe peak is {peak / 1e9:.0f} GFLOP/s.")
 
     if options.chart:
         draw(ratios, options.chart)

@@ -80,8 +80,8 @@ LIBND4J_API void markGraphContextInplace(Context* context, bool inplace) {
   change(context, [&](Context& block) { block.markInplace(inplace); });
 }
 
-LIBND4J_API void ctxShapeFunctionOverride(Context* context, bool vouches) {
-  change(context, [&](Context& block) { block.setShapeFunctionOverride(vouches); });
+LIBND4J_API void ctxShapeFunctionOverride(Context* context, bool overrides) {
+  change(context, [&](Context& block) { block.setShapeFunctionOverride(overrides); });
 }
 
 LIBND4J_API void ctxAllowHelpers(Context* context, bool allowed) {

@@ -53,6 +53,9 @@ Json jsonOf(const Op::Parameters& parameters) {
     for (const ndops_dtype dtype : entriesOf(each->dtypes)) {
       entry["dtypes"].push_back(ndops_dtype_name(dtype));
     }
+    if (*each->meaning != '\0') entry["meaning"] = each->meaning;
+    if (*each->shape != '\0') entry["shape"] = each->shape;
+    if (*each->dtype != '\0') entry["dtype"] = each->dtype;
     list.push_back(entry);
   }
   return list;

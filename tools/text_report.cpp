@@ -31,8 +31,10 @@ void printParameters(const char* title, const Op::Parameters& parameters) {
   if (!parameters.empty()) cout << '\n' << title << ":\n";
 
   for (const ndops_parameter* each : parameters) {
-    std::vector<std::string> facts = {isArgument(*each) ? kindOf(*each) : dtypesOf(*each),
-                                      useOf(*each)};
+    std::vector<std::string> facts = {
+        isArgument(*each) ? kindOf(*each) : dtypesOf(*each),
+        *each->shape != '\0' ? std::string("shape ") + each->shape : "", useOf(*each),
+        each->meaning};
     std::erase(facts, "");
     const std::string name = (isArgument(*each) ? "  --" : "  ") + std::string(each->name);
     cout << (facts.empty() ? name : padded(name, 24) + joined(facts, "; ")) << '\n';

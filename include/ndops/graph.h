@@ -67,7 +67,8 @@ class NDOPS_API Graph {
   void check(const VariableSpace& variables) const;
 
   /// Runs what `outputs` need, and leaves them in `variables` under the same names; one on a branch
-  /// that was not taken has no array. Another run with the same shapes allocates nothing.
+  /// that was not taken has no array. Without lists, another run with the same shapes allocates
+  /// nothing.
   void run(VariableSpace& variables, std::span<const std::string_view> outputs) const;
 
   void run(VariableSpace& variables, std::initializer_list<std::string_view> outputs) const {

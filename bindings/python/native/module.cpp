@@ -51,7 +51,8 @@ nb::list fieldsOf(const Op::Parameters& parameters) {
 
     const char* kind = each->holds_dtype ? "dtype" : kKinds[each->kind];
     list.append(nb::make_tuple(each->name, kind, kArities[each->arity], defaultOf(*each),
-                               nb::tuple(dtypes), each->is_changed));
+                               nb::tuple(dtypes), each->is_changed, each->meaning, each->shape,
+                               each->dtype));
   }
   return list;
 }

@@ -9,7 +9,10 @@ from . import _core
 
 @dataclass(frozen=True)
 class Parameter:
-    """An input, argument or output. `dtypes` and `is_changed` are about inputs."""
+    """An input, argument or output. `dtypes` and `is_changed` are about inputs.
+
+    The last three are for people to read, and `dtype` is about outputs.
+    """
 
     name: str
     kind: Literal["array", "float", "int", "bool", "dtype"]
@@ -17,6 +20,9 @@ class Parameter:
     default: float | str | None
     dtypes: tuple[str, ...]
     is_changed: bool
+    meaning: str = ""
+    shape: str = ""
+    dtype: str = ""
 
 
 @dataclass(frozen=True)
@@ -50,12 +56,15 @@ def find_op(framework: Literal["onnx", "tensorflow"], name: str) -> str:
 
 
 def _line_for(parameter: Parameter) -> str:
-    facts = [" ".join(parameter.dtypes) or parameter.kind]
+    facts = [" ".join(parameter.dtypes) or parameter.dtype or parameter.kind]
+    if parameter.shape:
+        facts.append(f"shape {parameter.shape}")
     if parameter.default is not None:
         facts.append(f"default {parameter.default!r}")
     elif parameter.arity != "required":
         facts.append("optional" if parameter.arity == "optional" else "any number")
-    return f"    {parameter.name}: {', '.join(facts)}"
+    meaning = f". {parameter.meaning}" if parameter.meaning else ""
+    return f"    {parameter.name}: {', '.join(facts)}{meaning}"
 
 
 def help_text(op: Description) -> str:

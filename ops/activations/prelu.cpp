@@ -36,8 +36,7 @@ struct PreluArguments {
 };
 
 void describeSharedAxes(OpDescription& op) {
-  op.intArgs("shared_axes")
-      .about("those besides axis 0 that share an alpha; 0 means the last axis");
+  op.intArgs("shared_axes").about("they share an alpha, as axis 0 does; 0 means the last axis");
 }
 
 }  // namespace

@@ -59,10 +59,8 @@ DECLARE_TYPES(bitcast) {
 
 DESCRIBE_OP(bitcast) {
   op.summary("The bytes of x read as another dtype.").input("x");
-  op.output("y")
-      .shaped("x, with a last axis added or removed for another width")
-      .typed("by dtype_code");
-  op.intArg("dtype_code").dtypeCode().tensorflow("Bitcast");
+  op.output("y").shaped("x; a narrower dtype adds a last axis, and a wider one removes it");
+  op.typed("by dtype_code").intArg("dtype_code").dtypeCode().tensorflow("Bitcast");
 }
 
 }  // namespace sd::ops

@@ -26,8 +26,8 @@ Candidates candidatesOf(Context& block) {
   require(other.lengthOf() >= x.lengthOf(),
           "compare must be a scalar or have {} elements like x, got {}", x.lengthOf(),
           other.lengthOf());
-  return {x.view(), kernels::contiguous(other, x.dataType())
-                        .view(x.isEmpty() ? x.shape() : Shape(x.dataType(), x.dims()))};
+  const Shape likeX = x.isEmpty() ? x.shape() : Shape(x.dataType(), x.dims());
+  return {x.view(), kernels::contiguous(other, x.dataType()).view(likeX)};
 }
 
 TruthMask chosenAmong(const Candidates& candidates, LongType mode) {

@@ -74,10 +74,7 @@ DECLARE_TYPES(dropout) {
 
 DESCRIBE_OP(dropout) {
   op.summary("Keeps each element with keep_probability, divided by it, and zeroes the others.");
-  op.input("x")
-      .optionalInput("noise_shape")
-      .indices()
-      .about("that of the mask, which is broadcast");
+  op.input("x").optionalInput("noise_shape").indices().about("of the mask, which is broadcast");
   op.output("y").floatArg("keep_probability").gradient("dropout_bp");
   op.optionalIntArg("seed").about("fixes the mask; without it, each call draws another");
 
@@ -115,14 +112,9 @@ DESCRIBE_OP(alpha_dropout_bp) {
   op.summary(
       "The gradient of alpha dropout, which gives alpha * x + alpha1 where x is kept and "
       "alpha * beta + alpha1 elsewhere.");
-  op.input("x")
-      .input("grad")
-      .optionalInput("noise_shape")
-      .indices()
-      .about("ignored")
-      .output("grad_x");
-  op.floatArg("keep_probability").floatArg("alpha").floatArg("alpha1").floatArg("beta");
-  op.intArg("seed");
+  op.input("x").input("grad").optionalInput("noise_shape").indices().about("ignored");
+  op.output("grad_x").floatArg("keep_probability");
+  op.floatArg("alpha").floatArg("alpha1").floatArg("beta").intArg("seed");
 }
 
 }  // namespace sd::ops

@@ -48,11 +48,8 @@ DECLARE_TYPES(set_seed) {
 
 DESCRIBE_OP(set_seed) {
   op.summary("Sets the node state of the call's random generator, and keeps its root state.");
-  op.optionalInput("seed_input")
-      .output("zero")
-      .shaped("[]")
-      .typed("float32")
-      .optionalIntArg("seed");
+  op.optionalInput("seed_input").output("zero").shaped("[]").typed("float32");
+  op.optionalIntArg("seed");
 }
 
 }  // namespace sd::ops

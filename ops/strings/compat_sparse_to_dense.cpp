@@ -36,7 +36,8 @@ CUSTOM_OP_IMPL(compat_sparse_to_dense, 4, 1, false, 0, 0) {
   const NDArray coordinates = kernels::contiguous(block.input(0), INT64)
                                   .view(Shape(INT64, {values.lengthOf(), y.rankOf()}));
   const PoolVector<LongType> positions = kernels::checkedCoordinates(coordinates, y.dims());
-  (y.isS() ? spreadStrings : spreadNumbers)(values, positions, block.optionalInput(3), y);
+  const auto spread = y.isS() ? spreadStrings : spreadNumbers;
+  spread(values, positions, block.optionalInput(3), y);
   return Status::OK;
 }
 

@@ -100,9 +100,9 @@ DECLARE_TYPES(split) {
 
 DESCRIBE_OP(split) {
   op.summary("x cut into equal pieces along an axis, by default the first, as numpy.split.");
-  op.input("x").optionalInput("axis_input").indices().intArg("num_splits").optionalIntArg("axis");
-  op.outputs("y").shaped("x with axis divided by num_splits");
-  op.gradient("split_bp").tensorflow("Split");
+  op.input("x").optionalInput("axis_input").indices().about("may also come before x");
+  op.outputs("y").shaped("x with axis divided by num_splits").typed("that of x");
+  op.intArg("num_splits").optionalIntArg("axis").gradient("split_bp").tensorflow("Split");
 }
 
 CUSTOM_OP_IMPL(split_bp, -1, -1, false, 0, 1) {

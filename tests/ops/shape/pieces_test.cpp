@@ -44,7 +44,7 @@ TEST(stack, JoinsAlongANewAxis) {
   EXPECT_TRUE(isEqual(run("stack", {.inputs = {f32({1, 2}), f64({3, 4})}, .ints = {-1}}),
                       f32({2, 2}, {1, 3, 2, 4})));
   EXPECT_TRUE(isEqual(run("stack", {.inputs = {i8.scalar(1), i8.scalar(2)}}), i8({1, 2})));
-  EXPECT_TRUE(refuses("stack", {.inputs = {f32({1, 2}), f32({3})}}, "input 1 has shape [1]"));
+  EXPECT_TRUE(refuses("stack", {.inputs = {f32({1, 2}), f32({3})}}, "of input 0, got [1]"));
 }
 
 SAMPLES(parallel_stack) {

@@ -1,13 +1,52 @@
 #include "kernels/indexing/gather.h"
 
-#include <algorithm>
 #include <cstdlib>
 
-#include "kernels/indexing/gather_rows.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "ndops/dispatch.h"
+#include "kernels/moving/prefetch.h"
 #include "ndops/parallel.h"
+
+#define NDOPS_KERNEL_FILE "kernels/indexing/gather.cpp"
+#include "simd/each_target.h"
+
+NDOPS_BEGIN_TARGET_CODE
+
+/// Rows are prefetched this far ahead of the copy.
+constexpr LongType kRowsAhead = 6;
+
+/// Past this many bytes, a call of memcpy pays for itself.
+constexpr LongType kLongestInlineCopy = 2048;
+
+HWY_INLINE void copyRow(const std::uint8_t* from, std::uint8_t* to, LongType bytes) {
+  constexpr hn::ScalableTag<std::uint8_t> kTag;
+  constexpr auto kStep = static_cast<LongType>(hn::MaxLanes(kTag));
+  if (bytes < kStep || bytes > kLongestInlineCopy) {
+    std::memcpy(to, from, bytes);
+    return;
+  }
+
+  // The last vector may overlap the one before it.
+  const LongType last = bytes - kStep;
+  for (LongType i = 0; i < last; i += kStep) hn::StoreU(hn::LoadU(kTag, from + i), kTag, to + i);
+  hn::StoreU(hn::LoadU(kTag, from + last), kTag, to + last);
+}
+
+/// Lays the dense slices of one group of `x` end to end in `y`.
+void gatherRows(const SliceGrid& x, const std::byte* group, Indices indices, void* y) {
+  const auto* rows = reinterpret_cast<const std::uint8_t*>(group);
+  const LongType stride = x.sliceStride;
+  const LongType bytes = x.length * x.elementStride;
+  const LongType count = std::ssize(indices);
+  for (LongType k = 0; k < count; ++k) {
+    if (k + kRowsAhead < count) prefetchRow(rows + indices[k + kRowsAhead] * stride, bytes);
+    copyRow(rows + indices[k] * stride, static_cast<std::uint8_t*>(y) + k * bytes, bytes);
+  }
+}
+
+NDOPS_END_TARGET_CODE
+
+#if HWY_ONCE
 
 namespace sd::kernels {
 namespace {
@@ -43,7 +82,7 @@ void gatherFromGrid(const SliceGrid& x, Indices indices, T* y) {
 
       const std::byte* from = x.data + group * x.groupStride;
       if (hasRows) {
-        gatherRows(x, from, part, reinterpret_cast<std::byte*>(y + first * x.length));
+        NDOPS_FOR_TARGET(gatherRows)(x, from, part, y + first * x.length);
       } else {
         gatherElements(x, from, part, y + first * x.length);
       }
@@ -93,3 +132,5 @@ NDArray gathered(const NDArray& x, IndexedAxes axes, Indices indices, DataType t
 }
 
 }  // namespace sd::kernels
+
+#endif

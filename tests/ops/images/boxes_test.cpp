@@ -63,7 +63,7 @@ TEST(non_max_suppression, RefusesBadArguments) {
   EXPECT_TRUE(refuses("non_max_suppression", fiveBoxes({}, -1), "negative"));
   EXPECT_TRUE(refuses("non_max_suppression", {.inputs = fiveBoxes({}).inputs}, "is needed"));
   EXPECT_TRUE(refuses("non_max_suppression", {.inputs = {f32.zeros({2, 4}), f32({1})}, .ints = {1}},
-                      "length 2"));
+                      "shape [2]"));
 }
 
 SAMPLES_FROM(non_max_suppression_v3, suppressionSamples);

@@ -10,16 +10,7 @@ struct Cells {
 
   HWY_INLINE Vec<T> operator[](LongType pixel) const {
     const T* cell = origin + pixel * stride;
-    if (HWY_LIKELY(lanes == Vec<T>::kLanes)) return Vec<T>::load(cell);
-
-    // Vec's partial load is for floats only.
-    if constexpr (std::is_floating_point_v<T>) {
-      return Vec<T>::load(cell, lanes);
-    } else {
-      T padded[Vec<T>::kLanes];
-      for (int i = 0; i < Vec<T>::kLanes; ++i) padded[i] = i < lanes ? cell[i] : 0;
-      return Vec<T>::load(padded);
-    }
+    return HWY_LIKELY(lanes == Vec<T>::kLanes) ? Vec<T>::load(cell) : Vec<T>::load(cell, lanes);
   }
 
   /// The same for the innermost loops, without a branch where there are masks.

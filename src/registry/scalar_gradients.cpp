@@ -33,7 +33,8 @@ bool hasScalarGradient(const ForwardCall& call, const Context& block) {
 const Shape* shapeOfGivenOutput(const ForwardCall& call, const Context& block, int index) {
   for (int k = 0; k < std::ssize(call.sources); ++k) {
     const Source& source = call.sources[k];
-    if (source.kind == Source::Kind::Output && source.index == index) return &block.input(k).shape();
+    if (source.kind == Source::Kind::Output && source.index == index)
+      return &block.input(k).shape();
   }
   return nullptr;
 }

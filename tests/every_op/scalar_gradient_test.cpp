@@ -46,7 +46,8 @@ GENERIC_TEST(BroadcastsScalarGradient, takesScalarGradient) {
     for (const Sample& sample : samplesOf(forward, kUsualSize, DOUBLE)) {
       SCOPED_TRACE(forward + ", " + textOf(sample.call));
       const std::optional<Arrays> expected = tryRun(op, seededCall(forward, sample.call, false));
-      if (expected) expectAlike(runAll(op, seededCall(forward, sample.call, true)), *expected, sample);
+      if (expected)
+        expectAlike(runAll(op, seededCall(forward, sample.call, true)), *expected, sample);
     }
   }
 }

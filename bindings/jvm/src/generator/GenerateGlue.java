@@ -40,7 +40,13 @@ public final class GenerateGlue {
       Map.of("IntPointer", 4, "LongPointer", 8, "DoublePointer", 8, "PointerPointer", 8);
 
   private static final String JAVA_HEAD =
-      String.join("\n", "// Written by GenerateGlue.", "package org.ndops.nd4j;\n", "import java.lang.ref.Reference;", "import org.bytedeco.javacpp.*;", "import org.nd4j.nativeblas.*;\n\n");
+      String.join(
+          "\n",
+          "// Written by GenerateGlue.",
+          "package org.ndops.nd4j;\n",
+          "import java.lang.ref.Reference;",
+          "import org.bytedeco.javacpp.*;",
+          "import org.nd4j.nativeblas.*;\n\n");
 
   private final String name;
   private final Class<?> result;
@@ -110,10 +116,9 @@ public final class GenerateGlue {
   }
 
   private String nativeMethod() {
-    return String.format("  static native %s %s(%s);\n", 
-            primitiveFor(result),
-            name,
-            parameterList(k -> primitiveFor(parameters.get(k)) + " p" + k));
+    return String.format(
+        "  static native %s %s(%s);\n",
+        primitiveFor(result), name, parameterList(k -> primitiveFor(parameters.get(k)) + " p" + k));
   }
 
   private String cFunction() {
@@ -125,23 +130,25 @@ public final class GenerateGlue {
             + "  throwIfFailed(env);\n"
             + "  return%s;\n"
             + "}\n";
-    return String.format(template,
-            cType(result),
-            name,
-            parameters.isEmpty() ? "void" : parameterList(k -> cType(parameters.get(k))),
-            jniType(result),
-            String.join("", eachParameter(k -> ", " + jniType(parameters.get(k)) + " p" + k)),
-            isVoid ? "" : String.format("%1$s result = (%1$s)", jniType(result)),
-            parameterList(k -> "(" + cType(parameters.get(k)) + ")p" + k),
-            isVoid ? "" : " result");
+    return String.format(
+        template,
+        cType(result),
+        name,
+        parameters.isEmpty() ? "void" : parameterList(k -> cType(parameters.get(k))),
+        jniType(result),
+        String.join("", eachParameter(k -> ", " + jniType(parameters.get(k)) + " p" + k)),
+        isVoid ? "" : String.format("%1$s result = (%1$s)", jniType(result)),
+        parameterList(k -> "(" + cType(parameters.get(k)) + ")p" + k),
+        isVoid ? "" : " result");
   }
 
   private String override(String body) {
-    return String.format("\n  @Override\n  public %s %s(%s) {\n%s  }\n", 
-            result.getSimpleName(),
-            name,
-            parameterList(k -> parameters.get(k).getSimpleName() + " p" + k),
-            body.replaceAll("(?m)^", "    ").stripTrailing() + "\n");
+    return String.format(
+        "\n  @Override\n  public %s %s(%s) {\n%s  }\n",
+        result.getSimpleName(),
+        name,
+        parameterList(k -> parameters.get(k).getSimpleName() + " p" + k),
+        body.replaceAll("(?m)^", "    ").stripTrailing() + "\n");
   }
 
   /** The fences keep the collector from freeing what the library is still using. */
@@ -178,7 +185,8 @@ public final class GenerateGlue {
     if (type == OpaqueDataBuffer.class) {
       return String.format("Addresses.ofHandle(%s, %d)", value, position);
     }
-    return String.format("Addresses.of(%s, %d)", value, ELEMENT_SIZES.getOrDefault(type.getSimpleName(), 1));
+    return String.format(
+        "Addresses.of(%s, %d)", value, ELEMENT_SIZES.getOrDefault(type.getSimpleName(), 1));
   }
 
   private String wrappedResult() {

@@ -9,25 +9,37 @@ int64_t writeTads(const int64_t* shapeInfo, const int* axes, int count, int64_t*
                   int64_t* offsets);
 
 JNIEXPORT void JNICALL Java_org_ndops_nd4j_Extensions_loadPlugin(JNIEnv* env, jclass owner,
-                                                               jlong path, jboolean takeOver) {
+                                                                 jlong path, jboolean takeOver) {
   ndops_error* error = ndops_load_plugin((const char*)path, takeOver ? NDOPS_TAKE_OVER : 0);
   if (error != NULL) throwMessage(env, ndops_error_message(error));
   ndops_error_free(error);
 }
 
-JNIEXPORT jint JNICALL Java_org_ndops_nd4j_Extensions_getGradientPlan(JNIEnv* env, jclass owner, jlong hash, jint inputs, jint outputs, jlong words, jint capacity) {
+JNIEXPORT jint JNICALL Java_org_ndops_nd4j_Extensions_getGradientPlan(JNIEnv* env, jclass owner,
+                                                                      jlong hash, jint inputs,
+                                                                      jint outputs, jlong words,
+                                                                      jint capacity) {
   const int count = getGradientPlan(hash, inputs, outputs, (int64_t*)words, capacity);
   throwIfFailed(env);
   return count;
 }
 
-JNIEXPORT void JNICALL Java_org_ndops_nd4j_Extensions_writeShapeInfo(JNIEnv* env, jclass owner, jint rank, jlong dims, jlong strides, jint type, jchar order, jboolean isEmpty, jlong shapeInfo) {
-  writeShapeInfo(rank, (const int64_t*)dims, (const int64_t*)strides, type, (char)order, isEmpty, (int64_t*)shapeInfo);
+JNIEXPORT void JNICALL Java_org_ndops_nd4j_Extensions_writeShapeInfo(JNIEnv* env, jclass owner,
+                                                                     jint rank, jlong dims,
+                                                                     jlong strides, jint type,
+                                                                     jchar order, jboolean isEmpty,
+                                                                     jlong shapeInfo) {
+  writeShapeInfo(rank, (const int64_t*)dims, (const int64_t*)strides, type, (char)order, isEmpty,
+                 (int64_t*)shapeInfo);
   throwIfFailed(env);
 }
 
-JNIEXPORT jlong JNICALL Java_org_ndops_nd4j_Extensions_writeTads(JNIEnv* env, jclass owner, jlong shapeInfo, jlong axes, jint count, jlong tadShapeInfo, jlong offsets) {
-  const int64_t tads = writeTads((const int64_t*)shapeInfo, (const int*)axes, count, (int64_t*)tadShapeInfo, (int64_t*)offsets);
+JNIEXPORT jlong JNICALL Java_org_ndops_nd4j_Extensions_writeTads(JNIEnv* env, jclass owner,
+                                                                 jlong shapeInfo, jlong axes,
+                                                                 jint count, jlong tadShapeInfo,
+                                                                 jlong offsets) {
+  const int64_t tads = writeTads((const int64_t*)shapeInfo, (const int*)axes, count,
+                                 (int64_t*)tadShapeInfo, (int64_t*)offsets);
   throwIfFailed(env);
   return tads;
 }

@@ -1,6 +1,5 @@
 package examples;
 
-import java.util.stream.Collectors;
 import java.util.Collection;
 import java.util.List;
 import java.util.Random;

@@ -1,11 +1,11 @@
 package org.ndops.nd4j;
 
-import org.bytedeco.javacpp.indexer.LongIndexer;
-import org.bytedeco.javacpp.LongPointer;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import org.bytedeco.javacpp.BytePointer;
+import org.bytedeco.javacpp.LongPointer;
 import org.bytedeco.javacpp.Pointer;
+import org.bytedeco.javacpp.indexer.LongIndexer;
 import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.cpu.nativecpu.buffer.BaseCpuDataBuffer;

@@ -1,12 +1,12 @@
 package org.ndops.nd4j;
 
-import java.time.Duration;
+import java.lang.reflect.Field;
 import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
+import java.time.Duration;
+import java.util.Observable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import java.lang.reflect.Field;
-import java.lang.reflect.Method;
-import java.util.Observable;
 
 /**
  * Closes a race in ParallelInference's batched mode. A client first adds its input to a batch, and
@@ -103,6 +103,9 @@ final class BatchClients {
   }
 
   private static void reportUnknownVersion(Exception cause) {
-    LOG.warn("This ParallelInference is not that of 1.0.0-M2.1, so its workers will not wait for batched clients: {}", cause.toString());
+    LOG.warn(
+        "This ParallelInference is not that of 1.0.0-M2.1, so its workers will not wait for batched"
+            + " clients: {}",
+        cause.toString());
   }
 }

@@ -14,7 +14,10 @@ final class BigEndian {
 
   /** Whether the format holds this dtype's own bits. */
   static boolean suits(DataType type) {
-    return type == DataType.FLOAT || type == DataType.DOUBLE || type == DataType.INT || type == DataType.LONG;
+    return type == DataType.FLOAT
+        || type == DataType.DOUBLE
+        || type == DataType.INT
+        || type == DataType.LONG;
   }
 
   static void write(long address, long count, int width, OutputStream output) throws IOException {

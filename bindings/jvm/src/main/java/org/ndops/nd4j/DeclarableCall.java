@@ -42,7 +42,13 @@ final class DeclarableCall {
     }
   }
 
-  private DeclarableCall(long hash, List<INDArray> inputs, double[] floats, long[] integers, boolean[] booleans, DataType[] types) {
+  private DeclarableCall(
+      long hash,
+      List<INDArray> inputs,
+      double[] floats,
+      long[] integers,
+      boolean[] booleans,
+      DataType[] types) {
     this.hash = hash;
     this.inputs = inputs;
     this.floats = floats;

@@ -35,52 +35,54 @@ final class Elements {
     Pointer bare = Addresses.pointerTo(address, count);
     switch (type) {
       case FLOAT:
-return new FloatPointer(bare);
+        return new FloatPointer(bare);
       case DOUBLE:
-return new DoublePointer(bare);
+        return new DoublePointer(bare);
       case INT:
-case UINT32:
-return new IntPointer(bare);
+      case UINT32:
+        return new IntPointer(bare);
       case LONG:
-case UINT64:
-return new LongPointer(bare);
+      case UINT64:
+        return new LongPointer(bare);
       case HALF:
-case BFLOAT16:
-case SHORT:
-case UINT16:
-return new ShortPointer(bare);
+      case BFLOAT16:
+      case SHORT:
+      case UINT16:
+        return new ShortPointer(bare);
       case BOOL:
-return new BooleanPointer(bare);
-      default: return new BytePointer(bare);
+        return new BooleanPointer(bare);
+      default:
+        return new BytePointer(bare);
     }
   }
 
   static Indexer indexer(DataType type, Pointer pointer) {
     switch (type) {
       case FLOAT:
-return FloatIndexer.create((FloatPointer) pointer);
+        return FloatIndexer.create((FloatPointer) pointer);
       case DOUBLE:
-return DoubleIndexer.create((DoublePointer) pointer);
+        return DoubleIndexer.create((DoublePointer) pointer);
       case INT:
-return IntIndexer.create((IntPointer) pointer);
+        return IntIndexer.create((IntPointer) pointer);
       case UINT32:
-return UIntIndexer.create((IntPointer) pointer);
+        return UIntIndexer.create((IntPointer) pointer);
       case LONG:
-case UINT64:
-return LongIndexer.create((LongPointer) pointer);
+      case UINT64:
+        return LongIndexer.create((LongPointer) pointer);
       case HALF:
-return HalfIndexer.create((ShortPointer) pointer);
+        return HalfIndexer.create((ShortPointer) pointer);
       case BFLOAT16:
-return Bfloat16Indexer.create((ShortPointer) pointer);
+        return Bfloat16Indexer.create((ShortPointer) pointer);
       case SHORT:
-return ShortIndexer.create((ShortPointer) pointer);
+        return ShortIndexer.create((ShortPointer) pointer);
       case UINT16:
-return UShortIndexer.create((ShortPointer) pointer);
+        return UShortIndexer.create((ShortPointer) pointer);
       case BOOL:
-return BooleanIndexer.create((BooleanPointer) pointer);
+        return BooleanIndexer.create((BooleanPointer) pointer);
       case UBYTE:
-return UByteIndexer.create((BytePointer) pointer);
-      default: return ByteIndexer.create((BytePointer) pointer);
+        return UByteIndexer.create((BytePointer) pointer);
+      default:
+        return ByteIndexer.create((BytePointer) pointer);
     }
   }
 }

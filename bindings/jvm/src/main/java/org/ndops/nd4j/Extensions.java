@@ -12,7 +12,9 @@ final class Extensions {
 
   static native int getGradientPlan(long hash, int inputs, int outputs, long words, int capacity);
 
-  static native void writeShapeInfo(int rank, long dims, long strides, int type, char order, boolean isEmpty, long shapeInfo);
+  static native void writeShapeInfo(
+      int rank, long dims, long strides, int type, char order, boolean isEmpty, long shapeInfo);
 
-  static native long writeTads(long shapeInfo, long axes, int count, long tadShapeInfo, long offsets);
+  static native long writeTads(
+      long shapeInfo, long axes, int count, long tadShapeInfo, long offsets);
 }

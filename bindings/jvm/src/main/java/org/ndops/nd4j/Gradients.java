@@ -18,7 +18,8 @@ final class Gradients {
     int inputsEnd = 2 + 2 * (int) plan[1];
 
     // In the order of the kinds of GradientPlan::Source.
-    List<List<SDVariable>> sources = List.of(List.of(inputs), List.of(op.outputVariables()), outputGradients);
+    List<List<SDVariable>> sources =
+        List.of(List.of(inputs), List.of(op.outputVariables()), outputGradients);
     List<SDVariable> backwardInputs = new ArrayList<>();
     for (int k = 2; k < inputsEnd; k += 2) {
       backwardInputs.add(sources.get((int) plan[k]).get((int) plan[k + 1]));
@@ -37,7 +38,9 @@ final class Gradients {
         gradients[(int) differentiated[k]] = results[k];
       }
     }
-    Arrays.setAll(gradients, k -> gradients[k] != null ? gradients[k] : op.getSameDiff().zerosLike(inputs[k]));
+    Arrays.setAll(
+        gradients,
+        k -> gradients[k] != null ? gradients[k] : op.getSameDiff().zerosLike(inputs[k]));
     return List.of(gradients);
   }
 

@@ -1,6 +1,5 @@
 package org.ndops.nd4j;
 
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 
@@ -10,6 +9,7 @@ import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.bytedeco.javacpp.Loader;
 
 /** Unpacks the jar's libraries into JavaCPP's cache folder, and loads them. */

@@ -75,7 +75,11 @@ final class MemoryPool {
     for (int attempt = 1; address == 0; attempt++) {
       if (attempt == ATTEMPTS) {
         throw new OutOfMemoryError(
-"ndops cannot allocate " + bytesOf(sizeClass) + " bytes beside the " + bytesInUse() + " in use");
+            "ndops cannot allocate "
+                + bytesOf(sizeClass)
+                + " bytes beside the "
+                + bytesInUse()
+                + " in use");
       }
       collectAndWait();
       freeShelvedBlocks();

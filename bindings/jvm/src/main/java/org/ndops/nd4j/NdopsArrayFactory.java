@@ -1,10 +1,10 @@
 package org.ndops.nd4j;
 
-import java.util.Map;
-import java.util.List;
-import java.util.Random;
-import java.util.LinkedHashMap;
 import java.io.File;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
 import org.bytedeco.javacpp.Pointer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
@@ -57,7 +57,6 @@ public final class NdopsArrayFactory extends CpuNDArrayFactory {
   public INDArray createFromNpyHeaderPointer(Pointer image) {
     return Npy.read(image);
   }
-
 
   @Override
   public Pointer convertToNumpy(INDArray array) {

@@ -130,7 +130,9 @@ final class NdopsBuffer extends BaseCpuDataBuffer {
 
     // ND4J gives a strided view the length of its elements, and then reads past that by strides.
     boolean reachesFurther = bytes > length * elementSize;
-    indexer = Elements.indexer(type, reachesFurther ? Elements.pointer(type, address, bytes / elementSize) : pointer);
+    indexer =
+        Elements.indexer(
+            type, reachesFurther ? Elements.pointer(type, address, bytes / elementSize) : pointer);
   }
 
   private void requireOpen() {

@@ -1,7 +1,5 @@
 package org.ndops.nd4j;
 
-import org.nd4j.linalg.api.shape.TadPack;
-import org.nd4j.linalg.api.ops.Op;
 import java.lang.ref.Reference;
 import java.util.List;
 import java.util.Map;
@@ -14,9 +12,11 @@ import org.nd4j.linalg.api.ndarray.INDArrayStatistics;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.CustomOpDescriptor;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
+import org.nd4j.linalg.api.ops.Op;
 import org.nd4j.linalg.api.ops.OpContext;
 import org.nd4j.linalg.api.ops.impl.scatter.ScatterUpdate;
 import org.nd4j.linalg.api.shape.LongShapeDescriptor;
+import org.nd4j.linalg.api.shape.TadPack;
 import org.nd4j.linalg.cpu.nativecpu.buffer.Utf8Buffer;
 import org.nd4j.linalg.cpu.nativecpu.ops.NativeOpExecutioner;
 import org.nd4j.linalg.exception.ND4JIllegalStateException;
@@ -114,7 +114,9 @@ public final class NdopsExecutioner extends NativeOpExecutioner {
 
   @Override
   public int useCount(DataBuffer buffer) {
-    return buffer instanceof NdopsBuffer ? ((NdopsBuffer) buffer).useCount() : super.useCount(buffer);
+    return buffer instanceof NdopsBuffer
+        ? ((NdopsBuffer) buffer).useCount()
+        : super.useCount(buffer);
   }
 
   @Override

@@ -58,7 +58,8 @@ final class Npy {
     if (bytes > 0) {
       boolean isRowMajor = Arrays.equals(array.stride(), Nd4j.getStrides(array.shape(), 'c'));
       INDArray dense = isRowMajor ? array : array.dup('c');
-      Pointer.memcpy(Addresses.pointerTo(image.address() + start, 0), dense.data().addressPointer(), bytes);
+      Pointer.memcpy(
+          Addresses.pointerTo(image.address() + start, 0), dense.data().addressPointer(), bytes);
       Reference.reachabilityFence(dense);
     }
     return image;
@@ -114,7 +115,9 @@ final class Npy {
     long[] dims = shape.isEmpty() && shape.rank() == 0 ? new long[] {0} : shape.getShape();
     String sizes = Arrays.stream(dims).mapToObj(Long::toString).collect(Collectors.joining(", "));
     String dictionary =
-String.format("{'descr': '%s', 'fortran_order': False, 'shape': (%s%s), }", describe(shape.dataType()), sizes, dims.length == 1 ? "," : "");
+        String.format(
+            "{'descr': '%s', 'fortran_order': False, 'shape': (%s%s), }",
+            describe(shape.dataType()), sizes, dims.length == 1 ? "," : "");
     int padding = Math.floorMod(-(PREFIX_BYTES + dictionary.length() + 1), HEADER_ALIGNMENT);
     byte[] text = (dictionary + " ".repeat(padding) + "\n").getBytes(ISO_8859_1);
 
@@ -133,6 +136,8 @@ String.format("{'descr': '%s', 'fortran_order': False, 'shape': (%s%s), }", desc
     }
     String integerKind = type.isSigned() ? "i" : "u";
     String numberKind = type.isFPType() ? "f" : integerKind;
-    return (type.width() == 1 ? "|" : "<") + (type == DataType.BOOL ? "b" : numberKind) + type.width();
+    return (type.width() == 1 ? "|" : "<")
+        + (type == DataType.BOOL ? "b" : numberKind)
+        + type.width();
   }
 }

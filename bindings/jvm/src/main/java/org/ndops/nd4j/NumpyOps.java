@@ -50,7 +50,9 @@ class NumpyOps extends ForwardingOps {
     long count = Shape.lengthOfBuffer(shape.getShape(), shape.getStride());
     DataBuffer copy = new NdopsBuffer(shape.dataType(), count, false, null);
     Pointer.memcpy(copy.addressPointer(), data, count * copy.getElementSize());
-    return Npy.imageOf(Nd4j.create(copy, shape.getShape(), shape.getStride(), 0, shape.getOrder(), shape.dataType()));
+    return Npy.imageOf(
+        Nd4j.create(
+            copy, shape.getShape(), shape.getStride(), 0, shape.getOrder(), shape.dataType()));
   }
 
   @Override

@@ -1,6 +1,5 @@
 package org.ndops.nd4j;
 
-import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -44,7 +43,8 @@ public final class PluginOp extends DynamicCustomOp {
   }
 
   /** A node with the same arguments as another, and outputs of the given dtypes. */
-  static SDVariable[] callLike(DynamicCustomOp model, String opName, List<SDVariable> inputs, List<DataType> types) {
+  static SDVariable[] callLike(
+      DynamicCustomOp model, String opName, List<SDVariable> inputs, List<DataType> types) {
     PluginOp op = new PluginOp(model.getSameDiff(), opName, inputs.toArray(SDVariable[]::new));
     op.outputCount = types.size();
     op.outputTypes = types;

@@ -41,6 +41,13 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <!-- For one annotation, which only Kryo reads. -->
+      <groupId>com.esotericsoftware</groupId>
+      <artifactId>kryo-shaded</artifactId>
+      <version>4.0.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>org.deeplearning4j</groupId>
       <artifactId>deeplearning4j-parallel-wrapper</artifactId>
       <version>${nd4j.version}</version>

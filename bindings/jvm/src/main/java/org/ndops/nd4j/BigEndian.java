@@ -16,8 +16,8 @@ final class BigEndian {
   static boolean suits(DataType type) {
     return type == DataType.FLOAT
         || type == DataType.DOUBLE
-        || type == DataType.INT
-        || type == DataType.LONG;
+        || type == DataType.INT32
+        || type == DataType.INT64;
   }
 
   static void write(long address, long count, int width, OutputStream output) throws IOException {

@@ -8,6 +8,7 @@ import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.OpContext;
+import org.nd4j.linalg.api.ops.impl.reduce.custom.BatchMmul;
 import org.nd4j.linalg.api.rng.Random;
 import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 import org.nd4j.linalg.cpu.nativecpu.buffer.Utf8Buffer;
@@ -58,18 +59,29 @@ final class DeclarableCall {
   }
 
   static DeclarableCall of(CustomOp op) {
-    return new DeclarableCall(
-        op.opHash(), op.inputArguments(), op.tArgs(), op.iArgs(), op.bArgs(), op.dArgs());
+    return op instanceof BatchMmul
+        ? ofProducts(op, op.inputArguments())
+        : new DeclarableCall(
+            op.opHash(), op.inputArguments(), op.tArgs(), op.iArgs(), op.bArgs(), op.dArgs());
   }
 
   static DeclarableCall of(CustomOp op, OpContext context) {
+    if (op instanceof BatchMmul && context.numInputArguments() > 0) {
+      return ofProducts(op, context.getInputArrays());
+    }
     return new DeclarableCall(
         op.opHash(),
         context.getInputArrays(),
         Doubles.toArray(context.getTArguments()),
-        Longs.toArray(context.getIArguments()),
+        ScanGradients.integersOf(op, Longs.toArray(context.getIArguments())),
         Booleans.toArray(context.getBArguments()),
         context.getDArguments().toArray(NO_TYPES));
+  }
+
+  private static DeclarableCall ofProducts(CustomOp op, List<INDArray> inputs) {
+    ProductBatch batch = new ProductBatch(inputs, op.iArgs());
+    return new DeclarableCall(
+        op.opHash(), batch.inputs(), op.tArgs(), batch.integers(), op.bArgs(), op.dArgs());
   }
 
   boolean hasInputs() {

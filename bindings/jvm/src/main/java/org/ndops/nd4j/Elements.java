@@ -31,6 +31,16 @@ final class Elements {
     return type != DataType.UTF8 && type != DataType.COMPRESSED && type != DataType.UNKNOWN;
   }
 
+  /** False if the dtype is one of integers, and the value is none of them. */
+  static boolean canHold(DataType type, double value) {
+    if (!type.isIntType()) {
+      return true;
+    }
+    double range = Math.scalb(1.0, type.width() * Byte.SIZE);
+    double least = type.isSigned() ? -range / 2 : 0;
+    return value == Math.rint(value) && value >= least && value <= least + range - 1;
+  }
+
   static Pointer pointer(DataType type, long address, long count) {
     Pointer bare = Addresses.pointerTo(address, count);
     switch (type) {

@@ -1,18 +1,21 @@
 package org.ndops.nd4j;
 
 import java.io.File;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import org.bytedeco.javacpp.Pointer;
+import org.nd4j.linalg.api.buffer.DataBuffer;
 import org.nd4j.linalg.api.buffer.DataType;
 import org.nd4j.linalg.api.ndarray.INDArray;
-import org.nd4j.linalg.cpu.nativecpu.CpuNDArrayFactory;
+import org.nd4j.linalg.cpu.nativecpu.buffer.Utf8Buffer;
+import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.nativeblas.Nd4jBlas;
 
-/** The stock factory, but reading npy with checks, and starting without JavaCPP's OpenBLAS. */
-public final class NdopsArrayFactory extends CpuNDArrayFactory {
+/** The stock factory, with arrays, strings and npy of our own. It starts without OpenBLAS. */
+public final class NdopsArrayFactory extends AdoptingFactory {
   /** For ND4J, which finds this class in backend.properties. */
   public NdopsArrayFactory(DataType type, char order) {
     super(type, order);
@@ -39,6 +42,38 @@ public final class NdopsArrayFactory extends CpuNDArrayFactory {
   @Override
   public void createBlas() {
     blas = new LibraryBlas();
+  }
+
+  @Override
+  public INDArray create(Collection<String> strings, long[] dims, char order) {
+    return super.create(
+        Strings.of(strings), dims, Nd4j.getStrides(dims, order), 0, order, DataType.UTF8);
+  }
+
+  @Override
+  public INDArray create(DataBuffer data, long[] dims, long[] strides, long offset) {
+    return Strings.isView(data, dims, strides, offset)
+        ? copyStrings(data, dims, strides, offset)
+        : super.create(data, dims, strides, offset);
+  }
+
+  @Override
+  public INDArray create(DataBuffer data, long[] dims, long[] strides, long offset, char order) {
+    return Strings.isView(data, dims, strides, offset)
+        ? copyStrings(data, dims, strides, offset)
+        : super.create(data, dims, strides, offset, order);
+  }
+
+  @Override
+  public INDArray create(
+      DataBuffer data, long[] dims, long[] strides, long offset, long ews, char order) {
+    return Strings.isView(data, dims, strides, offset)
+        ? copyStrings(data, dims, strides, offset)
+        : super.create(data, dims, strides, offset, ews, order);
+  }
+
+  private INDArray copyStrings(DataBuffer data, long[] dims, long[] strides, long offset) {
+    return create(Strings.pick((Utf8Buffer) data, dims, strides, offset), dims, 'c');
   }
 
   @Override

@@ -1,5 +1,7 @@
 package org.ndops.nd4j;
 
+import java.nio.ByteBuffer;
+import java.util.Set;
 import org.bytedeco.javacpp.indexer.DoubleIndexer;
 import org.bytedeco.javacpp.indexer.FloatIndexer;
 import org.bytedeco.javacpp.indexer.IntIndexer;
@@ -10,10 +12,14 @@ import org.nd4j.linalg.api.memory.MemoryWorkspace;
 import org.nd4j.linalg.cpu.nativecpu.buffer.DefaultDataBufferFactory;
 
 /**
- * Makes an {@link NdopsBuffer} in the common cases. Strings, wrapped memory and the rarer
- * conversions get stock buffers, which work beside them.
+ * Makes an {@link NdopsBuffer} in the common cases. Wrapped memory and the rarer conversions get
+ * stock buffers, which work beside them.
  */
 public final class NdopsBufferFactory extends DefaultDataBufferFactory {
+  /** The stock factory makes buffers of these from bytes without reading the bytes. */
+  private static final Set<DataType> UNREAD_TYPES =
+      Set.of(DataType.BOOL, DataType.BFLOAT16, DataType.UINT16, DataType.UINT32, DataType.UINT64);
+
   /** For ND4J, which finds this class in backend.properties. */
   public NdopsBufferFactory() {}
 
@@ -26,6 +32,9 @@ public final class NdopsBufferFactory extends DefaultDataBufferFactory {
 
   @Override
   public DataBuffer create(DataType type, long length, boolean zeroed) {
+    if (type == DataType.UTF8) {
+      return new Strings(length, true);
+    }
     return Elements.haveFixedWidth(type)
         ? new NdopsBuffer(type, length, zeroed, null)
         : super.create(type, length, zeroed);
@@ -36,6 +45,25 @@ public final class NdopsBufferFactory extends DefaultDataBufferFactory {
     return Elements.haveFixedWidth(type)
         ? new NdopsBuffer(type, length, zeroed, workspace)
         : super.create(type, length, zeroed, workspace);
+  }
+
+  @Override
+  public DataBuffer create(ByteBuffer bytes, DataType type, long length, long offset) {
+    if (!UNREAD_TYPES.contains(type)) {
+      return super.create(bytes, type, length, offset);
+    }
+    int start = Math.toIntExact(bytes.position() + offset * type.width());
+    int end = Math.toIntExact(start + length * type.width());
+    ByteBuffer elements = bytes.duplicate().position(start).limit(end);
+
+    DataBuffer buffer = create(type, length, false);
+    buffer.asNio().put(elements);
+    return buffer;
+  }
+
+  @Override
+  public DataBuffer createUtf8Buffer(byte[] image, long count) {
+    return new Strings(image, count);
   }
 
   @Override

@@ -12,9 +12,13 @@ import org.nd4j.linalg.api.ndarray.INDArrayStatistics;
 import org.nd4j.linalg.api.ops.CustomOp;
 import org.nd4j.linalg.api.ops.CustomOpDescriptor;
 import org.nd4j.linalg.api.ops.DynamicCustomOp;
+import org.nd4j.linalg.api.ops.IndexAccumulation;
 import org.nd4j.linalg.api.ops.Op;
 import org.nd4j.linalg.api.ops.OpContext;
+import org.nd4j.linalg.api.ops.ReduceOp;
+import org.nd4j.linalg.api.ops.TransformOp;
 import org.nd4j.linalg.api.ops.impl.scatter.ScatterUpdate;
+import org.nd4j.linalg.api.ops.impl.transforms.comparison.Eps;
 import org.nd4j.linalg.api.shape.LongShapeDescriptor;
 import org.nd4j.linalg.api.shape.TadPack;
 import org.nd4j.linalg.cpu.nativecpu.buffer.Utf8Buffer;
@@ -25,6 +29,20 @@ import org.nd4j.linalg.factory.Nd4j;
 /** Runs ND4J's ops in the library, with as little work in Java as it can. */
 public final class NdopsExecutioner extends NativeOpExecutioner {
   private static final INDArray[] NO_ARRAYS = {};
+
+  /** ND4J's Eps calls itself an op of one array, and would run as isFinite. */
+  private static final class PairwiseEps extends Eps {
+    PairwiseEps(Op eps) {
+      x = eps.x();
+      y = eps.y();
+      z = eps.z();
+    }
+
+    @Override
+    public Type getOpType() {
+      return Type.PAIRWISE_BOOL;
+    }
+  }
 
   /** For ND4J, which finds this class in backend.properties. */
   public NdopsExecutioner() {}
@@ -42,12 +60,32 @@ public final class NdopsExecutioner extends NativeOpExecutioner {
   @Override
   public INDArray exec(Op op, OpContext context) {
     BatchClients.awaitSubscriptions();
-    return super.exec(op, context);
+    if (!(op instanceof TransformOp)) {
+      return super.exec(op, context);
+    }
+    return new Operands(op, context)
+        .run(suited -> super.exec(op instanceof Eps ? new PairwiseEps(op) : op, suited));
+  }
+
+  @Override
+  public INDArray exec(ReduceOp op, OpContext context) {
+    return new Operands(op, context).run(suited -> super.exec(op, suited));
+  }
+
+  @Override
+  public INDArray exec(IndexAccumulation op, OpContext context) {
+    return new Operands(op, context).run(suited -> super.exec(op, suited));
   }
 
   @Override
   public INDArray[] exec(CustomOp op) {
     BatchClients.awaitSubscriptions();
+    // Several constructors without a result list a null for it.
+    if (op.numOutputArguments() == 1 && op.getOutputArgument(0) == null) {
+      op.removeOutputArgument(null);
+    }
+    LayerCalls.correct(op);
+
     DeclarableCall call = DeclarableCall.of(op);
     boolean allocates = op.numOutputArguments() == 0 && !op.isInplaceCall();
     if (allocates) {

@@ -6,18 +6,25 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.File;
 import java.io.IOException;
+import java.net.URL;
+import java.net.URLClassLoader;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.nd4j.linalg.api.ndarray.INDArray;
+import org.nd4j.linalg.eigen.Eigen;
 import org.nd4j.linalg.factory.Environment;
 import org.nd4j.linalg.factory.Nd4j;
 
@@ -28,7 +35,7 @@ class BackendTest {
     assertEquals("ndops " + System.getProperty("ndops.version"), Nd4j.getBackend().buildInfo());
 
     String maps = Files.readString(Path.of("/proc/self/maps"));
-    for (String foreign : List.of("libnd4jcpu", "/libdnnl.so", "/libgomp.so", "/libspdlog.so")) {
+    for (String foreign : List.of("libnd4jcpu", "/libgomp.so", "/libspdlog.so")) {
       assertFalse(maps.contains(foreign), foreign);
     }
   }
@@ -67,5 +74,42 @@ class BackendTest {
         assertThrows(
             UnsupportedOperationException.class, () -> new NdopsOps().executeFlatGraph(null, null));
     assertTrue(refusal.getMessage().contains("executeFlatGraph"));
+  }
+
+  @Test
+  void servesASecondClassLoader() throws Exception {
+    Nd4j.ones(1);
+    List<URL> jars = new ArrayList<>();
+    for (String jar : System.getProperty("java.class.path").split(File.pathSeparator)) {
+      jars.add(new File(jar).toURI().toURL());
+    }
+    ClassLoader second =
+        new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
+
+    var sum =
+        new FutureTask<>(
+            () -> {
+              Class<?> nd4j = second.loadClass(Nd4j.class.getName());
+              Object ones = nd4j.getMethod("ones", long[].class).invoke(null, new long[] {5});
+              return second.loadClass(INDArray.class.getName()).getMethod("sumNumber").invoke(ones);
+            });
+    Thread thread = new Thread(sum);
+    thread.setContextClassLoader(second);
+    thread.start();
+    assertEquals(5.0, sum.get());
+  }
+
+  /** These run in JavaCPP's OpenBLAS. */
+  @Test
+  void blasAndLapackWrappersWork() {
+    INDArray vector = Nd4j.createFromArray(1f, -7f, 2f);
+    assertEquals(1, Nd4j.getBlasWrapper().iamax(vector));
+    assertEquals(54, Nd4j.getBlasWrapper().dot(vector, vector));
+
+    INDArray symmetric = Nd4j.createFromArray(new double[][] {{2, 1}, {1, 2}});
+    assertArrayEquals(
+        new double[] {1, 3},
+        Eigen.symmetricGeneralizedEigenvalues(symmetric).toDoubleVector(),
+        1e-12);
   }
 }

@@ -81,4 +81,18 @@ class MemoryTest {
     }
     threads.shutdown();
   }
+
+  @Test
+  void keepsNothingForEachNewShape() throws IOException {
+    INDArray row = Nd4j.ones(2);
+    long before = residentBytes();
+    for (int rows = 20_000; rows < 24_000; rows++) {
+      try (INDArray x = Nd4j.create(DataType.FLOAT, rows, 2)) {
+        x.addiRowVector(row).sum(1).close();
+      }
+    }
+    // The offsets of all those rows have 700 MB.
+    long growth = residentBytes() - before;
+    assertTrue(growth < 256 * MEGABYTE, growth + " bytes");
+  }
 }

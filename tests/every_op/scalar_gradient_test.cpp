@@ -12,8 +12,10 @@ using Source = ops::GradientPlan::Source;
 
 constexpr double kSeed = 1.5;
 
-/// These learn the shape of the forward output from its gradient alone.
-const std::set<std::string> kWithoutOtherShape = {};
+/// These are not given the inputs that decide the shape of the forward output.
+const std::set<std::string> kWithoutOtherShape = {
+    "broadcast_to_bp",     "expose_bp",          "fill_bp",       "identity_n_bp",
+    "matrix_band_part_bp", "matrix_set_diag_bp", "scatter_nd_bp", "top_k_bp"};
 
 bool takesScalarGradient(const std::string& op) {
   return op.ends_with("_bp") && !kWithoutOtherShape.contains(op) &&

@@ -18,6 +18,10 @@ void* tadOnlyShapeInfo(const LongType* shapeInfo, const int* axes, int count);
 const LongType* getPrimaryShapeInfo(void* pack);
 const LongType* getPrimaryOffsets(void* pack);
 LongType getNumberOfTads(void* pack);
+void writeShapeInfo(int rank, const LongType* dims, const LongType* strides, int dtype, char order,
+                    bool empty, LongType* shapeInfo);
+LongType writeTads(const LongType* shapeInfo, const int* axes, int count, LongType* tadShapeInfo,
+                   LongType* offsets);
 }
 
 namespace sd::test {
@@ -70,6 +74,25 @@ TEST(TadPacks, SpanTheAxesAndCountRowMajorOverTheRest) {
   EXPECT_TRUE(DimSpan(getPrimaryShapeInfo(pack), 6) == DimSpan({1, 3, 2, 8192, 2, 'c'}));
   EXPECT_TRUE(DimSpan(getPrimaryOffsets(pack), 8) == DimSpan({0, 6, 12, 18, 1, 7, 13, 19}));
   EXPECT_EQ(getNumberOfTads(tadOnlyShapeInfo(shape.info(), nullptr, 0)), 1);
+}
+
+TEST(TadPacks, AndShapesCanBeWrittenIntoTheCallersMemory) {
+  const LongType dims[] = {2, 3};
+  const LongType strides[] = {1, 2};
+  LongType info[8];
+  writeShapeInfo(2, dims, strides, FLOAT32, 'f', false, info);
+  EXPECT_TRUE(DimSpan(info, 8) == DimSpan({2, 2, 3, 1, 2, 8192, 1, 'f'}));
+
+  const int axis = 0;
+  LongType tad[8];
+  LongType offsets[3];
+  ASSERT_EQ(writeTads(info, &axis, 1, tad, nullptr), 3);
+  writeTads(info, &axis, 1, tad, offsets);
+  EXPECT_TRUE(DimSpan(tad, 6) == DimSpan({1, 2, 1, 8192, 1, 'c'}));
+  EXPECT_TRUE(DimSpan(offsets, 3) == DimSpan({0, 2, 4}));
+
+  writeShapeInfo(2, dims, strides, FLOAT32, 'f', false, nullptr);
+  EXPECT_NE(takeError(), "");
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// A plugin whose op is new. With NDOPS_TEST_RIVAL it also lays claim to selu.
+// A plugin whose ops are new. With NDOPS_TEST_RIVAL it also lays claim to selu.
 #include <ops/declarable/CustomOperations.h>
 
 namespace sd::ops {
@@ -25,6 +25,20 @@ DECLARE_SAME_TYPE(halve_bp)
 DESCRIBE_OP(halve_bp) {
   op.summary("The gradient of halve.").input("grad").output("grad_x");
 }
+
+// As in libnd4j, these two have no descriptions.
+
+OP_IMPL(quarter, 1, 1, true) {
+  const NDArray& x = block.input(0);
+  for (LongType i = 0; i < x.lengthOf(); ++i) block.output(0).p(i, x.e<double>(i) / 4);
+  return Status::OK;
+}
+DECLARE_SAME_TYPE(quarter)
+
+OP_IMPL(quarter_bp, 2, 1, true) {
+  return quarter().execute({INPUT_VARIABLE(1)}, {OUTPUT_VARIABLE(0)});
+}
+DECLARE_SAME_TYPE(quarter_bp)
 
 #ifdef NDOPS_TEST_RIVAL
 

@@ -49,6 +49,19 @@ TEST_F(Plugins, DeclareTheirGradients) {
   });
 }
 
+TEST_F(Plugins, WithoutDescriptionsHaveTheirGradientsInLibnd4jsOrder) {
+  inChildProcess([&] {
+    ops::loadPlugin(NDOPS_PLAIN_PLUGIN);
+    add({{"part", "quarter", {"x"}}, {"y", "cube", {"part"}}});
+    graph.addGradients({{"y"}}, {{"dx", "x"}});
+    set("x", f32({8}));
+
+    EXPECT_TRUE(isEqual(evaluate("dx"), f32({3})));
+    EXPECT_TRUE(
+        isEqual(run("quarter_bp", {.inputs = {f32({5, 7}), f32.scalar(2)}}), f32({0.5, 0.5})));
+  });
+}
+
 TEST_F(Plugins, TakeOverANameOnlyOnRequest) {
   inChildProcess([] {
     EXPECT_THAT(messageOf(ndops_load_plugin(NDOPS_RIVAL_PLUGIN, 0)), HasSubstr("'selu' is taken"));

@@ -72,8 +72,8 @@ final class DeclarableCall {
     return new DeclarableCall(
         op.opHash(),
         context.getInputArrays(),
-        Doubles.toArray(context.getTArguments()),
-        ScanGradients.integersOf(op, Longs.toArray(context.getIArguments())),
+        LostArguments.floatsOf(op, Doubles.toArray(context.getTArguments())),
+        LostArguments.integersOf(op, Longs.toArray(context.getIArguments())),
         Booleans.toArray(context.getBArguments()),
         context.getDArguments().toArray(NO_TYPES));
   }

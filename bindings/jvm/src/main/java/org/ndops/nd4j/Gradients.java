@@ -17,12 +17,17 @@ final class Gradients {
     long[] plan = plan(op.opHash(), inputs.length, outputGradients.size());
     int inputsEnd = 2 + 2 * (int) plan[1];
 
+    // A loss's gradient is a scalar, and the gradient op may have nothing else to take a shape
+    // from.
+    SDVariable[] outputs = op.outputVariables();
+    SDVariable[] whole = new SDVariable[outputs.length];
+    Arrays.setAll(whole, k -> op.getSameDiff().zerosLike(outputs[k]).add(outputGradients.get(k)));
+
     // In the order of the kinds of GradientPlan::Source.
-    List<List<SDVariable>> sources =
-        List.of(List.of(inputs), List.of(op.outputVariables()), outputGradients);
+    SDVariable[][] sources = {inputs, outputs, whole};
     List<SDVariable> backwardInputs = new ArrayList<>();
     for (int k = 2; k < inputsEnd; k += 2) {
-      backwardInputs.add(sources.get((int) plan[k]).get((int) plan[k + 1]));
+      backwardInputs.add(sources[(int) plan[k]][(int) plan[k + 1]]);
     }
 
     long[] differentiated = Arrays.copyOfRange(plan, inputsEnd, plan.length);

@@ -33,6 +33,7 @@ public final class NdopsArrayFactory extends AdoptingFactory {
       return Abi.ompGetMaxThreads();
     }
 
+    /** That of the routines that do not reach the library. */
     @Override
     public int getBlasVendorId() {
       return Vendor.OPENBLAS.ordinal();

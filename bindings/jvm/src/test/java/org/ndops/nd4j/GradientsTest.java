@@ -64,6 +64,14 @@ class GradientsTest {
   }
 
   @Test
+  void relu6KeepsItsCutoffAndTensorMmulItsAxes() {
+    assertDifferentiates(x -> x.getSameDiff().nn.relu6(x.mul(0.9), 1.5).sum());
+    int[] rows = {0};
+    assertDifferentiates(x -> x.getSameDiff().tensorMmul(x, x.mul(x), rows, rows).norm2());
+    assertDifferentiates(x -> x.getSameDiff().tensorMmul(x, x, rows, rows).norm2());
+  }
+
+  @Test
   void twoScansOfOneArrayAreToldApart() {
     UnaryOperator<SDVariable> down = x -> x.getSameDiff().cumprod(x, false, false, 0);
     UnaryOperator<SDVariable> left = x -> x.getSameDiff().cumprod(x, false, true, 1);

@@ -26,6 +26,7 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.dataset.DataSet;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.learning.config.NoOp;
+import org.nd4j.linalg.learning.config.Sgd;
 import org.nd4j.linalg.lossfunctions.LossFunctions.LossFunction;
 
 class LayersTest {
@@ -89,6 +90,16 @@ class LayersTest {
     INDArray x = Nd4j.createFromArray(new double[][] {{10, 20, 30}});
     network.fit(x, x);
     assertArrayEquals(new double[] {1, 2, 3}, network.getParam("0_mean").toDoubleVector(), 1e-9);
+  }
+
+  @Test
+  void batchNormIsFrozenByItsUpdaterAndDecay() {
+    Layer norm = new BatchNormalization.Builder().updater(new Sgd(0)).decay(1).build();
+    Layer loss = new LossLayer.Builder(LossFunction.MSE).build();
+    MultiLayerNetwork network = start(layers(DataType.FLOAT, norm, loss), InputType.feedForward(3));
+    INDArray before = network.params().dup();
+    network.fit(counting(4, 3), counting(4, 3));
+    assertEquals(before, network.params());
   }
 
   @Test

@@ -20,8 +20,7 @@ import org.nd4j.linalg.api.ops.impl.transforms.strict.HardTanh;
 import org.nd4j.linalg.factory.Nd4j;
 
 class SameDiffTest {
-  private static final Path PLUGIN =
-      Path.of(System.getProperty("ndops.build"), "lib", "libsoftshrink.so");
+  private static final Path BUILD = Path.of(System.getProperty("ndops.build"));
 
   private static INDArray input() {
     return Nd4j.createFromArray(-3f, -0.75f, 0.25f, 2f);
@@ -37,7 +36,7 @@ class SameDiffTest {
     SameDiff graph = SameDiff.create();
     graph.var("x", input()).mul(2).sum().markAsLoss();
     assertArrayEquals(new float[] {2, 2, 2, 2}, gradientIn(graph));
-    Plugins.load(PLUGIN);
+    Plugins.load(BUILD.resolve("lib/libsoftshrink.so"));
   }
 
   @Test
@@ -73,6 +72,16 @@ class SameDiffTest {
       assertEquals(-3, each.getVariable("loss").eval().getFloat(0));
       assertArrayEquals(new float[] {3, 0, 0, 3}, gradientIn(each));
     }
+  }
+
+  /** halve_bp takes the gradient alone, as its description says. quarter_bp has no description. */
+  @Test
+  void pluginGradientsAreFoundAsInTheLibrarysGraphs() {
+    Plugins.load(BUILD.resolve("tests/plugins/libplain_plugin.so"));
+    SameDiff graph = SameDiff.create();
+    SDVariable quarter = new PluginOp(graph, "quarter", graph.var("x", input())).outputVariable();
+    new PluginOp(graph, "halve", quarter).outputVariable().markAsLoss();
+    assertArrayEquals(new float[] {0.125f, 0.125f, 0.125f, 0.125f}, gradientIn(graph));
   }
 
   @Test

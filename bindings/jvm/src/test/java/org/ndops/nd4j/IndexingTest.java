@@ -11,6 +11,8 @@ import static org.ndops.nd4j.ArraysTest.counting;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.nd4j.linalg.api.ndarray.INDArray;
 import org.nd4j.linalg.factory.Nd4j;
 import org.nd4j.linalg.indexing.INDArrayIndex;
@@ -48,6 +50,23 @@ class IndexingTest {
       assertThrows(IllegalArgumentException.class, misuse::run);
     }
     assertEquals(counting(3, 4), table);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"c, 0", "c, 1", "c, 2", "f, 0", "f, 1", "f, -1"})
+  void subArraysAreFoundForEveryBatchSize(char order, int axis) {
+    for (int batch = 1; batch <= 9; batch++) {
+      INDArray x = counting(batch, 12).reshape(batch, 3, 4).dup(order);
+      int spanned = Math.floorMod(axis, 3);
+      INDArray rows =
+          x.permute(spanned == 0 ? 1 : 0, spanned == 2 ? 1 : 2, spanned)
+              .dup('c')
+              .reshape(-1, x.size(spanned));
+      for (int k = 0; k < rows.rows(); k++) {
+        assertArrayEquals(
+            rows.getRow(k).toIntVector(), x.tensorAlongDimension(k, axis).toIntVector());
+      }
+    }
   }
 
   @Test

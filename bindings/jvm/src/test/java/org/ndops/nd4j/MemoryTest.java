@@ -90,13 +90,9 @@ class MemoryTest {
       try (INDArray x = Nd4j.create(DataType.FLOAT, rows, 2)) {
         x.addiRowVector(row).sum(1).close();
       }
-      // The backend's own collections are rarer on a busy machine.
-      if (rows % 400 == 0) {
-        System.gc();
-      }
     }
     // The offsets of all those rows have 700 MB.
     long growth = residentBytes() - before;
-    assertTrue(growth < 256 * MEGABYTE, growth + " bytes");
+    assertTrue(growth < 128 * MEGABYTE, growth + " bytes");
   }
 }

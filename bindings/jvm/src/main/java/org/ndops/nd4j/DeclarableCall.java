@@ -59,7 +59,7 @@ final class DeclarableCall {
   }
 
   static DeclarableCall of(CustomOp op) {
-    return op instanceof BatchMmul
+    return op instanceof BatchMmul && op.numInputArguments() > 0
         ? ofProducts(op, op.inputArguments())
         : new DeclarableCall(
             op.opHash(), op.inputArguments(), op.tArgs(), op.iArgs(), op.bArgs(), op.dArgs());

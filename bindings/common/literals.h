@@ -60,10 +60,8 @@ inline void settleLiteral(Array& numbers, const ndops_parameter& rule,
 
   // After the data, an integer keeps its value if the op admits a dtype that holds it.
   const bool keepsValue = kind == NDOPS_INT64 && !isFirstInput && admits(NDOPS_INT64);
-  if (keepsValue && rule.holds_indices) {
-    peers.clear();
-  } else if (keepsValue && rule.is_operand && rule.arity == NDOPS_OPTIONAL) {
-    std::erase_if(peers, [](ndops_dtype peer) { return !isFloat(peer); });
+  if (keepsValue && rule.arity == NDOPS_OPTIONAL) {
+    std::erase_if(peers, [&](ndops_dtype peer) { return !rule.is_operand || !isFloat(peer); });
   }
 
   std::vector<ndops_dtype> candidates = std::move(peers);
@@ -91,7 +89,7 @@ inline void settleLiteral(Array& numbers, const ndops_parameter& rule,
 }
 
 /// Gives each literal the dtype of a peer: an input under the same dtype rule, or a fellow operand
-/// that comes earlier or is of a wider kind.
+/// that comes earlier or is of a wider kind. Indices follow only other indices.
 /// `literals` are positions in `inputs`, where the arrays are bool, int64, uint64 or float64.
 inline void settleLiterals(const Op& op, std::vector<Array>& inputs,
                            std::vector<std::size_t> literals) {
@@ -113,6 +111,8 @@ inline void settleLiterals(const Op& op, std::vector<Array>& inputs,
     std::vector<ndops_dtype> peers;
     for (const std::size_t other : settled) {
       const ndops_parameter& otherRule = op.inputAt(other, inputs.size());
+      if (rule.holds_indices && !otherRule.holds_indices && !isFloat(dtypeAt(k))) continue;
+
       const ndops_dtype dtype = dtypeAt(other);
       const bool isFellow =
           rule.is_operand && otherRule.is_operand && (other < k || !kindHolds(dtypeAt(k), dtype));

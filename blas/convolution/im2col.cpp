@@ -8,7 +8,7 @@
 #include "blas/product.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
-#include "kernels/windows/patches.h"
+#include "kernels/windows/im2col.h"
 #include "ndops/parallel.h"
 #include "ndops/views.h"
 

@@ -135,7 +135,7 @@ bool correlateShare(const TileRows<T>& rows, IndexInterval share, const NDArray&
     });
   }
   return kernels::winogradTransforms(dataTypeOf<T>())
-      .weightSlopes(taps.bytes(), inputs * outputs, totals.bytesFrom(0), totals.stride());
+      .weightGradients(taps.bytes(), inputs * outputs, totals.bytesFrom(0), totals.stride());
 }
 
 template <class T>

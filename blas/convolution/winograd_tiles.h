@@ -95,7 +95,7 @@ class TileRows {
   void readSlopes(kernels::IndexInterval rows, const PointMatrices<T>& points,
                   LongType firstTile) const {
     forEachBand(rows, [&](const Band& band) {
-      transforms_.outputSlopes(tilesOf(band, read(y_, band, 0, 0, 0), points, firstTile));
+      transforms_.outputGradients(tilesOf(band, read(y_, band, 0, 0, 0), points, firstTile));
     });
   }
 

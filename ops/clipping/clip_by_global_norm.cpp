@@ -7,7 +7,7 @@
 #include "kernels/elementwise/unary.h"
 #include "kernels/reducing/clip.h"
 #include "kernels/reducing/reduce.h"
-#include "kernels/reducing/units.h"
+#include "kernels/reducing/rescaling.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 

@@ -3,7 +3,7 @@
 #include "formulas/clipping.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
-#include "kernels/reducing/units.h"
+#include "kernels/reducing/rescaling.h"
 #include "ndops/op.h"
 #include "ops/common/checks.h"
 

@@ -1,5 +1,5 @@
 // Images are [N, C, H, W], and their patches [N, C, kH, kW, oH, oW].
-#include "kernels/windows/patches.h"
+#include "kernels/windows/im2col.h"
 #include "ops/convolution/geometry.h"
 
 namespace sd::ops {

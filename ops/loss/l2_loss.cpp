@@ -1,5 +1,5 @@
 #include "formulas/arithmetic.h"
-#include "kernels/reducing/units.h"
+#include "kernels/reducing/rescaling.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {

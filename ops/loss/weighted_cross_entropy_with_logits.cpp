@@ -24,7 +24,7 @@ NDArray positiveWeightOf(const Context& block) {
 }  // namespace
 
 OP_IMPL(weighted_cross_entropy_with_logits, 3, 1, true) {
-  kernels::map(formula::skewedEntropyLoss,
+  kernels::map(formula::weightedCrossEntropy,
                {block.input(0), block.input(1), positiveWeightOf(block)}, {block.output(0)});
   return Status::OK;
 }
@@ -46,7 +46,7 @@ CONFIGURABLE_OP_IMPL(weighted_cross_entropy_with_logits_bp, 4, 3, false, 0, 0) {
 
   const NDArray terms =
       NDArray::uninitialized(targets.shape().dense(computeType(weight.dataType())));
-  kernels::map(formula::skewedEntropyLossGradient,
+  kernels::map(formula::weightedCrossEntropyGradient,
                {targets, block.input(1), weight, block.input(3)},
                {block.output(0), block.output(1), terms});
   kernels::reduce(kernels::Fold::Sum, terms, kernels::stretchedAxes(weight.dims(), terms.dims()),

@@ -53,7 +53,7 @@ CUSTOM_OP_IMPL(moments_bp, 3, 1, false, 0, -2) {
   const NDArray gVariance = spreadOver(block.input(2), r.x.dims(), r.axes);
   const NDArray factor = r.perSlice(formula::meanOfTotal, {gVariance}, {r.sliceLength() / 2});
   const NDArray offset = r.perSlice(formula::meanOfTotal, {r.g}, {r.sliceLength()});
-  return r.write(formula::timesGapPlus, {r.x, r.measured(statistic::mean), factor, offset});
+  return r.write(formula::timesDifferencePlus, {r.x, r.measured(statistic::mean), factor, offset});
 }
 
 DECLARE_SHAPE_FN(moments_bp) {
@@ -114,7 +114,7 @@ CUSTOM_OP_IMPL(sufficient_statistics_bp, 4, 1, false, 0, 0) {
   const NDArray offset = spreadOver(block.input(2), x.dims(), axes);
   const NDArray factor = kernels::mapped(
       formula::scale, {spreadOver(block.input(3), x.dims(), axes)}, {2}, gradX.dataType());
-  kernels::map(formula::timesGapPlus, {x, shift, factor, offset}, {gradX});
+  kernels::map(formula::timesDifferencePlus, {x, shift, factor, offset}, {gradX});
   return Status::OK;
 }
 

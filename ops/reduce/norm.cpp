@@ -2,7 +2,7 @@
 #include <limits>
 
 #include "kernels/reducing/extremes.h"
-#include "kernels/reducing/units.h"
+#include "kernels/reducing/rescaling.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

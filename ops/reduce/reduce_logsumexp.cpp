@@ -8,7 +8,7 @@ struct ShiftedSum {
   ShiftedSum(const NDArray& x, AxisSet axes, DataType type)
       : shift(kernels::mapped(formula::shiftForExp,
                               {kernels::measured(statistic::max, {x}, axes, type)})),
-        sum(kernels::measured({kernels::Fold::Sum, &formula::expOfExcess}, {x, shift}, axes,
+        sum(kernels::measured({kernels::Fold::Sum, &formula::expOfDifference}, {x, shift}, axes,
                               type)) {}
 
   NDArray shift;

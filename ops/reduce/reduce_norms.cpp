@@ -1,5 +1,5 @@
 // Sums of magnitudes and of squares.
-#include "kernels/reducing/units.h"
+#include "kernels/reducing/rescaling.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {

@@ -1,6 +1,6 @@
 // The variance and the standard deviation.
 #include "kernels/reducing/moments.h"
-#include "kernels/reducing/units.h"
+#include "kernels/reducing/rescaling.h"
 #include "ops/reduce/reduction.h"
 
 namespace sd::ops {
@@ -36,7 +36,7 @@ Status spreadGradient(const Context& block, bool isRooted) {
   const double divisor = r.sliceLength() - (isCorrected ? 1 : 0);
   const NDArray factor = r.perSlice(formula::scale, {r.g}, {(isRooted ? 1 : 2) / divisor});
   if (isRooted) kernels::map(formula::quotient, {factor, spread}, {factor});
-  return r.write(formula::timesGap, {x, mean, factor});
+  return r.write(formula::timesDifference, {x, mean, factor});
 }
 
 OpDescription& describeCorrection(OpDescription& op) {

@@ -62,7 +62,7 @@ Status ReductionGradient::write(const kernels::MapKernel& formula, Operands inpu
 }
 
 Status ReductionGradient::writeSignTimes(const NDArray& factor) const {
-  return write(formula::timesSignOfGap, {x, NDArray::scalar(0, type), factor});
+  return write(formula::timesSignOfDifference, {x, NDArray::scalar(0, type), factor});
 }
 
 Status runReduction(const Context& block, const kernels::Statistic& statistic) {

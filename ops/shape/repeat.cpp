@@ -10,10 +10,15 @@
 namespace sd::ops {
 namespace {
 
+DimSpan countsIn(const Context& block) {
+  require(block.numI() > 0, "the counts and the axis are missing");
+  return block.intArgs().first(block.numI() - 1);
+}
+
 struct RepeatArguments {
   explicit RepeatArguments(const Context& block)
       : own(block.input(0).dims()),
-        counts(block.intArgs().first(block.numI() - 1)),
+        counts(countsIn(block)),
         axis(normalizeAxis(block.intArg(block.numI() - 1), own.size())),
         dims(own) {
     require(isUniform() || counts.size() == own[axis],

@@ -127,19 +127,19 @@ V weightCount(V w) {
 NDOPS_MAP_KERNEL(weightCount, RealTypes, .inputs = 1)
 
 template <class V>
-V skewedEntropyLoss(V target, V logit, V positiveWeight) {
+V weightedCrossEntropy(V target, V logit, V positiveWeight) {
   return (1 - target) * logit + fma(positiveWeight - 1, target, 1) * softplus(-logit);
 }
-NDOPS_MAP_KERNEL(skewedEntropyLoss, RealTypes, .inputs = 3, .cost = 8)
+NDOPS_MAP_KERNEL(weightedCrossEntropy, RealTypes, .inputs = 3, .cost = 8)
 
 template <class V>
-std::array<V, 3> skewedEntropyLossGradient(V target, V logit, V positiveWeight, V g) {
+std::array<V, 3> weightedCrossEntropyGradient(V target, V logit, V positiveWeight, V g) {
   const V minusLogP = softplus(-logit);
   return {g * ((positiveWeight - 1) * minusLogP - logit),
           g * (1 - target - fma(positiveWeight - 1, target, 1) * sigmoid(-logit)),
           g * target * minusLogP};
 }
-NDOPS_MAP_KERNEL(skewedEntropyLossGradient, RealTypes, .inputs = 4, .cost = 12)
+NDOPS_MAP_KERNEL(weightedCrossEntropyGradient, RealTypes, .inputs = 4, .cost = 12)
 
 template <class V>
 V ctcTransition(V stay, V step, V jump, V jumpCost, V emission) {

@@ -25,8 +25,8 @@ extern const kernels::MapKernel sigmoidEntropyLossGradient;  // p, y, g; smoothi
 extern const kernels::MapKernel weightCount;
 
 /// target, logit, positiveWeight; and with g too, the gradients of those three.
-extern const kernels::MapKernel skewedEntropyLoss;
-extern const kernels::MapKernel skewedEntropyLossGradient;
+extern const kernels::MapKernel weightedCrossEntropy;
+extern const kernels::MapKernel weightedCrossEntropyGradient;
 
 /// stay, step, jump, jumpCost, emission: in logarithms, the mass that reaches a state of a CTC
 /// lattice along its three edges.

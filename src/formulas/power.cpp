@@ -179,14 +179,14 @@ constexpr MapLoops power_loops = powerLoops();
 NDOPS_EXPORT_MAP_KERNEL(power, .inputs = 2, .cost = 12)
 
 template <class V>
-V powerSlope(V x, V y) {
+V powerDerivative(V x, V y) {
   return where(y == 0, V(0), V(y * power(x, V(y - 1))));
 }
-NDOPS_MAP_KERNEL(powerSlope, ComputeTypes, .inputs = 2, .cost = 12)
+NDOPS_MAP_KERNEL(powerDerivative, ComputeTypes, .inputs = 2, .cost = 12)
 
 template <class V>
 std::array<V, 2> powerGradients(V x, V y, V g) {
-  return {g * powerSlope(x, y), where(x == 0, 0, g * power(x, y) * where(x < 0, 0, log(x)))};
+  return {g * powerDerivative(x, y), where(x == 0, 0, g * power(x, y) * where(x < 0, 0, log(x)))};
 }
 NDOPS_MAP_KERNEL(powerGradients, RealTypes, .inputs = 3, .cost = 28)
 

@@ -7,7 +7,7 @@
 namespace sd::formula {
 
 extern const kernels::MapKernel power;               // x, y
-extern const kernels::MapKernel powerSlope;          // x, y: y x^(y - 1)
+extern const kernels::MapKernel powerDerivative;     // x, y: y x^(y - 1)
 extern const kernels::MapKernel powerGradients;      // x, y, g: those of x and y, for floats
 extern const kernels::MapKernel powerDividesByZero;  // x, y: a bool, for integers
 

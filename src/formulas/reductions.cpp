@@ -43,10 +43,10 @@ V entropyTerm(V x) {
 NDOPS_MAP_KERNEL(entropyTerm, RealTypes, .cost = 4)
 
 template <class V>
-V expOfExcess(V x, V shift) {
+V expOfDifference(V x, V shift) {
   return exp(x - shift);
 }
-NDOPS_MAP_KERNEL(expOfExcess, RealTypes, .inputs = 2, .cost = 4)
+NDOPS_MAP_KERNEL(expOfDifference, RealTypes, .inputs = 2, .cost = 4)
 
 template <class V>
 V oneIfZero(V x) {
@@ -55,23 +55,23 @@ V oneIfZero(V x) {
 NDOPS_MAP_KERNEL(oneIfZero, RealTypes)
 
 template <class V>
-V absoluteGap(V x, V y) {
+V absoluteDifference(V x, V y) {
   return abs(x - y);
 }
-NDOPS_MAP_KERNEL(absoluteGap, RealTypes, .inputs = 2)
+NDOPS_MAP_KERNEL(absoluteDifference, RealTypes, .inputs = 2)
 
 template <class V>
-V gapInUnits(V x, V y, V unit) {
+V scaledDifference(V x, V y, V unit) {
   const V gap = x - y;
   return where(abs(gap) < kInfinity<LaneOf<V>>, gap / unit, x / unit - y / unit);
 }
-NDOPS_MAP_KERNEL(gapInUnits, RealTypes, .inputs = 3, .cost = 6)
+NDOPS_MAP_KERNEL(scaledDifference, RealTypes, .inputs = 3, .cost = 6)
 
 template <class T>
-T gapInUnitsToThe(T x, T y, T unit, T power) {
-  return magnitudeToThe(gapInUnits(x, y, unit), power);
+T scaledDifferenceToThe(T x, T y, T unit, T power) {
+  return magnitudeToThe(scaledDifference(x, y, unit), power);
 }
-NDOPS_MAP_KERNEL(gapInUnitsToThe, RealTypes, .inputs = 3, .constants = 1, .cost = 32,
+NDOPS_MAP_KERNEL(scaledDifferenceToThe, RealTypes, .inputs = 3, .constants = 1, .cost = 32,
                  .scalar = true)
 
 template <class V>
@@ -133,22 +133,22 @@ std::array<V, 2> momentsOfTotals(V count, V sum, V squares, V shift) {
 NDOPS_MAP_KERNEL(momentsOfTotals, RealTypes, .inputs = 3, .constants = 1, .cost = 2)
 
 template <class V>
-V timesSignOfGap(V x, V origin, V g) {
+V timesSignOfDifference(V x, V origin, V g) {
   return where(x > origin, g, where(x < origin, -g, 0));
 }
-NDOPS_MAP_KERNEL(timesSignOfGap, RealTypes, .inputs = 3)
+NDOPS_MAP_KERNEL(timesSignOfDifference, RealTypes, .inputs = 3)
 
 template <class V>
-V timesGap(V x, V origin, V g) {
+V timesDifference(V x, V origin, V g) {
   return (x - origin) * g;
 }
-NDOPS_MAP_KERNEL(timesGap, RealTypes, .inputs = 3)
+NDOPS_MAP_KERNEL(timesDifference, RealTypes, .inputs = 3)
 
 template <class V>
-V timesGapPlus(V x, V origin, V g, V offset) {
+V timesDifferencePlus(V x, V origin, V g, V offset) {
   return fma(x - origin, g, offset);
 }
-NDOPS_MAP_KERNEL(timesGapPlus, RealTypes, .inputs = 4)
+NDOPS_MAP_KERNEL(timesDifferencePlus, RealTypes, .inputs = 4)
 
 template <class V>
 V overNorm(V g, V sumOfSquares) {

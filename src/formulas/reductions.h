@@ -7,18 +7,18 @@
 namespace sd::formula {
 
 // Terms.
-extern const kernels::MapKernel isZero;              // x, of any type
-extern const kernels::MapKernel isNonZero;           // x, of any type
-extern const kernels::MapKernel saturatedMagnitude;  // x, of any type: |x|, which never wraps
-extern const kernels::MapKernel largerNumber;        // x, y, of any type: NaN only if both are
-extern const kernels::MapKernel magnitudeToThe;      // x; power
-extern const kernels::MapKernel entropyTerm;         // x
-extern const kernels::MapKernel expOfExcess;         // x, shift
-extern const kernels::MapKernel oneIfZero;           // x
-extern const kernels::MapKernel absoluteGap;         // x, y
-extern const kernels::MapKernel exceedsTolerance;    // x, y; epsilon, absolute or relative
-extern const kernels::MapKernel gapInUnits;          // x, y, unit: (x - y) / unit
-extern const kernels::MapKernel gapInUnitsToThe;     // x, y, unit; power, of the magnitude
+extern const kernels::MapKernel isZero;                 // x, of any type
+extern const kernels::MapKernel isNonZero;              // x, of any type
+extern const kernels::MapKernel saturatedMagnitude;     // x, of any type: |x|, which never wraps
+extern const kernels::MapKernel largerNumber;           // x, y, of any type: NaN only if both are
+extern const kernels::MapKernel magnitudeToThe;         // x; power
+extern const kernels::MapKernel entropyTerm;            // x
+extern const kernels::MapKernel expOfDifference;        // x, shift
+extern const kernels::MapKernel oneIfZero;              // x
+extern const kernels::MapKernel absoluteDifference;     // x, y
+extern const kernels::MapKernel exceedsTolerance;       // x, y; epsilon, absolute or relative
+extern const kernels::MapKernel scaledDifference;       // x, y, unit: (x - y) / unit
+extern const kernels::MapKernel scaledDifferenceToThe;  // x, y, unit; power, of the magnitude
 
 /// The bin of x once truncated, or `bins` for NaN. The edges are the inner ones of the end bins.
 extern const kernels::MapKernel histogramBin;  // x; low, width, firstEdge, lastEdge, bins
@@ -33,17 +33,17 @@ extern const kernels::MapKernel jaccardOfTotals;  // minima, gaps
 extern const kernels::MapKernel momentsOfTotals;  // count, sum, squares; shift: mean, variance
 
 // Gradients.
-extern const kernels::MapKernel timesSignOfGap;     // x, origin, g
-extern const kernels::MapKernel timesGap;           // x, origin, g
-extern const kernels::MapKernel timesGapPlus;       // x, origin, g, offset
-extern const kernels::MapKernel overNormOrZero;     // g, sumOfSquares
-extern const kernels::MapKernel overNorm;           // g, sumOfSquares
-extern const kernels::MapKernel productGradient;    // x, g, productOfNonZeros, zeros
-extern const kernels::MapKernel pNormGradient;      // x, g, norm; power
-extern const kernels::MapKernel logSumExpGradient;  // x, shift, g over the sum
-extern const kernels::MapKernel entropyGradient;    // x, g
-extern const kernels::MapKernel cosineSlope;        // x, y, dot over xSquares, g over the norms
-extern const kernels::MapKernel jaccardGradient;    // x, y, g, minima, gaps
+extern const kernels::MapKernel timesSignOfDifference;  // x, origin, g
+extern const kernels::MapKernel timesDifference;        // x, origin, g
+extern const kernels::MapKernel timesDifferencePlus;    // x, origin, g, offset
+extern const kernels::MapKernel overNormOrZero;         // g, sumOfSquares
+extern const kernels::MapKernel overNorm;               // g, sumOfSquares
+extern const kernels::MapKernel productGradient;        // x, g, productOfNonZeros, zeros
+extern const kernels::MapKernel pNormGradient;          // x, g, norm; power
+extern const kernels::MapKernel logSumExpGradient;      // x, shift, g over the sum
+extern const kernels::MapKernel entropyGradient;        // x, g
+extern const kernels::MapKernel cosineSlope;            // x, y, dot over xSquares, g over the norms
+extern const kernels::MapKernel jaccardGradient;        // x, y, g, minima, gaps
 extern const kernels::MapKernel momentsOfTotalsGradient;  // count, sum, squares, gMean, gVariance
 extern const kernels::MapKernel gradientNearExtreme;  // x, extreme, g; tolerance. Also for int64
 

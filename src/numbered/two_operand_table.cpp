@@ -122,7 +122,7 @@ constexpr Row kRows[] = {
     {S::AMinPairwise, P::AMinPairwise, B::AMinPairwise, mapPair<formula::smallerMagnitude>},
     {S::Pow, P::Pow, B::Pow, power},
     {S::ReversePow, kNone, kNone, swapped<power>},
-    {S::PowDerivative, P::PowDerivative, B::PowDerivative, powerSlope},
+    {S::PowDerivative, P::PowDerivative, B::PowDerivative, powerDerivative},
     {S::SquaredSubtract, P::SquaredSubtract, B::SquaredSubtract,
      mapPair<formula::squaredDifference>},
     {S::SquaredReverseSubtract, kNone, kNone, mapPair<formula::squaredDifference>},

@@ -20,8 +20,6 @@ void assumeConventions(const OpDescriptor& op, std::span<OpParameter> parameters
   for (OpParameter& each : parameters) {
     const bool isNumber = each.kind == Kind::Int || each.kind == Kind::Float;
     each.holdsDtype |= isNumber && std::string_view(each.name).find("dtype") != std::string::npos;
-    each.holdsIndices |=
-        each.kind == Kind::Input && each.arity == OpParameter::Arity::Optional && !each.isOperand;
   }
 }
 

@@ -77,13 +77,7 @@ struct Vec {
     constexpr std::uintptr_t kPage = 4096;
     if (count > 0 && reinterpret_cast<std::uintptr_t>(from) % kPage <= kPage - sizeof(Raw)) {
       const auto wanted = hn::FirstN(Tag(), count);
-      const __m256i bits =
-          hn::BitCast(hn::RebindToSigned<Tag>(), hn::VecFromMask(Tag(), wanted)).raw;
-      if constexpr (std::is_same_v<T, float>) {
-        return hn::IfThenElse(wanted, Raw{_mm256_maskload_ps(from, bits)}, hn::Set(Tag(), rest));
-      } else {
-        return hn::IfThenElse(wanted, Raw{_mm256_maskload_pd(from, bits)}, hn::Set(Tag(), rest));
-      }
+      return hn::IfThenElse(wanted, hn::MaskedLoad(wanted, Tag(), from), hn::Set(Tag(), rest));
     }
 #endif
     T lanes[kLanes];

@@ -89,9 +89,9 @@ void power(const NDArray& x, const NDArray& y, const NDArray& z) {
   map(formula::power, {x, y}, {z});
 }
 
-void powerSlope(const NDArray& x, const NDArray& y, const NDArray& z) {
+void powerDerivative(const NDArray& x, const NDArray& y, const NDArray& z) {
   requireDefinedPower(x, y, z);
-  map(formula::powerSlope, {x, y}, {z});
+  map(formula::powerDerivative, {x, y}, {z});
 }
 
 void replaceNan(const NDArray& x, const NDArray& y, const NDArray& z) {

@@ -50,7 +50,7 @@ void flooredRemainder(const NDArray& x, const NDArray& y, const NDArray& z);
 void nearestRemainder(const NDArray& x, const NDArray& y, const NDArray& z);
 
 void power(const NDArray& x, const NDArray& y, const NDArray& z);
-void powerSlope(const NDArray& x, const NDArray& y, const NDArray& z);
+void powerDerivative(const NDArray& x, const NDArray& y, const NDArray& z);
 
 /// y where x is NaN, else x.
 void replaceNan(const NDArray& x, const NDArray& y, const NDArray& z);

@@ -5,7 +5,7 @@
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
-#include "kernels/reducing/units.h"
+#include "kernels/reducing/rescaling.h"
 
 namespace sd::kernels {
 

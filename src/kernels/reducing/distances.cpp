@@ -4,15 +4,15 @@
 
 #include "formulas/comparisons.h"
 #include "kernels/moving/copy.h"
+#include "kernels/reducing/rescaling.h"
 #include "kernels/reducing/statistics.h"
-#include "kernels/reducing/units.h"
 #include "ndops/views.h"
 
 namespace sd::kernels {
 namespace {
 
 constexpr Statistic kDot = {Fold::Sum, &formula::multiply};
-constexpr Statistic kManhattan = {Fold::Sum, &formula::absoluteGap};
+constexpr Statistic kManhattan = {Fold::Sum, &formula::absoluteDifference};
 constexpr Statistic kEuclidean = {Fold::Sum,
                                   &formula::squaredDifference,
                                   &formula::sqrt,
@@ -128,7 +128,7 @@ void euclideanGradient(const NDArray& x, const NDArray& y, const NDArray& g, Axi
     sumInto(gradX, formula::multiply,
             {inUnits({x, y}, *units), gOverNorms(totalsInUnits({x, y}, *units, axes))});
   } else {
-    sumInto(gradX, formula::timesGap, {x, y, gOverNorms(squares)});
+    sumInto(gradX, formula::timesDifference, {x, y, gOverNorms(squares)});
   }
 }
 
@@ -140,7 +140,7 @@ void sameShapeGradient(Metric metric, const NDArray& x, const NDArray& y, const 
 
   switch (metric) {
     case Metric::Dot: return sumInto(gradX, formula::multiply, {y, g});
-    case Metric::Manhattan: return sumInto(gradX, formula::timesSignOfGap, {x, y, g});
+    case Metric::Manhattan: return sumInto(gradX, formula::timesSignOfDifference, {x, y, g});
     case Metric::CosineSimilarity: return cosineGradient(1, x, y, g, axes, gradX);
     case Metric::CosineDistance: return cosineGradient(-1, x, y, g, axes, gradX);
     case Metric::Jaccard:

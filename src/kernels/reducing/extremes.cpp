@@ -223,7 +223,7 @@ void extremeGradient(Extreme extreme, const NDArray& x, const NDArray& g, AxisSe
   placeInSlices(g, positions, axes, gradX);
   if (isMagnitude(extreme)) {
     const NDArray zero = NDArray::scalar(0, computeType(x.dataType()));
-    map(formula::timesSignOfGap, {x, zero, gradX}, {gradX});
+    map(formula::timesSignOfDifference, {x, zero, gradX}, {gradX});
   }
 }
 

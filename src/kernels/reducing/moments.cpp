@@ -8,9 +8,9 @@
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/dense.h"
+#include "kernels/reducing/rescaling.h"
 #include "kernels/reducing/slice_walk.h"
 #include "kernels/reducing/terms.h"
-#include "kernels/reducing/units.h"
 
 #define NDOPS_KERNEL_FILE "kernels/reducing/moments.cpp"
 #include "simd/each_target.h"

@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "kernels/moving/copy.h"
+#include "kernels/reducing/rescaling.h"
 #include "kernels/reducing/slice_loops.h"
-#include "kernels/reducing/units.h"
 #include "ndops/dispatch.h"
 
 namespace sd::kernels {

@@ -65,8 +65,8 @@ void transformWeights(std::byte* taps, LongType count, std::byte* points, LongTy
 }
 
 template <class T>
-bool transformWeightSlopes(std::byte* taps, LongType count, std::byte* points,
-                           LongType pointStride) {
+bool transformWeightGradients(std::byte* taps, LongType count, std::byte* points,
+                              LongType pointStride) {
   const auto line = [](const Vec<T>* u, Vec<T>* w) HWY_ATTR {
     const Vec<T> half = 0.5;
     w[0] = fma(u[1] + u[2], half, u[0]);
@@ -122,7 +122,7 @@ void transformInputs(const WinogradTiles& tiles) {
 }
 
 template <class T>
-void transformOutputSlopes(const WinogradTiles& tiles) {
+void transformOutputGradients(const WinogradTiles& tiles) {
   transformToPoints<T, 2>(tiles, [](const Vec<T>* y, Vec<T>* m) HWY_ATTR {
     m[0] = y[0];
     m[1] = y[0] + y[1];
@@ -154,8 +154,8 @@ bool transformOutputs(const WinogradTiles& tiles, std::byte* bias) {
 
 template <class T>
 constexpr WinogradTransforms kTransforms = {&transformWeights<T>, &transformInputs<T>,
-                                            &transformOutputs<T>, &transformOutputSlopes<T>,
-                                            &transformWeightSlopes<T>};
+                                            &transformOutputs<T>, &transformOutputGradients<T>,
+                                            &transformWeightGradients<T>};
 
 NDOPS_END_TARGET_CODE
 

@@ -42,8 +42,8 @@ struct WinogradTransforms {
 
   /// The adjoints of `outputs` and `weights`, which lead to the gradient of the weights. The second
   /// returns whether all results are finite.
-  void (*outputSlopes)(const WinogradTiles& tiles);
-  bool (*weightSlopes)(std::byte* taps, LongType count, std::byte* points, LongType pointStride);
+  void (*outputGradients)(const WinogradTiles& tiles);
+  bool (*weightGradients)(std::byte* taps, LongType count, std::byte* points, LongType pointStride);
 };
 
 /// For float32 and float64.

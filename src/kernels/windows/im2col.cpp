@@ -1,6 +1,6 @@
 // Where no padding is read, the patches are a strided view of the images, with overlaps. So both
 // directions are plain loop nests, one for each box of outputs and taps that lies inside.
-#include "kernels/windows/patches.h"
+#include "kernels/windows/im2col.h"
 
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
@@ -8,7 +8,7 @@
 #include "ndops/parallel.h"
 #include "ndops/views.h"
 
-#define NDOPS_KERNEL_FILE "kernels/windows/patches.cpp"
+#define NDOPS_KERNEL_FILE "kernels/windows/im2col.cpp"
 #include "simd/each_target.h"
 
 NDOPS_BEGIN_TARGET_CODE

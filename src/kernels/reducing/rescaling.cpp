@@ -1,4 +1,4 @@
-#include "kernels/reducing/units.h"
+#include "kernels/reducing/rescaling.h"
 
 #include <algorithm>
 #include <cmath>
@@ -39,7 +39,7 @@ template <class T>
 PoolVector<T> extremesAt(const PoolVector<LongType>& positions, Fold fold, Operands inputs,
                          AxisSet axes) {
   const NDArray& x = inputs[0];
-  const MapKernel& magnitude = inputs.size() == 1 ? formula::abs : formula::absoluteGap;
+  const MapKernel& magnitude = inputs.size() == 1 ? formula::abs : formula::absoluteDifference;
   PoolVector<T> extremes(positions.size());
 
   // Such slices are usually few, such as each point's distance to itself: then visit only them.
@@ -134,16 +134,17 @@ std::optional<NDArray> exactUnitsIfNeeded(const NDArray& x, AxisSet axes) {
 }
 
 NDArray inUnits(Operands inputs, const NDArray& units) {
-  return mapped(formula::gapInUnits, {inputs[0], subtrahendOf(inputs), units}, {}, DOUBLE);
+  return mapped(formula::scaledDifference, {inputs[0], subtrahendOf(inputs), units}, {}, DOUBLE);
 }
 
 NDArray totalsInUnits(Operands inputs, const NDArray& units, AxisSet axes, double power) {
   const NDArray subtrahend = subtrahendOf(inputs);
   NDArray totals = units.ulike();
   if (power == 2) {
-    reduce(Fold::SumOfSquares, formula::gapInUnits, {inputs[0], subtrahend, units}, axes, totals);
+    reduce(Fold::SumOfSquares, formula::scaledDifference, {inputs[0], subtrahend, units}, axes,
+           totals);
   } else {
-    reduce(Fold::Sum, formula::gapInUnitsToThe, {inputs[0], subtrahend, units}, axes, totals,
+    reduce(Fold::Sum, formula::scaledDifferenceToThe, {inputs[0], subtrahend, units}, axes, totals,
            {power});
   }
   return totals;

@@ -103,6 +103,9 @@ NDOPS_API ndops_error* ndops_array_from_strings(const char* const* texts, const 
 NDOPS_API ndops_error* ndops_array_string(const ndops_array* array, int64_t index,
                                           const char** text, size_t* length);
 
+/* Another handle on the same memory. */
+NDOPS_API ndops_error* ndops_array_share(const ndops_array* array, ndops_array** other);
+
 struct DLManagedTensor;
 struct DLManagedTensorVersioned;
 
@@ -217,6 +220,77 @@ NDOPS_API ndops_error* ndops_graph_check(const ndops_graph* graph,
 /* Runs what the outputs need, and leaves them in `variables` under the same names. */
 NDOPS_API ndops_error* ndops_graph_run(const ndops_graph* graph, ndops_variables* variables,
                                        const char* const* outputs, size_t output_count);
+
+/* ---- Models: see docs/models.md ---- */
+
+/* Any number of threads may run one model at once. */
+typedef struct ndops_model ndops_model;
+
+/* Both copy the weights, so the files or the bytes may go afterwards. */
+NDOPS_API ndops_error* ndops_model_load(const char* path, ndops_model** model);
+NDOPS_API ndops_error* ndops_model_from_bytes(const void* bytes, size_t size, ndops_model** model);
+NDOPS_API void ndops_model_free(ndops_model* model);
+
+/* What the file says of an input or output. Later versions may add fields at the end. */
+typedef struct ndops_port {
+  const char* name;
+  ndops_dtype dtype;             /* 0 if the file does not say */
+  int rank;                      /* -1 if the file does not say */
+  const int64_t* shape;          /* -1 for an axis that varies */
+  const char* const* axis_names; /* "" for an axis without one */
+  bool is_sequence;
+  bool is_optional;
+} ndops_port;
+
+/* These lists are the model's, and end with NULL. That of metadata has keys and values in turn. */
+NDOPS_API const ndops_port* const* ndops_model_inputs(const ndops_model* model);
+NDOPS_API const ndops_port* const* ndops_model_outputs(const ndops_model* model);
+NDOPS_API const char* const* ndops_model_metadata(const ndops_model* model);
+
+typedef int32_t ndops_value_kind;
+enum { NDOPS_ABSENT = 0, NDOPS_TENSOR = 1, NDOPS_SEQUENCE = 2 };
+
+/* A tensor has one array, a sequence any number, and an absent optional none. */
+typedef struct ndops_value {
+  const char* name;
+  ndops_value_kind kind;
+  ndops_array* const* arrays;
+  size_t count;
+} ndops_value;
+
+/* One step of a run. A node of the file may take several. */
+typedef struct ndops_node_time {
+  const char* node;
+  const char* onnx_operator;
+  const char* op;
+  double seconds;
+} ndops_node_time;
+
+/* It owns its arrays, which are dense and row-major. ndops_array_share keeps one for longer. */
+typedef struct ndops_results {
+  const ndops_value* values;
+  size_t count;
+  const ndops_node_time* times;
+  size_t time_count;
+} ndops_results;
+
+enum { NDOPS_TIME_NODES = 1 };
+
+/* Runs only what `outputs` need: any tensors of the graph by name, or if there are none the model's
+ * own. The inputs are only read. `flags` is 0 or NDOPS_TIME_NODES. */
+NDOPS_API ndops_error* ndops_model_run(const ndops_model* model, const ndops_value* inputs,
+                                       size_t input_count, const char* const* outputs,
+                                       size_t output_count, int flags, ndops_results** results);
+NDOPS_API void ndops_results_free(ndops_results* results);
+
+typedef struct ndops_operator {
+  const char* domain; /* "" for ONNX's own */
+  const char* type;
+  int first_opset;
+} ndops_operator;
+
+/* The supported operators, sorted, up to one whose type is NULL. NULL if memory runs out. */
+NDOPS_API const ndops_operator* ndops_model_operators(void);
 
 /* ---- The registry ---- */
 

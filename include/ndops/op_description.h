@@ -11,6 +11,10 @@
 // which reads an older one is refused by the loader. One that only describes ops still loads.
 #define NDOPS_DESCRIPTION_LAYOUT [[gnu::abi_tag("facts")]]
 
+namespace sd {
+class NDArray;
+}
+
 namespace sd::graph {
 class Context;
 }
@@ -38,6 +42,7 @@ struct OpParameter {
   bool isOperand = false;
   bool holdsIndices = false;
   bool holdsDtype = false;
+  bool givesOnlyShape = false;
   const char* meaning = nullptr;
   const char* shape = nullptr;
   const char* dtype = nullptr;
@@ -54,10 +59,14 @@ struct OpFacts {
   };
 
   using OperandTest = bool (*)(const graph::Context& block, int input);
+  using ViewForm = std::optional<NDArray> (*)(const graph::Context& block, int output);
 
   const char* family = "plugins";
   Promotion promotion = Promotion::UnlessFirstIsWidest;
   OperandTest isOperand = nullptr;
+  ViewForm viewForm = nullptr;
+  bool draws = false;
+  bool prints = false;
   bool stopsGradients = false;
   bool passesListsOn = false;
   bool zeroIsNoSeedInGraphs = false;
@@ -120,6 +129,9 @@ class NDOPS_API OpDescription {
   /// A float or integer argument that holds a dtype's code.
   OpDescription& dtypeCode();
 
+  /// An input whose shape and dtype are all that the op reads.
+  OpDescription& shapeOnly();
+
   // Facts about the whole op.
 
   OpDescription& family(const char* name);
@@ -127,6 +139,15 @@ class NDOPS_API OpDescription {
 
   /// For a list of inputs that holds both operands and indices.
   OpDescription& operandsWhere(OpFacts::OperandTest isOperand);
+
+  /// Gives an output as a view of input 0, which a model then uses in place of running the body, or
+  /// nothing if the strides allow none. Input 0 is neither empty nor of strings, but nothing else
+  /// has been checked.
+  OpDescription& viewOf(OpFacts::ViewForm form);
+
+  /// Effects, for which a model neither folds the op nor merges two calls of it.
+  OpDescription& draws();
+  OpDescription& prints();
 
   /// A graph's reverse pass ends here.
   OpDescription& stopsGradients();

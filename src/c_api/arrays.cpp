@@ -55,6 +55,11 @@ ndops_error* ndops_array_wrap(void* data, ndops_dtype dtype, int rank, const int
   });
 }
 
+ndops_error* ndops_array_share(const ndops_array* array, ndops_array** other) {
+  return produce(other, "other",
+                 [&] { return new ndops_array{checked(array, "array").array.view()}; });
+}
+
 void ndops_array_free(ndops_array* array) {
   delete array;
 }

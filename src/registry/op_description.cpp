@@ -138,6 +138,26 @@ OpDescription& OpDescription::operandsWhere(OpFacts::OperandTest isOperand) {
   return *this;
 }
 
+OpDescription& OpDescription::shapeOnly() {
+  last().givesOnlyShape = true;
+  return *this;
+}
+
+OpDescription& OpDescription::viewOf(OpFacts::ViewForm form) {
+  facts_.viewForm = form;
+  return *this;
+}
+
+OpDescription& OpDescription::draws() {
+  facts_.draws = true;
+  return *this;
+}
+
+OpDescription& OpDescription::prints() {
+  facts_.prints = true;
+  return *this;
+}
+
 OpDescription& OpDescription::stopsGradients() {
   facts_.stopsGradients = true;
   return *this;

@@ -1,0 +1,177 @@
+#include "engine/instructions/call.h"
+
+#include <algorithm>
+
+#include "engine/session.h"
+#include "ndops/op_registrator.h"
+#include "ndops/views.h"
+
+namespace sd::engine {
+namespace {
+
+using ops::OpKind;
+
+/// So that a failed call holds on to nothing.
+struct ClearOnExit {
+  ~ClearOnExit() { block.clearFastPath(); }
+
+  Context& block;
+};
+
+void alignRanks(Context& block) {
+  for (int k = 0; k < 2; ++k) {
+    while (block.input(k).lengthOf() != 1 &&
+           block.input(k).rankOf() < block.input(1 - k).rankOf() &&
+           block.input(1 - k).shape().isScalarLike()) {
+      block.setInput(k, views::insertAxis(block.input(k), 0));
+    }
+  }
+}
+
+/// Whether `other` is broadcast to `dims` without adding to them.
+bool fitsInto(DimSpan other, DimSpan dims) {
+  if (other.size() > dims.size()) return false;
+  return std::ranges::equal(
+      other, dims.from(dims.size() - other.size()),
+      [](LongType own, LongType extent) { return own == 1 || own == extent; });
+}
+
+template <class T>
+void appendBytes(const std::vector<T>& values, std::string& key) {
+  key += ';' + std::to_string(values.size());
+  for (const T value : values) key.append(reinterpret_cast<const char*>(&value), sizeof(value));
+}
+
+}  // namespace
+
+Call::Call(std::string_view op, Arguments arguments, Broadcasting broadcasting)
+    : op_(ops::OpRegistrator::getInstance().requireOperation(op)),
+      arguments_(std::move(arguments)) {
+  const ops::OpDescriptor& rules = *op_.getOpDescriptor();
+  const OpKind kind = rules.kind();
+  require(kind != OpKind::List && kind != OpKind::Logic && kind != OpKind::Divergent,
+          "{} works on a graph's variables, which a model does not have", op);
+
+  const ops::OpDescription description = op_.describe();
+  const auto inputs = description.parameters(ops::OpParameter::Kind::Input);
+  for (int k = 0; k < std::ssize(inputs); ++k) {
+    if (inputs[k].isChanged) changedInputs_.push_back(k);
+    if (inputs[k].givesOnlyShape) shapeOnlyInputs_.push_back(k);
+  }
+
+  // A plugin may have effects that it does not declare.
+  const ops::OpFacts& facts = description.facts();
+  const bool isBuiltIn = std::string_view(facts.family) != "plugins";
+  viewForm_ = facts.viewForm;
+  isPure_ = isBuiltIn && !facts.draws && !facts.prints && changedInputs_.empty();
+  alignsRanks_ = broadcasting == Broadcasting::AsInNumpy &&
+                 (kind == OpKind::Broadcastable || kind == OpKind::BroadcastableBool);
+  mayOverwriteInput_ = isPure_ && rules.isAliasSafe() && rules.isSameMode() &&
+                       rules.getNumberOfOutputs() == 1 &&
+                       (kind == OpKind::Configurable || kind == OpKind::Broadcastable);
+}
+
+bool Call::readsOnlyShapeOf(int input) const {
+  return std::ranges::count(shapeOnlyInputs_, input) > 0;
+}
+
+std::string Call::key() const {
+  std::string key = *op_.getOpName() + (alignsRanks_ ? '+' : '-');
+  appendBytes(arguments_.floats, key);
+  appendBytes(arguments_.ints, key);
+  appendBytes(arguments_.bools, key);
+  appendBytes(arguments_.dtypes, key);
+  return key;
+}
+
+void Call::load(std::span<const Input> inputs, Context& block) const {
+  *block.getTArguments() = arguments_.floats;
+  *block.getBArguments() = arguments_.bools;
+  *block.getDArguments() = arguments_.dtypes;
+  block.setIArguments(arguments_.ints.data(), static_cast<int>(arguments_.ints.size()));
+
+  int count = 0;
+  for (const Input& input : inputs) {
+    if (input.isAbsent()) continue;
+
+    const bool isChanged = std::ranges::count(changedInputs_, count) > 0;
+    block.setInput(count++, isChanged ? input.tensor().dup() : input.tensor().view());
+  }
+  if (alignsRanks_ && count == 2) alignRanks(block);
+}
+
+/// Strings have no views, and the views of empty arrays are not worth their special cases.
+bool Call::giveViews(std::span<Value> outputs, const Context& block) const {
+  if (viewForm_ == nullptr || block.width() == 0 || block.input(0).isS() ||
+      block.input(0).isEmpty()) {
+    return false;
+  }
+
+  for (int k = 0; k < std::ssize(outputs); ++k) {
+    std::optional<NDArray> view = viewForm_(block, k);
+    if (!view) return false;
+    outputs[k] = std::move(*view);
+  }
+  return true;
+}
+
+/// One that is like the output, and whose memory nothing else sees.
+const NDArray* Call::reusableInput(std::span<const Input> inputs) const {
+  if (!mayOverwriteInput_) return nullptr;
+
+  const bool isBinary = op_.signature().kind() == OpKind::Broadcastable;
+  if (inputs.empty() || (isBinary && inputs.size() != 2)) return nullptr;
+
+  for (int k = 0; k < (isBinary ? 2 : 1); ++k) {
+    if (inputs[k].spent == nullptr || inputs[k].isAbsent()) continue;
+
+    const NDArray& array = inputs[k].tensor();
+    if (array.dataBuffer().use_count() != 1 || !array.shape().isContiguous() || array.isS())
+      continue;
+    if (!isBinary) return &array;
+
+    const NDArray& other = inputs[1 - k].tensor();
+    if (other.dataType() == array.dataType() && fitsInto(other.dims(), array.dims())) return &array;
+  }
+  return nullptr;
+}
+
+void Call::run(Operands operands, Session& session) const {
+  Context& block = session.block;
+  const ClearOnExit clear = {block};
+  const NDArray* reusable = reusableInput(operands.inputs);
+  load(operands.inputs, block);
+  if (giveViews(operands.outputs, block)) return;
+
+  if (reusable != nullptr) block.setOutput(0, reusable->view());
+  if (op_.execute(&block) != Status::OK) throw Error(block.failure());
+
+  require(block.outputCount() >= std::ssize(operands.outputs),
+          "{} gave {} outputs, where {} are needed", name(), block.outputCount(),
+          operands.outputs.size());
+  for (int k = 0; k < std::ssize(operands.outputs); ++k) {
+    // Models do not know libnd4j's empty array of rank 0.
+    const NDArray& output = block.output(k);
+    operands.outputs[k] =
+        output.shape().isShapeless() ? NDArray(Shape::vector(output.dataType(), 0)) : output.view();
+  }
+}
+
+std::vector<Shape> Call::outputShapes(std::span<const Input> inputs, Session& session) const {
+  Context& block = session.block;
+  const ClearOnExit clear = {block};
+  load(inputs, block);
+
+  ShapeList inputShapes;
+  for (const NDArray* input : block.inputs()) inputShapes.borrow(input->shape());
+  const std::unique_ptr<ShapeList> inferred(op_.calculateOutputShape(&inputShapes, block));
+
+  std::vector<Shape> shapes;
+  for (int k = 0; k < inferred->size(); ++k) {
+    const Shape& shape = inferred->shape(k);
+    shapes.push_back(shape.isShapeless() ? Shape::vector(shape.dataType(), 0) : shape);
+  }
+  return shapes;
+}
+
+}  // namespace sd::engine

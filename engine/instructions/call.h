@@ -1,0 +1,56 @@
+#pragma once
+
+#include <vector>
+
+#include "engine/instructions/instruction.h"
+#include "ndops/declarable_op.h"
+
+namespace sd::engine {
+
+struct Arguments {
+  std::vector<double> floats = {};
+  std::vector<LongType> ints = {};
+  std::vector<bool> bools = {};
+  std::vector<DataType> dtypes = {};
+};
+
+/// Runs an op of the registry. Absent inputs are left out of the call. An op that declares a view
+/// copies nothing, and an elementwise one overwrites an input that is spent.
+class Call final : public Instruction {
+ public:
+  /// To libnd4j, [1] and [1, 1] are scalars that add no axes to the other operand.
+  enum class Broadcasting { AsInLibnd4j, AsInNumpy };
+
+  Call(std::string_view op, Arguments arguments,
+       Broadcasting broadcasting = Broadcasting::AsInNumpy);
+
+  void run(Operands operands, Session& session) const override;
+  std::string_view name() const override { return *op_.getOpName(); }
+  const Call* asCall() const override { return this; }
+
+  /// The inputs need no memory, unless the shapes depend on their values.
+  std::vector<Shape> outputShapes(std::span<const Input> inputs, Session& session) const;
+
+  /// Whether equal inputs give equal outputs, and nothing else happens.
+  bool isPure() const { return isPure_; }
+  bool readsOnlyShapeOf(int input) const;
+
+  /// Equal for calls that do the same.
+  std::string key() const;
+
+ private:
+  void load(std::span<const Input> inputs, Context& block) const;
+  bool giveViews(std::span<Value> outputs, const Context& block) const;
+  const NDArray* reusableInput(std::span<const Input> inputs) const;
+
+  ops::DeclarableOp& op_;
+  Arguments arguments_;
+  ops::OpFacts::ViewForm viewForm_;
+  std::vector<int> changedInputs_;
+  std::vector<int> shapeOnlyInputs_;
+  bool alignsRanks_;
+  bool isPure_;
+  bool mayOverwriteInput_;
+};
+
+}  // namespace sd::engine

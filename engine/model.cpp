@@ -1,0 +1,246 @@
+#include "ndops/model.h"
+
+#include <algorithm>
+#include <list>
+#include <mutex>
+
+#include "engine/onnx/importer.h"
+#include "engine/program.h"
+#include "engine/session.h"
+#include "errors/message.h"
+#include "threads/fork_safe_mutex.h"
+
+namespace sd {
+namespace {
+
+using namespace engine;
+
+constexpr std::size_t kMostPrograms = 8;
+constexpr std::size_t kMostIdleSessions = 16;
+
+/// For the caches of all models. It is held only to move pointers.
+ForkSafeMutex& cacheMutex() {
+  static auto* mutex = new ForkSafeMutex;
+  return *mutex;
+}
+
+std::string textOf(const std::vector<ModelPort::Axis>& shape) {
+  std::string text;
+  for (const auto& [extent, name] : shape) {
+    text += (text.empty() ? "" : ", ") + (extent >= 0    ? std::to_string(extent)
+                                          : name.empty() ? "?"
+                                                         : name);
+  }
+  return '[' + text + ']';
+}
+
+std::string namesOf(const std::vector<ModelPort>& ports) {
+  std::string names;
+  for (const ModelPort& port : ports) names += (names.empty() ? "'" : ", '") + port.name + "'";
+  return names.empty() ? "none" : names;
+}
+
+void checkTensor(const ModelPort& port, const NDArray& array) {
+  require(!port.dtype || array.dataType() == *port.dtype, "the input '{}' must be {}, got {}",
+          port.name, port.dtype.value_or(INHERIT), array.dataType());
+  require(array.hasValidMemory() && !array.shape().isShapeless(),
+          "the input '{}' has no valid memory", port.name);
+
+  const auto fits = [](const ModelPort::Axis& axis, LongType extent) {
+    return axis.extent < 0 || axis.extent == extent;
+  };
+  if (port.shape && !port.isSequence && !std::ranges::equal(*port.shape, array.dims(), fits)) {
+    fail("the input '{}' must have shape {}, got {}", port.name, textOf(*port.shape), array.dims());
+  }
+}
+
+void checkInput(const ModelPort& port, const Value& value) {
+  if (value.kind() == Value::Kind::Absent) return;
+
+  const bool isSequence = value.kind() == Value::Kind::Sequence;
+  if (isSequence != port.isSequence) {
+    fail("the input '{}' must be a {}, got {}", port.name, port.isSequence ? "sequence" : "tensor",
+         value.text());
+  }
+  for (const NDArray& array :
+       isSequence ? std::span(value.sequence()) : std::span(&value.tensor(), 1)) {
+    checkTensor(port, array);
+  }
+}
+
+/// A view if that is dense and shares its memory with no weight, input or other result.
+NDArray ownedCopyOf(const NDArray& array) {
+  const bool isOwned = array.dataBuffer().use_count() == 1 && array.shape().isContiguous() &&
+                       array.ordering() == 'c';
+  return isOwned ? array.view() : array.dup('c');
+}
+
+Value handOver(Value value) {
+  if (value.kind() == Value::Kind::Tensor) return ownedCopyOf(value.tensor());
+  if (value.kind() == Value::Kind::Absent) return value;
+
+  std::vector<NDArray> sequence = value.takeSequence();
+  for (NDArray& array : sequence) array = ownedCopyOf(array);
+  return sequence;
+}
+
+template <class Origin>
+ImportedModel load(const Origin& origin, const std::string& name) {
+  try {
+    ndops::onnx::Source source(origin);
+    return importModel(source);
+  } catch (const std::runtime_error& error) {
+    fail("cannot load {}: {}", name, error.what());
+  } catch (const Error& error) {
+    fail("cannot load {}: {}", name, error.what());
+  }
+}
+
+}  // namespace
+
+class Model::Loaded : public ImportedModel {
+ public:
+  explicit Loaded(ImportedModel imported) : ImportedModel(std::move(imported)) {
+    for (std::size_t k = 0; k < inputs.size(); ++k) positions_.emplace(inputs[k].name, k);
+  }
+
+  Values run(const Values& fed, std::span<const std::string> names, std::vector<NodeTime>* times) {
+    Request request = {idsOf(names), {}};
+    std::vector<Value> values = valuesOf(fed, request.replaced);
+    const std::shared_ptr<const Program> program = programFor(request);
+    for (int k = 0; k < std::ssize(inputs); ++k) {
+      if (values[k].kind() == Value::Kind::Absent && !inputs[k].isOptional && program->needs(k)) {
+        fail("the input '{}' is missing", inputs[k].name);
+      }
+    }
+
+    std::vector<Value> outcome(request.outputs.size());
+    std::list<Session> session = takeSession();
+    {
+      const PrivatePool::Use use(session.front().pool);
+      program->run(values, outcome, session.front(), times);
+    }
+    keep(session);
+
+    Values results;
+    for (std::size_t k = 0; k < outcome.size(); ++k) {
+      results.emplace_back(names.empty() ? outputs[k].name : names[k],
+                           handOver(std::move(outcome[k])));
+    }
+    return results;
+  }
+
+ private:
+  struct Request {
+    bool operator==(const Request&) const = default;
+
+    std::vector<ValueId> outputs;
+    std::vector<ValueId> replaced;
+  };
+
+  std::vector<ValueId> idsOf(std::span<const std::string> names) const {
+    if (names.empty()) return graph.outputs;
+
+    std::vector<ValueId> ids;
+    for (const std::string& name : names) {
+      const auto found = graph.names.find(name);
+      if (found == graph.names.end())
+        fail("the model has no value '{}'. Its outputs are {}", name, namesOf(outputs));
+      ids.push_back(found->second);
+    }
+    return ids;
+  }
+
+  /// As Program::run takes them.
+  std::vector<Value> valuesOf(const Values& fed, std::vector<ValueId>& replaced) const {
+    std::vector<Value> values(inputs.size());
+    for (const auto& [name, value] : fed) {
+      if (const auto found = positions_.find(name); found != positions_.end()) {
+        require(values[found->second].kind() == Value::Kind::Absent,
+                "the input '{}' is given twice", name);
+        checkInput(inputs[found->second], value);
+        values[found->second] = value.view();
+        continue;
+      }
+
+      const auto port = std::ranges::find(defaultedInputs, name, &ModelPort::name);
+      if (port == defaultedInputs.end())
+        fail("the model has no input '{}'. Its inputs are {}", name, namesOf(inputs));
+      if (value.kind() == Value::Kind::Absent) continue;
+
+      checkInput(*port, value);
+      replaced.push_back(graph.names.at(name));
+      values.push_back(value.view());
+    }
+    return values;
+  }
+
+  std::shared_ptr<const Program> programFor(const Request& request) {
+    std::unique_lock lock(cacheMutex());
+    const auto found = std::ranges::find(programs_, request, &CachedProgram::first);
+    if (found != programs_.end()) {
+      programs_.splice(programs_.begin(), programs_, found);
+      return found->second;
+    }
+    lock.unlock();
+
+    auto program = std::make_shared<const Program>(graph, request.outputs, request.replaced);
+    std::list<CachedProgram> entry = {{request, program}};
+    lock.lock();
+    programs_.splice(programs_.begin(), entry);
+    if (programs_.size() > kMostPrograms)
+      entry.splice(entry.end(), programs_, std::prev(programs_.end()));
+    lock.unlock();
+    return program;
+  }
+
+  std::list<Session> takeSession() {
+    std::list<Session> session;
+    if (const std::scoped_lock lock(cacheMutex()); !idleSessions_.empty()) {
+      session.splice(session.end(), idleSessions_, idleSessions_.begin());
+    }
+    if (session.empty()) session.emplace_back();
+    return session;
+  }
+
+  void keep(std::list<Session>& session) {
+    const std::scoped_lock lock(cacheMutex());
+    if (idleSessions_.size() < kMostIdleSessions)
+      idleSessions_.splice(idleSessions_.begin(), session);
+  }
+
+  using CachedProgram = std::pair<Request, std::shared_ptr<const Program>>;
+
+  std::unordered_map<std::string, std::size_t> positions_;
+
+  /// The latest first.
+  std::list<CachedProgram> programs_;
+  std::list<Session> idleSessions_;
+};
+
+Model::Model(const std::filesystem::path& file)
+    : Model(std::make_shared<Loaded>(load(file, '\'' + file.string() + '\''))) {}
+
+Model Model::fromBytes(std::span<const std::byte> file) {
+  const std::string_view bytes(reinterpret_cast<const char*>(file.data()), file.size());
+  return Model(std::make_shared<Loaded>(load(bytes, "the model")));
+}
+
+const std::vector<ModelPort>& Model::inputs() const {
+  return loaded_->inputs;
+}
+
+const std::vector<ModelPort>& Model::outputs() const {
+  return loaded_->outputs;
+}
+
+const Model::Metadata& Model::metadata() const {
+  return loaded_->metadata;
+}
+
+Model::Values Model::run(const Values& inputs, std::span<const std::string> outputs,
+                         std::vector<NodeTime>* times) const {
+  return loaded_->run(inputs, outputs, times);
+}
+
+}  // namespace sd

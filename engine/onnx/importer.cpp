@@ -1,0 +1,124 @@
+#include "engine/onnx/importer.h"
+
+#include <set>
+
+#include "engine/onnx/operators.h"
+#include "engine/onnx/scope.h"
+
+namespace sd::engine {
+namespace {
+
+/// Finds the operators that are not supported, so that one error can list them all.
+class OperatorCheck {
+ public:
+  explicit OperatorCheck(const Import& import) : import_(import) {
+    visit(import.model.graph.nodes);
+    while (!unvisited_.empty()) {
+      const proto::Function* function = unvisited_.back();
+      unvisited_.pop_back();
+      visit(function->nodes);
+      visit(function->defaults);
+    }
+  }
+
+  void requireAllSupported() const {
+    std::string listed;
+    for (const auto& [type, node] : unsupported_) {
+      listed.append(listed.empty() ? "" : ", ")
+          .append(type)
+          .append(" (node '")
+          .append(node)
+          .append("')");
+    }
+    require(listed.empty(), "these operators are not supported: {}", listed);
+  }
+
+ private:
+  void visit(const std::vector<proto::Node>& nodes) {
+    for (const proto::Node& node : nodes) {
+      if (const proto::Function* function = import_.functionFor(node)) {
+        if (called_.insert(function).second) unvisited_.push_back(function);
+      } else if (findOperator(node.domain, node.type) == nullptr) {
+        const std::string prefix = node.domain.empty() ? "" : std::string(node.domain) + '.';
+        unsupported_.try_emplace(prefix + std::string(node.type), nameOf(node));
+      }
+      visit(node.attributes);
+    }
+  }
+
+  void visit(const std::vector<proto::Attribute>& attributes) {
+    for (const proto::Attribute& attribute : attributes) {
+      for (const proto::Graph& graph : attribute.graphs) visit(graph.nodes);
+    }
+  }
+
+  const Import& import_;
+  std::set<const proto::Function*> called_;
+  std::vector<const proto::Function*> unvisited_;
+  std::map<std::string, std::string_view> unsupported_;
+};
+
+ModelPort portOf(const proto::ValueInfo& info, const char* role) try {
+  require(!info.isExotic, "only tensors and sequences of them are supported");
+
+  ModelPort port = {std::string(info.name), info.isSequence, info.isOptional, {}, {}};
+  if (info.type != 0) port.dtype = dtypeOfOnnx(info.type);
+  if (info.shape) {
+    require(info.shape->size() <= kMaxRank, "it has {} axes, and the limit is {}",
+            info.shape->size(), kMaxRank);
+    port.shape.emplace();
+    for (const proto::Dimension& axis : *info.shape) {
+      port.shape->push_back({std::max<LongType>(axis.extent, -1), std::string(axis.name)});
+    }
+  }
+  return port;
+} catch (const Error& error) {
+  fail("the {} '{}': {}", role, info.name, error.what());
+}
+
+/// Null if it varies.
+std::shared_ptr<const Shape> fixedShapeOf(const ModelPort& port) {
+  if (port.isSequence || port.isOptional || !port.dtype || !port.shape) return nullptr;
+
+  Dims dims;
+  for (const ModelPort::Axis& axis : *port.shape) {
+    if (axis.extent < 0) return nullptr;
+    dims.push_back(axis.extent);
+  }
+  return std::make_shared<const Shape>(*port.dtype, dims);
+}
+
+}  // namespace
+
+ImportedModel importModel(proto::Source& source, Passes passes) {
+  const proto::Model file = proto::parseModel(source.bytes());
+  Import import(file, source, passes);
+  OperatorCheck(import).requireAllSupported();
+
+  ImportedModel model;
+  for (const proto::ValueInfo& output : file.graph.outputs)
+    model.outputs.push_back(portOf(output, "output"));
+  for (const auto& [key, value] : file.metadata) model.metadata.emplace_back(key, value);
+
+  Draft draft;
+  Scope scope(import, draft, nullptr);
+  scope.lowerGraph(file.graph);
+
+  for (const proto::ValueInfo& input : file.graph.inputs) {
+    require(!input.name.empty(), "an input has no name");
+    ValueFacts& facts = draft.graph.values[scope.valueOf(input.name)];
+    if (!facts.isDefault) {
+      facts.shape = fixedShapeOf(model.inputs.emplace_back(portOf(input, "input")));
+    } else if (input.type < proto::kUint4) {
+      model.defaultedInputs.push_back(portOf(input, "input"));
+    }
+  }
+
+  draft.graph.names.reserve(scope.names().size());
+  for (const auto& [name, id] : scope.names()) draft.graph.names.emplace(name, id);
+  passes.apply(draft.graph);
+  model.graph = std::move(draft.graph);
+  return model;
+}
+
+}  // namespace sd::engine

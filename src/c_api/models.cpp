@@ -1,0 +1,177 @@
+#include <algorithm>
+#include <deque>
+#include <vector>
+
+#include "c_api/boundary.h"
+#include "engine/onnx/operators.h"
+#include "ndops/model.h"
+
+using namespace sd;
+using namespace sd::c_api;
+
+namespace sd::c_api {
+
+/// Some ndops_ports, with the lists that they point to.
+class Ports {
+ public:
+  explicit Ports(const std::vector<ModelPort>& ports) {
+    for (const ModelPort& port : ports) {
+      std::vector<std::int64_t>& extents = extents_.emplace_back();
+      std::vector<const char*>& names = names_.emplace_back();
+      for (std::size_t k = 0; port.shape && k < port.shape->size(); ++k) {
+        extents.push_back((*port.shape)[k].extent);
+        names.push_back((*port.shape)[k].name.c_str());
+      }
+      pointers_.push_back(&ports_.emplace_back(
+          ndops_port{port.name.c_str(), port.dtype.value_or(INHERIT),
+                     port.shape ? static_cast<int>(extents.size()) : -1, extents.data(),
+                     names.data(), port.isSequence, port.isOptional}));
+    }
+    pointers_.push_back(nullptr);
+  }
+
+  const ndops_port* const* list() const { return pointers_.data(); }
+
+ private:
+  std::deque<std::vector<std::int64_t>> extents_;
+  std::deque<std::vector<const char*>> names_;
+  std::deque<ndops_port> ports_;
+  std::vector<const ndops_port*> pointers_;
+};
+
+}  // namespace sd::c_api
+
+namespace {
+
+/// An ndops_results, with all that it points to.
+struct Results : ndops_results {
+  Results(Model::Values computed, std::vector<NodeTime> measured)
+      : ndops_results{}, named(std::move(computed)), steps(std::move(measured)) {
+    for (const auto& [name, value] : named) {
+      std::vector<ndops_array*>& list = arrayLists.emplace_back();
+      const auto add = [&](const NDArray& array) {
+        list.push_back(&arrays.emplace_back(ndops_array{array.view()}));
+      };
+      if (value.kind() == ModelValue::Kind::Tensor) add(value.tensor());
+      if (value.kind() == ModelValue::Kind::Sequence) std::ranges::for_each(value.sequence(), add);
+      valueList.push_back(
+          {name.c_str(), static_cast<ndops_value_kind>(value.kind()), list.data(), list.size()});
+    }
+    for (const NodeTime& step : steps) {
+      timeList.push_back(
+          {step.node.c_str(), step.onnxOperator.c_str(), step.op.c_str(), step.seconds});
+    }
+
+    values = valueList.data();
+    count = valueList.size();
+    times = timeList.data();
+    time_count = timeList.size();
+  }
+
+  Model::Values named;
+  std::vector<NodeTime> steps;
+  std::deque<ndops_array> arrays;
+  std::deque<std::vector<ndops_array*>> arrayLists;
+  std::vector<ndops_value> valueList;
+  std::vector<ndops_node_time> timeList;
+};
+
+ModelValue valueOf(const ndops_value& given) {
+  std::vector<NDArray> arrays;
+  for (int k = 0; k < countOf(given.arrays, given.count, "arrays"); ++k) {
+    arrays.push_back(checked(given.arrays[k], "arrays").array.view());
+  }
+  if (given.kind == NDOPS_SEQUENCE) return arrays;
+  if (given.kind == NDOPS_ABSENT) return {};
+
+  require(given.kind == NDOPS_TENSOR && arrays.size() == 1,
+          "the input '{}' must be absent, a tensor of one array, or a sequence", given.name);
+  return std::move(arrays[0]);
+}
+
+}  // namespace
+
+struct ndops_model {
+  explicit ndops_model(Model loaded)
+      : model(std::move(loaded)), inputs(model.inputs()), outputs(model.outputs()) {
+    for (const auto& [key, value] : model.metadata())
+      metadata.insert(metadata.end(), {key.c_str(), value.c_str()});
+    metadata.push_back(nullptr);
+  }
+
+  Model model;
+  Ports inputs;
+  Ports outputs;
+  std::vector<const char*> metadata;
+};
+
+ndops_error* ndops_model_load(const char* path, ndops_model** model) {
+  return produce(model, "model", [&] { return new ndops_model(Model(&checked(path, "path"))); });
+}
+
+ndops_error* ndops_model_from_bytes(const void* bytes, size_t size, ndops_model** model) {
+  return produce(model, "model", [&] {
+    require(bytes != nullptr || size == 0, "the parameter 'bytes' is null");
+    return new ndops_model(Model::fromBytes({static_cast<const std::byte*>(bytes), size}));
+  });
+}
+
+void ndops_model_free(ndops_model* model) {
+  delete model;
+}
+
+const ndops_port* const* ndops_model_inputs(const ndops_model* model) {
+  return model != nullptr ? model->inputs.list() : nullptr;
+}
+
+const ndops_port* const* ndops_model_outputs(const ndops_model* model) {
+  return model != nullptr ? model->outputs.list() : nullptr;
+}
+
+const char* const* ndops_model_metadata(const ndops_model* model) {
+  return model != nullptr ? model->metadata.data() : nullptr;
+}
+
+ndops_error* ndops_model_run(const ndops_model* model, const ndops_value* inputs,
+                             size_t input_count, const char* const* outputs, size_t output_count,
+                             int flags, ndops_results** results) {
+  return produce(results, "results", [&] {
+    require(flags == 0 || flags == NDOPS_TIME_NODES,
+            "the flags must be 0 or NDOPS_TIME_NODES, got {}", flags);
+
+    Model::Values values;
+    for (int k = 0; k < countOf(inputs, input_count, "inputs"); ++k) {
+      const char* name = &checked(inputs[k].name, "name");
+      values.emplace_back(name, valueOf(inputs[k]));
+    }
+    std::vector<std::string> names;
+    for (int k = 0; k < countOf(outputs, output_count, "outputs"); ++k)
+      names.emplace_back(&checked(outputs[k], "outputs"));
+
+    std::vector<NodeTime> times;
+    Model::Values computed =
+        checked(model, "model").model.run(values, names, flags != 0 ? &times : nullptr);
+    return new Results(std::move(computed), std::move(times));
+  });
+}
+
+void ndops_results_free(ndops_results* results) {
+  delete static_cast<Results*>(results);
+}
+
+const ndops_operator* ndops_model_operators(void) {
+  const ndops_operator* list = nullptr;
+  ndops_error_free(guarded([&] {
+    static const auto* operators = [] {
+      auto* all = new std::vector<ndops_operator>;
+      // Both names are literals.
+      for (const engine::Operator& each : engine::allOperators()) {
+        all->push_back({each.domain.data(), each.type.data(), each.since});
+      }
+      all->push_back({});
+      return all;
+    }();
+    list = operators->data();
+  }));
+  return list;
+}

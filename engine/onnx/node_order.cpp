@@ -1,5 +1,6 @@
 #include "engine/onnx/node_order.h"
 
+#include <algorithm>
 #include <unordered_map>
 #include <unordered_set>
 

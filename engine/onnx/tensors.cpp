@@ -1,5 +1,6 @@
 #include "engine/onnx/tensors.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "engine/onnx/lowering.h"

@@ -1,10 +1,34 @@
 #include "formulas/comparisons.h"
 #include "ops/common/formula_ops.h"
+#include "ops/elementwise/broadcast_texts.h"
 
 namespace sd::ops {
+namespace {
 
-BINARY_BOOL_OP_IMPL(equals, ofOneType<mapPair<formula::equal>>) {
-  describeBinary(op, "Whether x == y.");
+void testEquality(const NDArray& x, const NDArray& y, const NDArray& z) {
+  if (!x.isS()) return kernels::map(formula::equal, {x, y}, {z});
+
+  const BroadcastTexts left(x, z.dims());
+  const BroadcastTexts right(y, z.dims());
+  const kernels::DenseOutput results(z, BOOL);
+  for (LongType k = 0; k < z.lengthOf(); ++k) results.data<bool>()[k] = left[k] == right[k];
+  results.commit();
+}
+
+}  // namespace
+
+BROADCASTABLE_BOOL_OP_IMPL(equals, 0, 0) {
+  return applyUnconverted(block, ofOneType<testEquality>);
+}
+
+DECLARE_TYPES(equals) {
+  getOpDescriptor()
+      ->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL, ALL_STRINGS})
+      ->setAllowedOutputTypes(BOOL);
+}
+
+DESCRIBE_OP(equals) {
+  describeBinary(op, "Whether x == y, for strings too.");
   op.onnx("Equal").tensorflow("Equal");
 }
 

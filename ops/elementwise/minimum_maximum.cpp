@@ -1,4 +1,5 @@
 #include "formulas/comparisons.h"
+#include "formulas/nan_extremes.h"
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
@@ -10,6 +11,14 @@ void mapExtreme(const NDArray& x, const NDArray& y, const NDArray& z) {
   const bool swaps = x.shape().isScalarLike() && !y.shape().isScalarLike();
   kernels::map(Kernel, {swaps ? y : x, swaps ? x : y}, {z});
 }
+
+template <const kernels::MapKernel& OfFloats, const kernels::MapKernel& OfIntegers>
+void mapByKind(const NDArray& x, const NDArray& y, const NDArray& z) {
+  kernels::map(x.isR() ? OfFloats : OfIntegers, {x, y}, {z});
+}
+
+constexpr auto kLargerOrNan = mapByKind<formula::largerOrNan, formula::maximum>;
+constexpr auto kSmallerOrNan = mapByKind<formula::smallerOrNan, formula::minimum>;
 
 }  // namespace
 
@@ -26,6 +35,16 @@ BINARY_OP_IMPL(minimum, allowArithmeticTypes, mapExtreme<formula::minimum>) {
 }
 
 BINARY_GRADIENT_OP_IMPL(minimum_bp, minimum, gradientsFrom<formula::minimumGradients>);
+
+BINARY_OP_IMPL(max_or_nan, allowArithmeticTypes, kLargerOrNan) {
+  describeBinary(op, "The larger of x and y, or NaN if either is, as numpy.maximum.");
+  op.gradient("maximum_bp");
+}
+
+BINARY_OP_IMPL(min_or_nan, allowArithmeticTypes, kSmallerOrNan) {
+  describeBinary(op, "The smaller of x and y, or NaN if either is, as numpy.minimum.");
+  op.gradient("minimum_bp");
+}
 
 BINARY_OP_IMPL(abs_maximum, allowNumberTypes, mapPair<formula::largerMagnitude>) {
   describeBinary(op, "x where |x| > |y|, else y.");

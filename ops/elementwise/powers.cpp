@@ -3,6 +3,20 @@
 #include "ops/common/formula_ops.h"
 
 namespace sd::ops {
+namespace {
+
+/// Whether y is one number that the dtype of x holds, as nearly every exponent is.
+bool fitsTypeOf(const NDArray& x, const NDArray& y) {
+  return y.lengthOf() == 1 && roundedTo(x.dataType(), y.e<double>(0)) == y.e<double>(0);
+}
+
+void powerOfMixedTypes(const NDArray& x, const NDArray& y, const NDArray& z) {
+  DataType type = x.isR() || y.isR() ? DOUBLE : INT64;
+  if (x.dataType() == y.dataType() || fitsTypeOf(x, y)) type = x.dataType();
+  kernels::power(convertedTo(type, x), convertedTo(type, y), z);
+}
+
+}  // namespace
 
 BINARY_OP_IMPL(Pow, allowNumberTypes, kernels::power) {
   describeBinary(op, "x to the power y.");
@@ -15,6 +29,19 @@ DECLARE_SYN(power, Pow);
 BINARY_GRADIENT_OP_IMPL(Pow_bp, Pow, gradientsFrom<formula::powerGradients>);
 
 DECLARE_SYN(pow_bp, Pow_bp);
+
+BROADCASTABLE_OP_IMPL(raise_to, 0, 0) {
+  return applyUnconverted(block, powerOfMixedTypes);
+}
+
+DECLARE_TYPES(raise_to) {
+  allowNumberTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(raise_to) {
+  describeBinary(op, "x to the power y, in the dtype of x. Unlike Pow, it does not round y first.");
+  op.promotes(OpFacts::Promotion::Never).gradient("Pow_bp");
+}
 
 MAP_OP_IMPL(square, allowArithmeticTypes, formula::square) {
   describeMap(op, "x * x.");

@@ -61,6 +61,7 @@ void allowPrinting(OpDescriptor* op) {
 
 void describePrinting(OpDescription& op, const char* summary) {
   op.summary(summary).input("x").optionalInput("message").output("y").shaped("[]").typed("int32");
+  op.prints();
 }
 
 }  // namespace

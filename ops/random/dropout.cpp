@@ -79,7 +79,7 @@ DESCRIBE_OP(dropout) {
   op.optionalIntArg("seed").about("fixes the mask; without it, each call draws another");
 
   // Outside a graph 0 is a seed like any other, with which dropout_bp finds the same mask.
-  op.zeroIsNoSeedInGraphs();
+  op.zeroIsNoSeedInGraphs().draws();
 }
 
 CONFIGURABLE_OP_IMPL(dropout_bp, 2, 1, false, 1, 0) {
@@ -94,7 +94,7 @@ DESCRIBE_OP(dropout_bp) {
   op.summary(
       "The gradient of dropout. Outside a graph, give both ops one seed, or their masks differ.");
   op.input("x").input("grad").optionalInput("noise_shape").indices().output("grad_x");
-  op.floatArg("keep_probability").optionalIntArg("seed");
+  op.floatArg("keep_probability").optionalIntArg("seed").draws();
 }
 
 CONFIGURABLE_OP_IMPL(alpha_dropout_bp, 2, 1, false, 4, 1) {

@@ -6,7 +6,7 @@ namespace sd::ops {
 namespace {
 
 OpDescription& describeSampler(OpDescription& op, const char* summary) {
-  op.summary(summary).input("shape").indices();
+  op.summary(summary).draws().input("shape").indices();
   return op.output("samples").shaped("by shape").typed("float32");
 }
 

@@ -35,8 +35,9 @@ struct Multinomial {
 CUSTOM_OP_IMPL(random_multinomial, 2, 1, false, 0, 0) {
   const Multinomial call(block);
   const NDArray& logits = block.input(0);
-  kernels::fillCategorical(takeDraws(block, checkedProduct(logits.lengthOf(), call.samples)),
-                           call.batchFirst(logits), call.batchFirst(block.output(0)));
+  const LongType draws = checkedProduct(logits.lengthOf(), call.samples);
+  kernels::fillCategorical(takeRepeatableDraws(block, 2, draws), call.batchFirst(logits),
+                           call.batchFirst(block.output(0)));
   return Status::OK;
 }
 
@@ -59,6 +60,7 @@ DESCRIBE_OP(random_multinomial) {
   op.input("logits").input("num_samples").indices();
   op.output("classes").shaped("logits, with num_samples in place of the classes").typed("by dtype");
   op.intArg("batch_axis", 1).about("0 if each row is an item").intArg("dtype", INT64).dtypeCode();
+  describeSeed(op);
 }
 
 }  // namespace sd::ops

@@ -70,7 +70,7 @@ DECLARE_TYPES(random_shuffle) {
 
 DESCRIBE_OP(random_shuffle) {
   op.summary("Puts the slices along axis 0 in a random order.").tensorflow("RandomShuffle");
-  op.input("x").output("y");
+  op.input("x").output("y").draws();
 }
 
 }  // namespace sd::ops

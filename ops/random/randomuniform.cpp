@@ -45,10 +45,7 @@ CUSTOM_OP_IMPL(randomuniform, -1, 1, true, 0, -2) {
   require(out.dataType() == range.type, "the output must be {} as dtype says, got {}", range.type,
           out.dataType());
 
-  const LongType seed = seedArg(block, 1);
-  const graph::RandomGenerator generator =
-      seed != 0 ? graph::RandomGenerator(seed, static_cast<std::uint32_t>(seed) ^ 0xDEADBEEFU)
-                : takeDraws(block, out.lengthOf());
+  const graph::RandomGenerator generator = takeRepeatableDraws(block, 1, out.lengthOf());
   if (isFloat(range.type)) {
     kernels::fillUniform(generator, range.low.e<double>(0), range.high.e<double>(0), out);
   } else {

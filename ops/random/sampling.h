@@ -38,8 +38,16 @@ inline graph::RandomGenerator takeSeededDraws(Context& block, LongType count) {
                    : takeDraws(block, count);
 }
 
+/// The same, but the seed is integer argument `index`, and picks one stream in every context.
+inline graph::RandomGenerator takeRepeatableDraws(Context& block, int index, LongType count) {
+  const LongType seed = seedArg(block, index);
+  return seed != 0 ? graph::RandomGenerator(seed, static_cast<std::uint32_t>(seed) ^ 0xDEADBEEFU)
+                   : takeDraws(block, count);
+}
+
+/// Also marks the op as one that draws.
 inline void describeSeed(OpDescription& op) {
-  op.intArg("seed", 0).about("other than 0, it fixes the draws");
+  op.draws().intArg("seed", 0).about("other than 0, it fixes the draws");
 }
 
 }  // namespace sd::ops

@@ -20,7 +20,7 @@ DECLARE_TYPES(get_seed) {
 
 DESCRIBE_OP(get_seed) {
   op.summary("The root state of the call's random generator.");
-  op.output("seed").shaped("[]").typed("int64");
+  op.output("seed").shaped("[]").typed("int64").draws();
 }
 
 CUSTOM_OP_IMPL(set_seed, -2, 1, false, 0, -2) {
@@ -49,7 +49,7 @@ DECLARE_TYPES(set_seed) {
 DESCRIBE_OP(set_seed) {
   op.summary("Sets the node state of the call's random generator, and keeps its root state.");
   op.optionalInput("seed_input").output("zero").shaped("[]").typed("float32");
-  op.optionalIntArg("seed");
+  op.optionalIntArg("seed").draws();
 }
 
 }  // namespace sd::ops

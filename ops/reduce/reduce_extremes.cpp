@@ -7,13 +7,20 @@ namespace {
 
 using kernels::Extreme;
 
-Status routeToExtreme(const Context& block, Extreme extreme) {
-  const ReductionGradient r(block);
+Status routeToExtreme(const ReductionGradient& r, Extreme extreme) {
   kernels::extremeGradient(extreme, r.x, r.g, r.axes, r.gradX);
   return Status::OK;
 }
 
 }  // namespace
+
+Status differentiateMax(const ReductionGradient& r) {
+  return routeToExtreme(r, Extreme::Largest);
+}
+
+Status differentiateMin(const ReductionGradient& r) {
+  return routeToExtreme(r, Extreme::Smallest);
+}
 
 STATISTIC_OP_IMPL(reduce_max, allowArithmeticTypes, statistic::max) {
   describeReduction(op, "The largest element over the axes, or NaN if there is one.");
@@ -21,7 +28,7 @@ STATISTIC_OP_IMPL(reduce_max, allowArithmeticTypes, statistic::max) {
 }
 
 STATISTIC_GRADIENT_OP_IMPL(reduce_max_bp, reduce_max) {
-  return routeToExtreme(block, Extreme::Largest);
+  return differentiateMax(ReductionGradient(block));
 }
 
 STATISTIC_OP_IMPL(reduce_min, allowArithmeticTypes, statistic::min) {
@@ -30,7 +37,7 @@ STATISTIC_OP_IMPL(reduce_min, allowArithmeticTypes, statistic::min) {
 }
 
 STATISTIC_GRADIENT_OP_IMPL(reduce_min_bp, reduce_min) {
-  return routeToExtreme(block, Extreme::Smallest);
+  return differentiateMin(ReductionGradient(block));
 }
 
 STATISTIC_OP_IMPL(reduce_norm_max, allowExactTypes, statistic::maxMagnitude) {
@@ -39,7 +46,7 @@ STATISTIC_OP_IMPL(reduce_norm_max, allowExactTypes, statistic::maxMagnitude) {
 }
 
 STATISTIC_GRADIENT_OP_IMPL(reduce_norm_max_bp, reduce_norm_max) {
-  return routeToExtreme(block, Extreme::LargestMagnitude);
+  return routeToExtreme(ReductionGradient(block), Extreme::LargestMagnitude);
 }
 
 STATISTIC_OP_IMPL(reduce_abs_min, allowExactTypes, statistic::minMagnitude) {
@@ -48,7 +55,7 @@ STATISTIC_OP_IMPL(reduce_abs_min, allowExactTypes, statistic::minMagnitude) {
 }
 
 STATISTIC_GRADIENT_OP_IMPL(reduce_abs_min_bp, reduce_abs_min) {
-  return routeToExtreme(block, Extreme::SmallestMagnitude);
+  return routeToExtreme(ReductionGradient(block), Extreme::SmallestMagnitude);
 }
 
 STATISTIC_OP_IMPL(nanmax, allowArithmeticTypes, statistic::maxNumber) {

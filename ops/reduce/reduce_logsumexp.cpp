@@ -17,13 +17,16 @@ struct ShiftedSum {
 
 }  // namespace
 
-CUSTOM_OP_IMPL(reduce_logsumexp, -1, 1, false, 0, -2) {
-  requireFloatOutput(block);
-  const NDArray& y = block.output(0);
-  const ShiftedSum parts(block.input(0), Reduction(block).axes, y.dataType());
+void logSumExp(const NDArray& x, AxisSet axes, const NDArray& y) {
+  const ShiftedSum parts(x, axes, y.dataType());
   kernels::map(formula::log, {parts.sum}, {parts.sum});
   kernels::map(formula::add, {parts.sum, parts.shift}, {parts.sum});
   y.assign(parts.sum);
+}
+
+CUSTOM_OP_IMPL(reduce_logsumexp, -1, 1, false, 0, -2) {
+  requireFloatOutput(block);
+  logSumExp(block.input(0), Reduction(block).axes, block.output(0));
   return Status::OK;
 }
 
@@ -43,11 +46,14 @@ DESCRIBE_OP(reduce_logsumexp) {
   op.gradient("reduce_logsumexp_bp").onnx("ReduceLogSumExp");
 }
 
-CUSTOM_OP_IMPL(reduce_logsumexp_bp, 2, 1, false, 0, -2) {
-  const ReductionGradient r(block);
+Status differentiateLogSumExp(const ReductionGradient& r) {
   const ShiftedSum parts(r.x, r.axes, r.type);
   const NDArray factor = r.perSlice(formula::quotient, {r.g, parts.sum});
   return r.write(formula::logSumExpGradient, {r.x, parts.shift, factor});
+}
+
+CUSTOM_OP_IMPL(reduce_logsumexp_bp, 2, 1, false, 0, -2) {
+  return differentiateLogSumExp(ReductionGradient(block));
 }
 
 DECLARE_SHAPE_FN(reduce_logsumexp_bp) {

@@ -8,10 +8,13 @@ STATISTIC_OP_IMPL(reduce_mean, allowFloatOutput, statistic::mean) {
   op.gradient("reduce_mean_bp").onnx("ReduceMean").tensorflow("Mean");
 }
 
-CUSTOM_OP_IMPL(reduce_mean_bp, -2, 1, false, 0, 0) {
-  const ReductionGradient r(block);
+Status differentiateMean(const ReductionGradient& r) {
   kernels::copy(r.perSlice(formula::meanOfTotal, {r.g}, {r.sliceLength()}), r.gradX);
   return Status::OK;
+}
+
+CUSTOM_OP_IMPL(reduce_mean_bp, -2, 1, false, 0, 0) {
+  return differentiateMean(ReductionGradient(block));
 }
 
 DECLARE_SHAPE_FN(reduce_mean_bp) {

@@ -9,9 +9,12 @@ STATISTIC_OP_IMPL(reduce_norm1, allowExactTypes, statistic::norm1) {
   op.gradient("reduce_norm1_bp").onnx("ReduceL1");
 }
 
-STATISTIC_GRADIENT_OP_IMPL(reduce_norm1_bp, reduce_norm1) {
-  const ReductionGradient r(block);
+Status differentiateNorm1(const ReductionGradient& r) {
   return r.writeSignTimes(r.g);
+}
+
+STATISTIC_GRADIENT_OP_IMPL(reduce_norm1_bp, reduce_norm1) {
+  return differentiateNorm1(ReductionGradient(block));
 }
 
 STATISTIC_OP_IMPL(reduce_abs_mean, allowFloatOutput, statistic::meanMagnitude) {
@@ -29,10 +32,13 @@ STATISTIC_OP_IMPL(reduce_norm2, allowFloatOutput, statistic::norm2) {
   op.gradient("reduce_norm2_bp").onnx("ReduceL2").tensorflow("EuclideanNorm");
 }
 
-STATISTIC_GRADIENT_OP_IMPL(reduce_norm2_bp, reduce_norm2) {
-  const ReductionGradient r(block);
+Status differentiateNorm2(const ReductionGradient& r) {
   const kernels::ScaledSlices x(r.x, r.axes, r.type);
   return r.write(formula::multiply, {x.values, r.perSlice(formula::overNorm, {r.g, x.totals})});
+}
+
+STATISTIC_GRADIENT_OP_IMPL(reduce_norm2_bp, reduce_norm2) {
+  return differentiateNorm2(ReductionGradient(block));
 }
 
 STATISTIC_OP_IMPL(reduce_sqnorm, allowExactTypes, statistic::squaredNorm) {
@@ -40,9 +46,12 @@ STATISTIC_OP_IMPL(reduce_sqnorm, allowExactTypes, statistic::squaredNorm) {
   op.gradient("reduce_sqnorm_bp").onnx("ReduceSumSquare");
 }
 
-STATISTIC_GRADIENT_OP_IMPL(reduce_sqnorm_bp, reduce_sqnorm) {
-  const ReductionGradient r(block);
+Status differentiateSquaredNorm(const ReductionGradient& r) {
   return r.write(formula::multiply, {r.x, r.perSlice(formula::scale, {r.g}, {2})});
+}
+
+STATISTIC_GRADIENT_OP_IMPL(reduce_sqnorm_bp, reduce_sqnorm) {
+  return differentiateSquaredNorm(ReductionGradient(block));
 }
 
 }  // namespace sd::ops

@@ -7,10 +7,13 @@ STATISTIC_OP_IMPL(reduce_prod, allowExactTypes, statistic::product) {
   op.gradient("reduce_prod_bp").onnx("ReduceProd").tensorflow("Prod");
 }
 
-STATISTIC_GRADIENT_OP_IMPL(reduce_prod_bp, reduce_prod) {
-  const ReductionGradient r(block);
+Status differentiateProduct(const ReductionGradient& r) {
   const NDArray nonZeros = r.measured({kernels::Fold::Product, &formula::oneIfZero});
   return r.write(formula::productGradient, {r.x, r.g, nonZeros, r.measured(statistic::zeros)});
+}
+
+STATISTIC_GRADIENT_OP_IMPL(reduce_prod_bp, reduce_prod) {
+  return differentiateProduct(ReductionGradient(block));
 }
 
 }  // namespace sd::ops

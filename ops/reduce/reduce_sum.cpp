@@ -8,10 +8,13 @@ STATISTIC_OP_IMPL(reduce_sum, allowArithmeticTypes, statistic::sum) {
   op.gradient("reduce_sum_bp").onnx("ReduceSum").tensorflow("Sum");
 }
 
-CUSTOM_OP_IMPL(reduce_sum_bp, -1, 1, false, 0, 0) {
-  const ReductionGradient r(block);
+Status differentiateSum(const ReductionGradient& r) {
   kernels::copy(r.g, r.gradX);
   return Status::OK;
+}
+
+CUSTOM_OP_IMPL(reduce_sum_bp, -1, 1, false, 0, 0) {
+  return differentiateSum(ReductionGradient(block));
 }
 
 DECLARE_SHAPE_FN(reduce_sum_bp) {

@@ -105,6 +105,18 @@ struct ReductionGradient {
 
 Status runReduction(const Context& block, const kernels::Statistic& statistic);
 
+// What reduce_by shares with the op of each statistic, in whose file it is defined.
+void logSumExp(const NDArray& x, AxisSet axes, const NDArray& y);
+Status differentiateSum(const ReductionGradient& r);
+Status differentiateMean(const ReductionGradient& r);
+Status differentiateProduct(const ReductionGradient& r);
+Status differentiateMax(const ReductionGradient& r);
+Status differentiateMin(const ReductionGradient& r);
+Status differentiateNorm1(const ReductionGradient& r);
+Status differentiateNorm2(const ReductionGradient& r);
+Status differentiateSquaredNorm(const ReductionGradient& r);
+Status differentiateLogSumExp(const ReductionGradient& r);
+
 /// The result has x's dtype unless another is given.
 ShapeList* reductionShape(Context& block, DataType type = INHERIT);
 ShapeList* reductionGradientShape(Context& block);

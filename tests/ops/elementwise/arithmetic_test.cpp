@@ -145,5 +145,31 @@ TEST(stop_gradient, Copies) {
   EXPECT_TRUE(gives("stop_gradient", {i16({1, 2})}, i16({1, 2})));
 }
 
+SAMPLES_FROM(max_or_nan, broadcastPairs);
+SAMPLES_FROM(min_or_nan, broadcastPairs);
+
+TEST(max_or_nan, GivesNanFromEitherSide) {
+  EXPECT_TRUE(gives("max_or_nan", {f32({1, kNan, 3, 4}), f32({2, 2, kNan, -kInf})},
+                    f32({2, kNan, kNan, 4})));
+  EXPECT_TRUE(gives("max_or_nan", {i8({-3, 5}), i8.scalar(0)}, i8({0, 5})));
+}
+
+TEST(min_or_nan, GivesNanFromEitherSide) {
+  EXPECT_TRUE(gives("min_or_nan", {f32({1, kNan, 3, 4}), f32({2, 2, kNan, -kInf})},
+                    f32({1, kNan, kNan, -kInf})));
+  EXPECT_TRUE(gives("min_or_nan", {i8({-3, 5}), i8.scalar(0)}, i8({-3, 0})));
+}
+
+SAMPLES(raise_to) {
+  positivePairs(s);
+  if (isFloat(s.type)) s.add({.inputs = {s.data({s.n}, 1, 3), f64.filled({s.n}, 0.3)}});
+}
+
+TEST(raise_to, KeepsTheExponentAsItIs) {
+  EXPECT_TRUE(gives("raise_to", {i32({4, 27, 10}), f32.scalar(0.5)}, i32({2, 5, 3})));
+  EXPECT_TRUE(gives("raise_to", {f16({-1, -1}), i64({4097, 4098})}, f16({-1, 1})));
+  EXPECT_TRUE(gives("raise_to", {i64({3}), u8({39})}, i64({4052555153018976267})));
+}
+
 }  // namespace
 }  // namespace sd::test

@@ -9,6 +9,7 @@ void addSoftmaxSamples(Sampler& s) {
   s.add({.inputs = {s.data({2, 3, s.n})}, .ints = {1}});
   s.add({.inputs = {s.data({s.n, 19})}, .ints = {0}});
   s.add({.inputs = {s.data({33, s.n})}});
+  s.add({.inputs = {s.data({2, 3, s.n})}, .ints = {1}, .bools = {true}});
 }
 
 SAMPLES_FROM(softmax, addSoftmaxSamples);
@@ -46,6 +47,11 @@ TEST(softmax, TakesHugeAndSpecialValues) {
   const NDArray expected = f32({5, 2}, {0.5, 0.5, 0, 1, 1, 0, kNan, kNan, kNan, kNan});
   forEachVectorTarget([&] { EXPECT_TRUE(isEqual(run("softmax", {.inputs = {x}}), expected)); });
   EXPECT_TRUE(isEqual(run("softmax", {.inputs = {f32.scalar(3)}}), f32.scalar(1)));
+}
+
+TEST(softmax, JoinsTheLaterAxesIfAsked) {
+  const Call call = {.inputs = {f32.zeros({3, 2, 4})}, .ints = {-2}, .bools = {true}};
+  EXPECT_TRUE(isClose(run("softmax", call), f32.filled({3, 2, 4}, 0.125)));
 }
 
 TEST(softmax, RefusesAnAxisOutOfRange) {

@@ -153,5 +153,12 @@ TEST(random_multinomial, RefusesBadArguments) {
   EXPECT_TRUE(refuses("random_multinomial", {.inputs = {f32.zeros({2, 2}), i32({0})}}, "positive"));
 }
 
+TEST(random_multinomial, RepeatsOnlyUnderASeed) {
+  Call call = {.inputs = {f32.zeros({1, 9}), i32({20})}, .ints = {0, INT32}};
+  EXPECT_TRUE(differsWhenRunAgain("random_multinomial", call));
+  call.ints.push_back(3);
+  EXPECT_FALSE(differsWhenRunAgain("random_multinomial", call));
+}
+
 }  // namespace
 }  // namespace sd::test

@@ -60,5 +60,30 @@ TEST(alpha_dropout_bp, ScalesTheGradientOfWhatIsKept) {
   EXPECT_TRUE(isEqual(run("alpha_dropout_bp", call), maskOf({30}, 4, 0.5, 6)));
 }
 
+SAMPLES(dropout_with_mask) {
+  s.add({.inputs = {s.data({3, s.n}), f32.scalar(0.25), boolean.scalar(1)}});
+  s.add({.inputs = {s.data({s.n}), f32.scalar(0.5), boolean.scalar(0)}, .ints = {7}});
+}
+
+TEST(dropout_with_mask, ScalesWhatItsMaskKeeps) {
+  const Arrays outputs =
+      runAll("dropout_with_mask",
+             {.inputs = {f32.filled({kSampleCount}, 1), f32.scalar(0.75), boolean.scalar(1)}});
+  EXPECT_TRUE(followsDistribution(outputs[1], [](double x) { return x == 0 ? 0.75 : 1; }));
+  EXPECT_TRUE(isEqual(outputs[0], run("multiply", {.inputs = {f32.scalar(4), outputs[1]}})));
+}
+
+TEST(dropout_with_mask, KeepsEverythingUnlessItTrains) {
+  const Arrays outputs =
+      runAll("dropout_with_mask", {.inputs = {f32({1, 2}), f32.scalar(0.99), boolean.scalar(0)}});
+  EXPECT_TRUE(isEqual(outputs[0], f32({1, 2})));
+  EXPECT_TRUE(isEqual(outputs[1], boolean({1, 1})));
+}
+
+TEST(dropout_with_mask, RefusesToDropEverything) {
+  EXPECT_TRUE(refuses("dropout_with_mask", {.inputs = {f32({1}), f32.scalar(1), boolean.scalar(1)}},
+                      "rate must be"));
+}
+
 }  // namespace
 }  // namespace sd::test

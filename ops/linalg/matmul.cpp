@@ -1,10 +1,17 @@
 #include <algorithm>
 
 #include "blas/product.h"
+#include "formulas/arithmetic.h"
+#include "kernels/elementwise/map.h"
+#include "ops/linalg/contraction.h"
 #include "ops/linalg/matrices.h"
 
 namespace sd::ops {
 namespace {
+
+DimSpan batchOrNone(const NDArray& factor) {
+  return factor.dims().first(std::max(factor.rankOf() - 2, 0));
+}
 
 /// Every form of matmul as a product of matrices: a vector x is a row, and a vector y a column.
 class MatmulCall {
@@ -17,12 +24,10 @@ class MatmulCall {
         transposesZ_(block.intArg(2, 0) != 0) {
     const NDArray& x = block.input(0);
     const NDArray& y = block.input(1);
-    const auto [low, high] = std::minmax({x.rankOf(), y.rankOf()});
-    require(low > 0 && (low == high || high == 2),
-            "x and y must have one rank, or be a vector and a matrix, got shapes {} and {}",
+    require(x.rankOf() > 0 && y.rankOf() > 0, "x and y must not be scalars, got shapes {} and {}",
             x.dims(), y.dims());
-    require(high <= 2 || linalg::batchOf(x) == linalg::batchOf(y),
-            "x and y must have the same batch axes, got shapes {} and {}", x.dims(), y.dims());
+    require(areBroadcastable(batchOrNone(x), batchOrNone(y)),
+            "the batch axes of shapes {} and {} must broadcast", x.dims(), y.dims());
 
     // Two rows, or two columns, make a dot product when one of them is transposed.
     if (isDot) {
@@ -37,10 +42,10 @@ class MatmulCall {
     require(xDepth == yDepth, "the inner lengths {} and {} of shapes {} and {} must be equal",
             xDepth, yDepth, x.dims(), y.dims());
 
-    if (high > 2) dims = linalg::batchOf(x);
+    dims = broadcastDims(batchOrNone(x), batchOrNone(y));
     if (!isRow_) dims.push_back(x.sizeAt(transposesX_ ? -1 : -2));
     if (!isColumn_) dims.push_back(y.sizeAt(transposesY_ ? -2 : -1));
-    if (transposesZ_ && low > 1) std::swap(dims[high - 2], dims[high - 1]);
+    if (transposesZ_ && !isRow_ && !isColumn_) std::swap(dims[dims.size() - 2], dims.back());
   }
 
   /// Each takes an array shaped like x, y or z.
@@ -55,8 +60,8 @@ class MatmulCall {
   NDArray product(const NDArray& z) const {
     if (!isRow_ && !isColumn_) return linalg::transposedIf(transposesZ_, z);
 
-    NDArray matrix = isRow_ ? views::insertAxis(z, 0) : z.view();
-    return isColumn_ ? views::insertAxis(matrix, 1) : std::move(matrix);
+    NDArray matrix = isColumn_ ? views::insertAxis(z, z.rankOf()) : z.view();
+    return isRow_ ? views::insertAxis(matrix, matrix.rankOf() - 1) : std::move(matrix);
   }
 
   double alpha;
@@ -77,6 +82,25 @@ MatmulCall differentiatedMatmul(const Context& block) {
   const bool areAlike = x.rankOf() == 2 && x.isSameShape(block.input(1)) &&
                         (block.intArg(0, 0) != 0) == (block.intArg(1, 0) != 0);
   return MatmulCall(block, areAlike && (x.sizeAt(0) == 1 || x.sizeAt(1) == 1));
+}
+
+/// c = alpha a b + beta c, where the products are summed over the batch axes that c lacks.
+void multiplyAndSum(const NDArray& a, const NDArray& b, const NDArray& c, double alpha,
+                    double beta) {
+  const Dims batch = broadcastDims(linalg::batchOf(a), linalg::batchOf(b));
+  if (linalg::batchOf(c) == batch) return blas::multiply(a, b, c, alpha, beta);
+
+  // Each array gets the axes [..., rows, depth, columns], with size 1 on those that it lacks.
+  const auto aligned = [&](const NDArray& matrices, int lacking) {
+    NDArray view = views::insertAxis(matrices, matrices.rankOf() - 2 + lacking);
+    while (view.rankOf() < batch.size() + 3) view = views::insertAxis(view, 0);
+    return view;
+  };
+  const NDArray total = NDArray::uninitialized(Shape(computeType(c.dataType()), c.dims()));
+  linalg::contract(aligned(a, 2), aligned(b, 0), aligned(total, 1));
+
+  kernels::map(formula::scale, {total}, {beta == 0 ? c : total}, {alpha});
+  if (beta != 0) kernels::map(formula::addScaled, {total, c}, {c}, {beta});
 }
 
 void describeMatmulArguments(OpDescription& op) {
@@ -110,6 +134,7 @@ DESCRIBE_OP(matmul) {
   op.summary("alpha times the matrix product of x and y, plus beta times what the output held.");
   op.input("x").operand().shaped("[..., M, K] or [K], after transpose_x");
   op.input("y").operand().shaped("[..., K, N] or [K], after transpose_y");
+  op.about("the axes before the last two broadcast with those of x");
   op.output("z").shaped("[..., M, N] before transpose_z, without the axis that a vector lacks");
   describeMatmulArguments(op);
   op.promotes(OpFacts::Promotion::Always).gradient("matmul_bp").onnx("MatMul");
@@ -126,9 +151,9 @@ CUSTOM_OP_IMPL(matmul_bp, 3, 2, false, 0, -2) {
   const MatmulCall call = differentiatedMatmul(block);
   const NDArray g = call.product(views::broadcast(block.input(2), call.dims));
 
-  blas::multiply(g, linalg::transposed(call.right(block.input(1))), call.left(block.output(0)),
+  multiplyAndSum(g, linalg::transposed(call.right(block.input(1))), call.left(block.output(0)),
                  call.alpha, linalg::betaFor(block, 0, call.beta));
-  blas::multiply(linalg::transposed(call.left(block.input(0))), g, call.right(block.output(1)),
+  multiplyAndSum(linalg::transposed(call.left(block.input(0))), g, call.right(block.output(1)),
                  call.alpha, linalg::betaFor(block, 1, call.beta));
   return Status::OK;
 }

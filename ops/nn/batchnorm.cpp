@@ -20,10 +20,7 @@ class BatchnormCall {
             block.intArg(0), block.intArg(1), needed, block.width());
 
     const char* const names[] = {"x", "mean", "variance", hasGamma_ ? "gamma" : "beta", "beta"};
-    for (int k = 1; k < arrays_; ++k) {
-      channels_.check(names[k], block.input(k));
-      requireTypeLike(names[k], block.input(k), "x", x_);
-    }
+    for (int k = 1; k < arrays_; ++k) channels_.check(names[k], block.input(k));
     if (hasGrad) requireShapeLike("grad", grad(), "x", x_);
   }
 

@@ -13,6 +13,19 @@ SAMPLES(matmul) {
   s.add({.inputs = {s.data({s.n}), s.data({s.n})}, .floats = {3}});
   s.add({.inputs = {s.data({s.n}), s.data({3, s.n})}, .ints = {1, 1}});
   s.add({.inputs = {s.data({s.n, 3}), s.data({3})}, .ints = {0, 0, 1}});
+  s.add({.inputs = {s.data({2, s.n, 3}), s.data({3, 4})}});
+  s.add({.inputs = {s.data({2, 1, 3, s.n}), s.data({3, 3, 2})}, .floats = {2}, .ints = {1, 0, 1}});
+  s.add({.inputs = {s.data({s.n}), s.data({2, s.n, 3})}});
+  s.add({.inputs = {s.data({2, 3, s.n}), s.data({s.n})}});
+}
+
+TEST(matmul, BroadcastsTheBatchAxes) {
+  const NDArray rows = f32({2, 1, 1, 2}, {1, 2, 3, 4});
+  const NDArray columns = f32({2, 2, 1}, {1, 0, 10, 1});
+  EXPECT_TRUE(
+      isEqual(run("matmul", {.inputs = {rows, columns}}), f32({2, 2, 1, 1}, {1, 12, 3, 34})));
+  EXPECT_TRUE(isEqual(run("matmul", {.inputs = {f32({1, 2}), columns}}), f32({2, 1}, {1, 12})));
+  EXPECT_TRUE(isEqual(run("matmul", {.inputs = {rows, f32({1, 2})}}), f32({2, 1, 1}, {5, 11})));
 }
 
 TEST(matmul, MultipliesMatricesAndVectors) {
@@ -58,7 +71,9 @@ TEST(matmul, KeepsIntegersExact) {
 TEST(matmul, RefusesWhatDoesNotFit) {
   const NDArray x = f32.zeros({2, 3});
   EXPECT_TRUE(refuses("matmul", {.inputs = {x, x}}, "inner lengths 3 and 2"));
-  EXPECT_TRUE(refuses("matmul", {.inputs = {x, f32.zeros({1, 3, 2})}}, "one rank"));
+  EXPECT_TRUE(refuses("matmul", {.inputs = {x, f32.scalar(1)}}, "scalars"));
+  EXPECT_TRUE(refuses("matmul", {.inputs = {f32.zeros({2, 1, 1}), f32.zeros({3, 1, 1})}},
+                      "must broadcast"));
   EXPECT_TRUE(refuses("matmul", {.inputs = {x, f64.zeros({3, 2})}}, "one dtype"));
 }
 

@@ -28,11 +28,15 @@ TEST(batchnorm, NormalisesEachChannel) {
   EXPECT_TRUE(isEqual(run("batchnorm", call), f32({2, 2}, {10, 12, 20.5, 21})));
 }
 
+TEST(batchnorm, TakesParametersWiderThanX) {
+  const Call call = {{f16({1, 1}, {2048}), f32({2047.5}), f64({0.25})}, {0}, {0, 0}};
+  EXPECT_TRUE(isEqual(run("batchnorm", call), f16({1, 1}, {1})));
+}
+
 TEST(batchnorm, RefusesParametersThatDoNotFit) {
   const NDArray x = f32.zeros({3, 2});
   const NDArray two = f32({1, 1});
   EXPECT_TRUE(refuses("batchnorm", {{x, two, f32({1})}, {1}, {0, 0}}, "variance"));
-  EXPECT_TRUE(refuses("batchnorm", {{x, f64({1, 1}), two}, {1}, {0, 0}}, "mean must be float32"));
   EXPECT_TRUE(refuses("batchnorm", {{x, two, two}, {1}, {1, 0}}, "4 inputs"));
 }
 

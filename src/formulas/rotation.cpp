@@ -1,0 +1,15 @@
+#include "formulas/rotation.h"
+
+#define NDOPS_KERNEL_FILE "formulas/rotation.cpp"
+#include "simd/each_target.h"
+
+NDOPS_BEGIN_TARGET_CODE
+
+template <class V>
+std::array<V, 2> rotate(V x, V y, V cosine, V sine, V direction) {
+  sine = sine * direction;
+  return {x * cosine - y * sine, x * sine + y * cosine};
+}
+NDOPS_MAP_KERNEL(rotate, RealTypes, .inputs = 4, .constants = 1, .cost = 2)
+
+NDOPS_END_TARGET_CODE

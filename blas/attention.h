@@ -40,7 +40,8 @@ struct Attention {
   /// end before the keys do, which drops the rest.
   const NDArray* mask = nullptr;
 
-  /// The position of the first query among the keys, and how many keys count. Each broadcasts to [B].
+  /// The position of the first query among the keys, and how many keys count. Each broadcasts to
+  /// [B].
   const NDArray* queryStarts = nullptr;
   const NDArray* keyLengths = nullptr;
 

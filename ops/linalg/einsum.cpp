@@ -61,8 +61,13 @@ void contractAll(EinsumFactors&& factors, const NDArray& target) {
 struct EinsumCall {
   /// `arrays` counts the inputs other than an incoming gradient.
   EinsumCall(const Context& block, int arrays)
-      : operands(block.inputs().subspan(1, arrays - 1)), equation(equationOf(block, operands)) {
+      : operands(operandsOf(block, arrays)), equation(equationOf(block, operands)) {
     for (const NDArray* operand : operands) requireOneType(*operands[0], *operand);
+  }
+
+  static std::span<const NDArray* const> operandsOf(const Context& block, int arrays) {
+    require(arrays > 1, "an operand must follow the equation");
+    return block.inputs().subspan(1, arrays - 1);
   }
 
   static linalg::EinsumEquation equationOf(const Context& block,

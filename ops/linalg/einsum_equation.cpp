@@ -86,8 +86,8 @@ void EinsumEquation::addOperand(std::string_view term, const NDArray& operand) {
     indices.push_back(index);
 
     const auto first = static_cast<int>(std::ranges::find(indices, index) - indices.begin());
-    require(dims[first] == dims[axis],
-            "the term '{}' repeats a letter on unequal axes of shape {}", term, dims);
+    require(dims[first] == dims[axis], "the term '{}' repeats a letter on unequal axes of shape {}",
+            term, dims);
 
     if (extents_[index] == 1) extents_[index] = dims[axis];
     require(dims[axis] == 1 || dims[axis] == extents_[index],

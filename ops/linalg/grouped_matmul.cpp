@@ -45,7 +45,8 @@ class GroupedProduct {
     forEachGroup([&](LongType group, kernels::Indices selections) {
       const NDArray product =
           NDArray::uninitialized(Shape(type_, {std::ssize(selections), w_.sizeAt(2)}));
-      if (b_ != nullptr) product.assign(views::broadcast(views::pick(*b_, 0, group), product.dims()));
+      if (b_ != nullptr)
+        product.assign(views::broadcast(views::pick(*b_, 0, group), product.dims()));
       blas::multiply(rowsOfX(selections), views::pick(w_, 0, group), product, 1,
                      b_ != nullptr ? 1 : 0);
       putRows(product, selections, y.array());
@@ -84,7 +85,8 @@ class GroupedProduct {
 
     for (auto first = order.begin(); first != order.end();) {
       const LongType group = groups[*first];
-      const auto end = std::find_if(first, order.end(), [&](LongType k) { return groups[k] != group; });
+      const auto end =
+          std::find_if(first, order.end(), [&](LongType k) { return groups[k] != group; });
       body(group, {first, end});
       first = end;
     }

@@ -105,7 +105,8 @@ DECLARE_TYPES(extend_cache) {
 }
 
 DESCRIBE_OP(extend_cache) {
-  op.summary("Each example's cached keys or values up to its start, then its new rows, then zeros.");
+  op.summary(
+      "Each example's cached keys or values up to its start, then its new rows, then zeros.");
   describeCacheExtension(op).output("y").shaped("[B, H, max(P, length), D]");
   op.gradient("extend_cache_bp");
 }

@@ -134,8 +134,8 @@ class LinearRecurrence {
     const LongType heads = array.dims()[1];
     const LongType stateHeads = values_.dims()[1];
     const LongType count = std::max<LongType>(heads / stateHeads, 1);
-    const LongType first = heads < stateHeads ? at.stateHead / (stateHeads / heads)
-                                              : at.stateHead * count;
+    const LongType first =
+        heads < stateHeads ? at.stateHead / (stateHeads / heads) : at.stateHead * count;
     const DimSpan strides = array.strides();
     return {array.data<T>() + at.example * strides[0] + first * strides[1] + at.time * strides[2],
             count, array.dims()[3], strides[1]};

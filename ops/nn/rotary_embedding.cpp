@@ -11,7 +11,6 @@ namespace {
 
 class RotaryCall {
  public:
-
   explicit RotaryCall(const Context& block)
       : cos_(block.input(1)),
         sin_(block.input(2)),

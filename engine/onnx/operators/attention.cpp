@@ -5,9 +5,9 @@ namespace sd::engine {
 namespace {
 
 void lowerRotation(Lowering& node, Ids inputs, LongType rotated) {
-  node.give(node.call("rotary_embedding", std::move(inputs),
-                      {.ints = {node.intAttribute("num_heads", 0), rotated},
-                       .bools = {node.flag("interleaved")}}));
+  node.give(node.call(
+      "rotary_embedding", std::move(inputs),
+      {.ints = {node.intAttribute("num_heads", 0), rotated}, .bools = {node.flag("interleaved")}}));
 }
 
 }  // namespace
@@ -26,7 +26,8 @@ ONNX_OPERATOR(Attention, 23) {
                         .isCausal = node.flag("is_causal")};
 
   if (node.has(6)) {
-    call.queryStart = node.call("subtract", {node.input(6), AttentionCall::timeOf(node, call.query)});
+    call.queryStart =
+        node.call("subtract", {node.input(6), AttentionCall::timeOf(node, call.query)});
   }
   call.prependPast(node, node.optionalInput(4), node.optionalInput(5));
   node.give(1, call.key);
@@ -49,20 +50,20 @@ ONNX_OPERATOR(LinearAttention, 27) {
   require(node.has(4) == isGated && node.has(5) == isDelta,
           "decay belongs to the gated update rules, and beta to the delta rules");
 
-  Ids inputs = {node.input(0), node.input(1), node.input(2), node.optionalInput(3),
-                node.optionalInput(4), node.optionalInput(5)};
+  Ids inputs = {node.input(0),         node.input(1),         node.input(2),
+                node.optionalInput(3), node.optionalInput(4), node.optionalInput(5)};
   if (isGated || isDelta) {
     // The op knows its inputs by position.
     const ValueId zero = node.call("cast_like", {node.scalar(0), node.input(0)});
     for (const int k : {3, 4}) inputs[k] = node.has(k) ? inputs[k] : zero;
   }
 
-  node.giveAll(node.callAll(
-      "linear_attention", node.wants(2) ? 3 : 2, std::move(inputs),
-      {.floats = {node.floatAttribute("scale", 0)},
-       .ints = {node.intAttribute("q_num_heads"), node.intAttribute("kv_num_heads"),
-                node.intAttribute("v_num_heads", 0)},
-       .bools = {node.wants(2)}}));
+  node.giveAll(
+      node.callAll("linear_attention", node.wants(2) ? 3 : 2, std::move(inputs),
+                   {.floats = {node.floatAttribute("scale", 0)},
+                    .ints = {node.intAttribute("q_num_heads"), node.intAttribute("kv_num_heads"),
+                             node.intAttribute("v_num_heads", 0)},
+                    .bools = {node.wants(2)}}));
 }
 
 ONNX_OPERATOR(RotaryEmbedding, 23) {

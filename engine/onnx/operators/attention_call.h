@@ -20,11 +20,11 @@ struct AttentionCall {
     if (isGap(4)) inputs[4] = node.integer(0);
     if (isGap(5)) inputs[5] = node.integer(std::numeric_limits<LongType>::max());
 
-    return node.callAll("scaled_dot_product_attention", scoresStage < 0 ? 1 : 2, std::move(inputs),
-                        {.floats = {node.floatAttribute("scale", 0),
-                                    node.floatAttribute("softcap", 0)},
-                         .ints = {heads, leftWindow, rightWindow, scoresStage},
-                         .bools = {isCausal}});
+    return node.callAll(
+        "scaled_dot_product_attention", scoresStage < 0 ? 1 : 2, std::move(inputs),
+        {.floats = {node.floatAttribute("scale", 0), node.floatAttribute("softcap", 0)},
+         .ints = {heads, leftWindow, rightWindow, scoresStage},
+         .bools = {isCausal}});
   }
 
   /// Puts the past before key and value, and the queries behind it. All are [B, H, T, D].

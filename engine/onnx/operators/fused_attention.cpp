@@ -79,13 +79,14 @@ AttentionCall multiHeadInputs(Lowering& node) {
 void addProjectionBias(Lowering& node, ValueId bias, ValueId keyRank, AttentionCall& call) {
   const ValueId queryEnd = node.call("extents", {call.query}, {.ints = {2, 3}});
   const ValueId keyEnd = node.call("add", {queryEnd, queryEnd});
-  call.query = node.call(
-      "add", {call.query, node.call("slice_axes", {bias, node.integers({0}), queryEnd})});
+  call.query =
+      node.call("add", {call.query, node.call("slice_axes", {bias, node.integers({0}), queryEnd})});
 
   // Keys and values of rank 4 come from a cache, and have their bias already.
   const ValueId lacksBias = node.call("subtract", {node.integer(4), keyRank});
   const auto plusBias = [&](ValueId array, ValueId start, ValueId end) {
-    const ValueId own = node.call("multiply", {node.call("slice_axes", {bias, start, end}), lacksBias});
+    const ValueId own =
+        node.call("multiply", {node.call("slice_axes", {bias, start, end}), lacksBias});
     return node.call("add", {array, node.call("view", {own, node.integers({call.heads, 1, -1})})});
   };
   call.key = plusBias(call.key, queryEnd, keyEnd);
@@ -98,7 +99,8 @@ ValueId prepareGroupedInput(Lowering& node, ValueId array, LongType heads, int n
   if (node.has(normWeight)) {
     const double epsilon =
         node.floatAttribute(epsilonName, node.floatAttribute("qk_norm_epsilon", 1e-6F));
-    const ValueId byHead = node.call("permute", {splitIntoHeads(node, array, heads)}, {.ints = {0, 2, 1, 3}});
+    const ValueId byHead =
+        node.call("permute", {splitIntoHeads(node, array, heads)}, {.ints = {0, 2, 1, 3}});
     array = sideBySide(
         node, node.call("rms_norm", {byHead, node.input(normWeight)}, {.floats = {epsilon}}));
   }
@@ -171,9 +173,8 @@ MICROSOFT_OPERATOR(GroupQueryAttention) {
   refuseGroupedVariants(node);
   const LongType heads = headCount(node, "num_heads");
   const LongType keyHeads = headCount(node, "kv_num_heads");
-  AttentionCall call = node.has(1)
-                           ? AttentionCall{node.input(0), node.input(1), node.input(2)}
-                           : unpackHeads(node, node.input(0), heads, keyHeads);
+  AttentionCall call = node.has(1) ? AttentionCall{node.input(0), node.input(1), node.input(2)}
+                                   : unpackHeads(node, node.input(0), heads, keyHeads);
   call.heads = heads;
 
   // The queries are the last of each example's keys, unless they are a first prompt with padding.

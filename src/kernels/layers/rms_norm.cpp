@@ -72,9 +72,8 @@ HWY_FLATTEN void rmsNormGradientLoop(const SliceTile& tile) {
       at.store(gainTerms, term);
       return term * at(gain);
     });
-    group.each([&](auto at) HWY_ATTR {
-      at.store(dx, (at(g) * at(gain) - at(x) * scale * slope) * scale);
-    });
+    group.each([&](auto at)
+                   HWY_ATTR { at.store(dx, (at(g) * at(gain) - at(x) * scale * slope) * scale); });
   }
 }
 

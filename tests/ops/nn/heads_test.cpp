@@ -29,13 +29,13 @@ TEST(rotary_embedding, TurnsPairsAndLeavesTheRest) {
   // Position 1 is a quarter turn.
   const NDArray x = f32({1, 1, 2, 5}, {1, 2, 3, 4, 5, 1, 2, 3, 4, 5});
   Call call = {.inputs = {x, f32({2, 2}, {1, 1, 0, 0}), f32({2, 2}, {0, 0, 1, 1})}};
-  EXPECT_TRUE(isEqual(run("rotary_embedding", call),
-                      f32({1, 1, 2, 5}, {1, 2, 3, 4, 5, -3, -4, 1, 2, 5})));
+  EXPECT_TRUE(
+      isEqual(run("rotary_embedding", call), f32({1, 1, 2, 5}, {1, 2, 3, 4, 5, -3, -4, 1, 2, 5})));
 
   call.inputs.push_back(i64({1, 2}, {1, 0}));
   call.bools = {true};
-  EXPECT_TRUE(isEqual(run("rotary_embedding", call),
-                      f32({1, 1, 2, 5}, {-2, 1, -4, 3, 5, 1, 2, 3, 4, 5})));
+  EXPECT_TRUE(
+      isEqual(run("rotary_embedding", call), f32({1, 1, 2, 5}, {-2, 1, -4, 3, 5, 1, 2, 3, 4, 5})));
 
   call.inputs[3] = i64.scalar(1);
   EXPECT_TRUE(refuses("rotary_embedding", call, "2 positions from 1 on"));

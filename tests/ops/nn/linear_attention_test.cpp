@@ -4,7 +4,8 @@ namespace sd::test {
 namespace {
 
 SAMPLES(linear_attention) {
-  s.add({.inputs = {s.data({s.n, 3, 8}), s.data({s.n, 3, 4}), s.data({s.n, 3, 6})}, .ints = {4, 2}});
+  s.add(
+      {.inputs = {s.data({s.n, 3, 8}), s.data({s.n, 3, 4}), s.data({s.n, 3, 6})}, .ints = {4, 2}});
   s.add({.inputs = {s.data({2, s.n, 2}), s.data({2, s.n, 2}, -0.5, 0.5), s.data({2, s.n, 6}),
                     s.data({2, 2, 2, 3}), s.data({2, s.n, 4}, -1, 0), s.data({2, s.n, 1}, 0, 1)},
          .floats = {0.5},

@@ -48,8 +48,7 @@ TEST(scaled_dot_product_attention, SeesOnlyTheKeysThatItMay) {
   EXPECT_TRUE(isClose(meansSeen({.inputs = {f32({0, 0})}}), f32({3, 3, 3})));
   EXPECT_TRUE(isClose(meansSeen({.inputs = {all, i32({-1})}, .bools = {true}}), f32({0, 2, 3})));
   EXPECT_TRUE(isClose(meansSeen({.inputs = {all, i32({0}), i32({1})}}), f32({2, 2, 2})));
-  EXPECT_TRUE(
-      isClose(meansSeen({.inputs = {all, i32({0}), i32({2}), f32({0})}}), f32({2, 2, 2})));
+  EXPECT_TRUE(isClose(meansSeen({.inputs = {all, i32({0}), i32({2}), f32({0})}}), f32({2, 2, 2})));
 }
 
 /// One query of one head, by the definition.

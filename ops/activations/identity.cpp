@@ -16,6 +16,7 @@ DECLARE_SAME_TYPE(identity)
 DESCRIBE_OP(identity) {
   op.summary("A copy of x.");
   op.input("x").output("y");
+  op.viewOf([](const Context& block, int) { return std::optional(block.input(0).view()); });
   op.gradient("identity_bp").onnx("Identity");
   op.tensorflow("Identity").tensorflow("CopyHost").tensorflow("DeepCopy");
 }

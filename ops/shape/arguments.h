@@ -18,6 +18,21 @@ inline Dims listOr(const NDArray* input, DimSpan arguments) {
   return input != nullptr ? kernels::readDims(*input) : Dims(arguments);
 }
 
+/// The `count` axes in `input`, none of them negative or repeated. If there is no input, or an
+/// empty one, they are the first `count`.
+inline Dims distinctAxes(const NDArray* input, LongType count, int rank) {
+  require(count <= rank, "{} axes are too many for an array of rank {}", count, rank);
+  Dims axes = listOr(input, {});
+  if (axes.empty()) {
+    while (axes.size() < count) axes.push_back(axes.size());
+  }
+  require(axes.size() == count, "{} axes are needed, got {}", count, axes);
+  require(AxisSet::of(axes, rank).size() == count, "the axes {} repeat one", axes);
+
+  for (LongType& axis : axes) axis = normalizeAxis(axis, rank);
+  return axes;
+}
+
 /// Removes a leading -99 or -102 from `arguments`, and returns the order that it names, or 'c'.
 inline char takeOrder(DimSpan& arguments) {
   if (arguments.empty() || (arguments[0] != -'c' && arguments[0] != -'f')) return 'c';

@@ -1,5 +1,6 @@
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
+#include "ops/common/string_numbers.h"
 #include "ops/shape/gradients.h"
 #include "ops/shape/outputs.h"
 
@@ -10,6 +11,29 @@ void requireStretchesTo(const NDArray& x, DimSpan dims) {
   require(x.rankOf() <= dims.size(), "shape {} cannot be broadcast to {}, which has fewer axes",
           x.dims(), dims);
   requireBroadcastsTo(x, dims);
+}
+
+Dims listedShape(const Context& block) {
+  const NDArray& list = block.input(1);
+  require(list.rankOf() <= 1, "shape must be a vector, got shape {}", list.dims());
+  return kernels::readDims(list);
+}
+
+Dims stretchedDims(const Context& block) {
+  const Dims dims = listedShape(block);
+  requireStretchesTo(block.input(0), dims);
+  return dims;
+}
+
+Dims commonDims(const Context& block) {
+  const Dims dims = broadcastDims(block.input(0).dims(), listedShape(block));
+  requireStretchesTo(block.input(0), dims);
+  return dims;
+}
+
+template <Dims (*OutputDims)(const Context&)>
+std::optional<NDArray> stretchedView(const Context& block, int /*output*/) {
+  return views::broadcast(block.input(0), OutputDims(block));
 }
 
 /// The part of `array` that tile_to_shape reads: only index 0 of an axis that `dims` makes 1.
@@ -40,12 +64,7 @@ CUSTOM_OP_IMPL(broadcast_to, 2, 1, false, 0, 0) {
 }
 
 DECLARE_SHAPE_FN(broadcast_to) {
-  const NDArray& list = block.input(1);
-  require(list.rankOf() <= 1, "shape must be a vector, got shape {}", list.dims());
-
-  const Dims dims = kernels::readDims(list);
-  requireStretchesTo(block.input(0), dims);
-  return block.outputShapes(shapes::shapeLike(block.input(0), dims));
+  return block.outputShapes(shapes::shapeLike(block.input(0), stretchedDims(block)));
 }
 
 DECLARE_TYPES(broadcast_to) {
@@ -55,7 +74,25 @@ DECLARE_TYPES(broadcast_to) {
 DESCRIBE_OP(broadcast_to) {
   op.summary("A copy of x stretched to a shape, as numpy.broadcast_to.");
   op.input("x").input("shape").indices().output("y").shaped("given by shape");
-  op.gradient("broadcast_to_bp").tensorflow("BroadcastTo");
+  op.viewOf(stretchedView<stretchedDims>).gradient("broadcast_to_bp").tensorflow("BroadcastTo");
+}
+
+CUSTOM_OP_IMPL(expand, 2, 1, false, 0, 0) {
+  return moveElements(block, [](Context& call) { kernels::copy(call.input(0), call.output(0)); });
+}
+
+DECLARE_SHAPE_FN(expand) {
+  return block.outputShapes(shapes::shapeLike(block.input(0), commonDims(block)));
+}
+
+DECLARE_TYPES(expand) {
+  shapes::allowIndexedCopyTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(expand) {
+  op.summary("x broadcast against a shape, which may itself have fewer axes, or sizes of 1.");
+  op.input("x").input("shape").indices().output("y").shaped("x and shape broadcast together");
+  op.viewOf(stretchedView<commonDims>).gradient("broadcast_to_bp").onnx("Expand");
 }
 
 CUSTOM_OP_IMPL(broadcast_to_bp, 2, 1, false, 0, 0) {
@@ -73,8 +110,8 @@ DECLARE_TYPES(broadcast_to_bp) {
 }
 
 DESCRIBE_OP(broadcast_to_bp) {
-  op.summary("The gradient of broadcast_to: grad summed over the axes that were stretched.");
-  op.input("x").input("grad").output("grad_x");
+  op.summary("The gradient of broadcast_to and expand: grad summed over the stretched axes.");
+  op.input("x").shapeOnly().input("grad").output("grad_x");
 }
 
 CUSTOM_OP_IMPL(tile_to_shape, 1, 1, false, 0, -1) {

@@ -41,7 +41,8 @@ ShapeList* shapeOfConstantLike(Context& block, const Shape& x) {
 }
 
 OpDescription& describeConstantLike(OpDescription& op, const char* summary) {
-  op.summary(summary).input("x").output("y").shaped("like x").typed("given by dtype, or like x");
+  op.summary(summary).input("x").shapeOnly();
+  op.output("y").shaped("like x").typed("given by dtype, or like x");
   return op.optionalDtypeArg("dtype");
 }
 
@@ -82,7 +83,7 @@ DECLARE_TYPES(fill_as) {
 
 DESCRIBE_OP(fill_as) {
   op.summary("An array with the shape and dtype of x that holds one value everywhere.");
-  describeFillValue(op.input("x").output("y").gradient("fill_bp"));
+  describeFillValue(op.input("x").shapeOnly().output("y").gradient("fill_bp"));
 }
 
 CUSTOM_OP_IMPL(fill_bp, 1, 1, false, 0, 0) {

@@ -17,7 +17,8 @@ T bitsOfValue(double value, DataType type) {
 
 struct OnehotArguments {
   explicit OnehotArguments(const Context& block)
-      : axis(normalizeAxis(block.intArg(0, -1), block.input(0).rankOf() + 1)) {
+      : axis(normalizeAxis(block.intArg(0, -1), block.input(0).rankOf() + 1)),
+        wraps(block.boolArg(0, false)) {
     require(block.numI() > 1 || block.width() > 1, "depth is needed, as an argument or as input 1");
     depth =
         block.numI() > 1 ? block.intArg(1) : shapes::readScalar<LongType>("depth", block.input(1));
@@ -25,23 +26,24 @@ struct OnehotArguments {
   }
 
   int axis;
+  bool wraps;
   LongType depth;
 };
 
 /// For a row-major `y` that is not empty.
 template <class T>
-void markIndices(const NDArray& indices, int axis, double onValue, double offValue,
+void markIndices(const NDArray& indices, OnehotArguments arguments, double onValue, double offValue,
                  const NDArray& y) {
   const PoolVector<LongType> values = kernels::readIntegers(indices);
   const T on = bitsOfValue<T>(onValue, y.dataType());
-  const LongType depth = y.sizeAt(axis);
-  const LongType inner = productOf(y.dims().from(axis + 1));
+  const LongType depth = arguments.depth;
+  const LongType inner = productOf(y.dims().from(arguments.axis + 1));
   T* marks = reinterpret_cast<T*>(y.bytes());
 
   y.assign(offValue);
   parallel_for(std::ssize(values), grainFor(8), [&](LongType begin, LongType end) {
     for (LongType k = begin; k < end; ++k) {
-      const LongType index = values[k];
+      const LongType index = values[k] < 0 && arguments.wraps ? values[k] + depth : values[k];
       if (index >= 0 && index < depth) marks[(k / inner * depth + index) * inner + k % inner] = on;
     }
   });
@@ -67,7 +69,7 @@ void markPrefixes(const NDArray& lengths, const NDArray& y) {
 }  // namespace
 
 CUSTOM_OP_IMPL(onehot, 1, 1, false, -2, -2) {
-  const int axis = OnehotArguments(block).axis;
+  const OnehotArguments arguments(block);
   double on = block.floatArg(0, 1);
   double off = block.floatArg(1, 0);
   if (block.width() > 2) {
@@ -78,16 +80,17 @@ CUSTOM_OP_IMPL(onehot, 1, 1, false, -2, -2) {
 
   const DataType type = block.output(0).dataType();
   const kernels::DenseOutput y(block.output(0), type);
-  dispatchWidth(type, [&]<class T>() { markIndices<T>(block.input(0), axis, on, off, y.array()); });
+  dispatchWidth(type,
+                [&]<class T>() { markIndices<T>(block.input(0), arguments, on, off, y.array()); });
   y.commit();
   return Status::OK;
 }
 
 DECLARE_SHAPE_FN(onehot) {
-  const auto [axis, depth] = OnehotArguments(block);
+  const OnehotArguments arguments(block);
   const NDArray& indices = block.input(0);
   Dims dims = indices.shape().isShapeless() ? Dims{0} : Dims(indices.dims());
-  dims.insert(indices.shape().isShapeless() ? 1 : axis, depth);
+  dims.insert(indices.shape().isShapeless() ? 1 : arguments.axis, arguments.depth);
   return block.outputShapes(Shape(shapes::fixedWidthType(block.dtypeArg(0, FLOAT32)), dims));
 }
 
@@ -101,7 +104,8 @@ DESCRIBE_OP(onehot) {
   op.optionalInput("off_input");
   op.output("y").shaped("indices with depth inserted at axis").typed("given by dtype");
   op.intArg("axis", -1).optionalIntArg("depth").floatArg("on", 1).floatArg("off", 0);
-  op.dtypeArg("dtype", FLOAT32).tensorflow("OneHot");
+  op.boolArg("wraps", false).about("a negative index counts from the end");
+  op.dtypeArg("dtype", FLOAT32).onnx("OneHot").tensorflow("OneHot");
 }
 
 CUSTOM_OP_IMPL(sequence_mask, 1, 1, false, 0, 0) {

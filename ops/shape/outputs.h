@@ -13,9 +13,11 @@ inline Shape shapeLike(const NDArray& x, DimSpan dims) {
   return {x.dataType(), dims, x.ordering()};
 }
 
+/// As many as a Context holds.
+inline constexpr LongType kMaxOutputs = 1 << 20;
+
 /// `count` times the same shape. Throws if no call can have that many outputs.
 inline ShapeList* repeatedShapes(Context& block, const Shape& shape, LongType count) {
-  constexpr LongType kMaxOutputs = 1 << 20;  // As many as a Context holds.
   require(count <= kMaxOutputs, "a call can have at most {} outputs, not {}", kMaxOutputs, count);
   if (count == 0) return block.outputShapes();
 
@@ -43,6 +45,16 @@ inline OpDescriptor* allowReshapeTypes(OpDescriptor* op) {
 /// For an op that copies the elements of input 0 to other places.
 inline OpDescriptor* allowCopyTypes(OpDescriptor* op) {
   return op->setAllowedInputTypes({ALL_NUMBERS_AND_BOOL})->setSameMode(true)->setAliasSafe(false);
+}
+
+/// The same where input 0 may hold strings too.
+inline OpDescriptor* allowStringCopyTypes(OpDescriptor* op) {
+  return allowCopyTypes(op)->setAllowedInputTypes(0, {ALL_NUMBERS_AND_BOOL, ALL_STRINGS});
+}
+
+/// The same where the other inputs hold integers.
+inline OpDescriptor* allowIndexedCopyTypes(OpDescriptor* op) {
+  return allowStringCopyTypes(op)->setAllowedInputTypes({ALL_INTS});
 }
 
 /// For an op that cuts up one of its inputs.

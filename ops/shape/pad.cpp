@@ -1,4 +1,3 @@
-#include "kernels/reducing/reduce.h"
 #include "ops/common/checks.h"
 #include "ops/shape/gradients.h"
 #include "ops/shape/outputs.h"
@@ -17,7 +16,7 @@ struct PadArguments {
 
   void mirror(const NDArray& x, const NDArray& y) const {
     kernels::copy(x, padding.interior(y));
-    padding.mirrorIntoMargins(y, mode);
+    padding.repeatIntoMargins(y, mode);
   }
 
   void unmirror(const NDArray& grad, const NDArray& gradX) const {
@@ -61,12 +60,6 @@ NDArray padValue(const Context& block) {
   requireTypeLike("value", value, "x", block.input(0));
   require(!value.isEmpty(), "value cannot be empty");
   return value.view(Shape::scalar(type));
-}
-
-void sumMargins(const shapes::Padding& padding, const NDArray& grad, const NDArray& total) {
-  const NDArray margins = grad.dup();
-  padding.interior(margins).nullify();
-  kernels::reduce(kernels::Fold::Sum, margins, AxisSet::all(margins.rankOf()), total);
 }
 
 OpDescription& describePadding(OpDescription& op, const char* modes) {
@@ -120,7 +113,7 @@ CUSTOM_OP_IMPL(pad_bp, 3, -1, false, 0, 1) {
     const NDArray& gradValue = block.output(1);
     gradValue.nullify();
     const NDArray first = gradValue.view(Shape::scalar(gradValue.dataType()));
-    if (isConstant) sumMargins(arguments.padding, grad, first);
+    if (isConstant) arguments.padding.sumMargins(grad, first);
   }
   return Status::OK;
 }

@@ -160,7 +160,8 @@ struct RangeArguments {
     start = given > 1 ? value(0) : 0;
     delta = given > 2 ? value(2) : 1;
     const T limit = value(given > 1 ? 1 : 0);
-    if (start == limit) return;
+    const bool leadsAway = (limit > start && delta < 0) || (limit < start && delta > 0);
+    if (start == limit || (leadsAway && block.boolArg(0, false))) return;
 
     require(limit > start ? delta > 0 : delta < 0, "steps of {} do not lead from {} to {}",
             printable(delta), printable(start), printable(limit));
@@ -295,6 +296,7 @@ DESCRIBE_OP(range) {
       "(start, limit, delta), given as scalar inputs, as integers or as floats.");
   op.inputs("bounds").operand().intArgs("int_bounds").floatArgs("float_bounds");
   op.output("y").shaped("[steps]").typed("given by dtype, or like bounds, or int32 or float32");
+  op.boolArg("allow_empty", false).about("steps that lead away from limit give no values");
   op.optionalDtypeArg("dtype").onnx("Range").tensorflow("Range");
 }
 

@@ -3,7 +3,7 @@
 
 #include "ops/shape/arguments.h"
 #include "ops/shape/gradients.h"
-#include "ops/shape/outputs.h"
+#include "ops/shape/reshaping.h"
 
 namespace sd::ops {
 namespace {
@@ -36,6 +36,31 @@ ShapeList* reshapedTo(Context& block, const Shape& shape) {
   return block.outputShapes(shape);
 }
 
+Dims reshapeDims(const Context& block) {
+  DimSpan listed = block.intArgs();
+  shapes::takeOrder(listed);
+  require(block.width() == 1 || listed.empty() || block.numI() > listed.size(),
+          "beside a shape input, the order must be -99 (c) or -102 (f), got {}", listed.first(1));
+
+  Dims dims = shapes::listOr(block.optionalInput(1), listed);
+  inferMissingSize(block.input(0), dims);
+  return dims;
+}
+
+Dims viewDims(const Context& block) {
+  const NDArray& x = block.input(0);
+  Dims dims = kernels::readDims(block.input(1));
+  for (int axis = 0; axis < dims.size() && !block.boolArg(0, false); ++axis) {
+    if (dims[axis] != 0) continue;
+
+    require(axis < x.rankOf(), "the shape {} keeps axis {}, which shape {} does not have", dims,
+            axis, x.dims());
+    dims[axis] = x.dims()[axis];
+  }
+  inferMissingSize(x, dims);
+  return dims;
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(reshape, 1, 1, false, 0, -2) {
@@ -46,12 +71,7 @@ CUSTOM_OP_IMPL(reshape, 1, 1, false, 0, -2) {
 DECLARE_SHAPE_FN(reshape) {
   DimSpan listed = block.intArgs();
   const char order = shapes::takeOrder(listed);
-  require(block.width() == 1 || listed.empty() || block.numI() > listed.size(),
-          "beside a shape input, the order must be -99 (c) or -102 (f), got {}", listed.first(1));
-
-  Dims dims = shapes::listOr(block.optionalInput(1), listed);
-  inferMissingSize(block.input(0), dims);
-  return reshapedTo(block, Shape(block.input(0).dataType(), dims, order));
+  return reshapedTo(block, Shape(block.input(0).dataType(), reshapeDims(block), order));
 }
 
 DECLARE_TYPES(reshape) {
@@ -63,6 +83,27 @@ DESCRIBE_OP(reshape) {
   op.input("x").optionalInput("shape_input").indices().output("y").shaped("given by shape");
   op.intArgs("shape").about("one size may be -1. A leading -102 asks for column-major order");
   op.gradient("reshape_bp").onnx("Reshape").tensorflow("Reshape");
+  op.viewOf(shapes::reshapedView<reshapeDims>);
+}
+
+CUSTOM_OP_IMPL(view, 2, 1, false, 0, 0) {
+  block.output(0).assign(block.input(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(view) {
+  return reshapedTo(block, Shape(block.input(0).dataType(), viewDims(block)));
+}
+
+DECLARE_TYPES(view) {
+  shapes::allowReshapeTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+}
+
+DESCRIBE_OP(view) {
+  op.summary("x under a shape in which 0 keeps the size of that axis, and one size may be -1.");
+  op.input("x").input("shape").indices().output("y").shaped("given by shape");
+  op.boolArg("allow_zero", false).about("a 0 is a size like any other");
+  op.viewOf(shapes::reshapedView<viewDims>).gradient("reshape_bp").onnx("Reshape");
 }
 
 CUSTOM_OP_IMPL(reshapeas, 2, 1, false, 0, 0) {
@@ -82,7 +123,7 @@ DECLARE_TYPES(reshapeas) {
 
 DESCRIBE_OP(reshapeas) {
   op.summary("The elements of x in the shape, order and dtype of another array.");
-  op.input("x").input("like").output("y").shaped("like like").gradient("reshape_bp");
+  op.input("x").input("like").shapeOnly().output("y").shaped("like like").gradient("reshape_bp");
 }
 
 CUSTOM_OP_IMPL(set_shape, 2, 1, true, 0, 0) {
@@ -142,7 +183,8 @@ DECLARE_TYPES(reshape_bp) {
 
 DESCRIBE_OP(reshape_bp) {
   op.summary("The gradient of any op that only changes the shape: grad in the shape of x.");
-  op.input("x").input("grad").output("grad_x").intArgs("ignored");
+  op.input("x").shapeOnly().input("grad").output("grad_x").intArgs("ignored");
+  op.boolArg("allow_zero", false).about("has no effect");
 }
 
 }  // namespace sd::ops

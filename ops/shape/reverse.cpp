@@ -1,4 +1,5 @@
 #include "ops/common/checks.h"
+#include "ops/common/string_numbers.h"
 #include "ops/shape/arguments.h"
 #include "ops/shape/gradients.h"
 #include "ops/shape/outputs.h"
@@ -108,8 +109,8 @@ DESCRIBE_OP(reverse_bp) {
 }
 
 CUSTOM_OP_IMPL(reverse_sequence, 2, 1, false, 0, 2) {
-  SequenceReversal(block).apply(block.input(0), block.output(0));
-  return Status::OK;
+  return moveElements(
+      block, [](Context& call) { SequenceReversal(call).apply(call.input(0), call.output(0)); });
 }
 
 DECLARE_SHAPE_FN(reverse_sequence) {
@@ -118,7 +119,7 @@ DECLARE_SHAPE_FN(reverse_sequence) {
 }
 
 DECLARE_TYPES(reverse_sequence) {
-  shapes::allowCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowStringCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(reverse_sequence) {

@@ -19,6 +19,15 @@ void writeDims(DimSpan dims, const NDArray& output) {
   kernels::copy(values, output);
 }
 
+DimSpan chosenExtents(const Context& block) {
+  const DimSpan dims = block.input(0).dims();
+  const auto resolve = [&](LongType bound) {
+    return static_cast<int>(
+        std::clamp<LongType>(bound < 0 ? bound + dims.size() : bound, 0, dims.size()));
+  };
+  return dims.first(resolve(block.intArg(1, dims.size()))).from(resolve(block.intArg(0, 0)));
+}
+
 Dims readShapeValue(const NDArray& input) {
   const Dims dims = kernels::readDims(input);
   for (const LongType dim : dims) require(dim >= 0, "the shape {} has a negative dimension", dims);
@@ -70,7 +79,7 @@ DECLARE_TYPES(rank) {
 
 DESCRIBE_OP(rank) {
   op.summary("The number of axes.").tensorflow("Rank");
-  op.input("x").output("rank").shaped("[]").typed("int32");
+  op.input("x").shapeOnly().output("rank").shaped("[]").typed("int32");
 }
 
 CUSTOM_OP_IMPL(size, 1, 1, false, 0, 0) {
@@ -88,7 +97,7 @@ DECLARE_TYPES(size) {
 
 DESCRIBE_OP(size) {
   op.summary("The number of elements.").onnx("Size").tensorflow("Size");
-  op.input("x").output("size").shaped("[]").typed("int64");
+  op.input("x").shapeOnly().output("size").shaped("[]").typed("int64");
 }
 
 CUSTOM_OP_IMPL(size_at, 1, 1, false, 0, 1) {
@@ -108,7 +117,7 @@ DECLARE_TYPES(size_at) {
 
 DESCRIBE_OP(size_at) {
   op.summary("The size of one axis.");
-  op.input("x").output("size").shaped("[]").typed("int64").intArg("axis");
+  op.input("x").shapeOnly().output("size").shaped("[]").typed("int64").intArg("axis");
 }
 
 CUSTOM_OP_IMPL(shape_of, 1, 1, false, 0, 0) {
@@ -130,8 +139,27 @@ DECLARE_TYPES(shape_of) {
 
 DESCRIBE_OP(shape_of) {
   op.summary("The dimensions of x as a vector.").onnx("Shape").tensorflow("Shape");
-  op.input("x").output("shape").shaped("[rank]").typed("given by dtype_code");
+  op.input("x").shapeOnly().output("shape").shaped("[rank]").typed("given by dtype_code");
   op.intArg("dtype_code", INT64).dtypeCode();
+}
+
+CUSTOM_OP_IMPL(extents, 1, 1, false, 0, 0) {
+  writeDims(chosenExtents(block), block.output(0));
+  return Status::OK;
+}
+
+DECLARE_SHAPE_FN(extents) {
+  return block.outputShapes(Shape::vector(INT64, chosenExtents(block).size()));
+}
+
+DECLARE_TYPES(extents) {
+  allowShapeQueryTypes(getOpDescriptor());
+}
+
+DESCRIBE_OP(extents) {
+  op.summary("Some dimensions of x as a vector: x.shape[start:end].").onnx("Shape");
+  op.input("x").shapeOnly().output("extents").shaped("[axes]").typed("int64");
+  op.intArg("start", 0).optionalIntArg("end");
 }
 
 CUSTOM_OP_IMPL(shapes_of, -1, -1, false, 0, 0) {

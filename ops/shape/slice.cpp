@@ -28,6 +28,10 @@ NDArray blockOf(const NDArray& array, const Context& block, bool hasListInputs) 
   return part;
 }
 
+std::optional<NDArray> blockView(const Context& block, int /*output*/) {
+  return blockOf(block.input(0), block, block.width() > 1);
+}
+
 }  // namespace
 
 CUSTOM_OP_IMPL(slice, 1, 1, false, 0, -2) {
@@ -51,7 +55,7 @@ DESCRIBE_OP(slice) {
       "inputs, or follow each other as arguments.");
   op.input("x").optionalInput("begin").indices().optionalInput("size").indices();
   op.output("y").shaped("given by size").intArgs("begin_then_size");
-  op.gradient("slice_bp").tensorflow("Slice");
+  op.viewOf(blockView).gradient("slice_bp").tensorflow("Slice");
 }
 
 CUSTOM_OP_IMPL(slice_bp, 2, 1, false, 0, -2) {

@@ -7,13 +7,15 @@ namespace {
 
 using shapes::Direction;
 
-/// With blocks of side s, deep[n, h, w, (a s + b) C + c] = wide[n, h s + a, w s + b, c].
+/// With blocks of side s, deep[n, h, w, (a s + b) C + c] = wide[n, h s + a, w s + b, c]. If it is
+/// grouped by channel, the last index is (c s + a) s + b.
 class DepthBlocks {
  public:
   DepthBlocks(const Context& block, Direction direction)
       : isFromSpace_(direction == Direction::FromSpace),
         side_(block.intArg(0)),
-        isNhwc_(block.intArg(1) == 1) {
+        isNhwc_(block.intArg(1) == 1),
+        isByChannel_(block.boolArg(0, false)) {
     const DimSpan dims = block.input(0).dims();
     requireRank("x", block.input(0), 4);
     require(side_ > 0, "block_size must be positive, got {}", side_);
@@ -71,6 +73,11 @@ class DepthBlocks {
   }
 
   NDArray deepBlocks(const NDArray& deep) const {
+    if (isByChannel_) {
+      return views::permute(
+          views::reshape(asNhwc(deep), {batch_, rows_, columns_, channels_, side_, side_}),
+          {0, 1, 4, 2, 5, 3});
+    }
     return views::permute(
         views::reshape(asNhwc(deep), {batch_, rows_, columns_, side_, side_, channels_}),
         {0, 1, 3, 2, 4, 5});
@@ -79,6 +86,7 @@ class DepthBlocks {
   bool isFromSpace_;
   LongType side_;
   bool isNhwc_;
+  bool isByChannel_;
   LongType area_;
   LongType batch_;
 
@@ -92,7 +100,9 @@ class DepthBlocks {
 
 OpDescription& describeDepthBlocks(OpDescription& op) {
   op.input("x").shaped("[N, C, H, W], or [N, H, W, C] if is_nhwc");
-  return op.intArg("block_size").about("the side s of a block").intArg("is_nhwc");
+  op.intArg("block_size").about("the side s of a block").intArg("is_nhwc");
+  return op.boolArg("by_channel", false)
+      .about("a channel's s s values lie side by side, as in PyTorch's pixel_shuffle");
 }
 
 }  // namespace
@@ -109,7 +119,7 @@ BLOCKS_GRADIENT_OP_IMPL(space_to_depth_bp, 2, 2, DepthBlocks(block, Direction::F
 }
 
 BLOCKS_OP_IMPL(depth_to_space, 1, 2, DepthBlocks(block, Direction::ToSpace)) {
-  op.summary("Spreads the channels of each pixel over a square block, as ONNX's DCR mode.");
+  op.summary("Spreads the channels of each pixel over a square block.");
   describeDepthBlocks(op).output("y").shaped("[N, C / s / s, H s, W s], in the layout of x");
   op.gradient("depth_to_space_bp").onnx("DepthToSpace").tensorflow("DepthToSpace");
 }

@@ -123,6 +123,12 @@ class StridedSlice {
   Dims strides_;
 };
 
+std::optional<NDArray> stridedSliceView(const Context& block, int /*output*/) {
+  NDArray part = StridedSlice(block, 1).of(block.input(0));
+  if (block.dtypeArg(0, part.dataType()) != part.dataType()) return std::nullopt;
+  return part;
+}
+
 void describeSliceLists(OpDescription& op) {
   op.optionalInput("begin").indices().optionalInput("end").indices();
   op.optionalInput("strides").indices();
@@ -157,6 +163,7 @@ DECLARE_TYPES(strided_slice) {
 DESCRIBE_OP(strided_slice) {
   op.summary("x[begin:end:stride, ...], as tf.strided_slice.");
   op.input("x").output("y").shaped("that of the slice").typed("given by dtype, or like x");
+  op.viewOf(stridedSliceView);
   describeSliceLists(op.gradient("strided_slice_bp").tensorflow("StridedSlice"));
 }
 

@@ -1,3 +1,4 @@
+#include "ops/common/string_numbers.h"
 #include "ops/shape/arguments.h"
 #include "ops/shape/gradients.h"
 #include "ops/shape/outputs.h"
@@ -15,7 +16,8 @@ struct TileArguments {
             own, reps);
 
     for (int axis = 0; axis < own.size(); ++axis) {
-      require(reps[axis] > 0, "reps must be positive, got {}", reps);
+      require(reps[axis] > 0 || (reps[axis] == 0 && block.boolArg(0, false)),
+              "reps must be positive, got {}", reps);
       dims.push_back(checkedProduct(own[axis], reps[axis]));
       repetition.addCopiesAxis(reps[axis]);
       repetition.addOriginalAxis(own[axis]);
@@ -37,8 +39,9 @@ struct TileGradientArguments : TileArguments {
 }  // namespace
 
 CUSTOM_OP_IMPL(tile, 1, 1, false, 0, -2) {
-  TileArguments(block, block.optionalInput(1)).repetition.spread(block.input(0), block.output(0));
-  return Status::OK;
+  return moveElements(block, [](Context& call) {
+    TileArguments(call, call.optionalInput(1)).repetition.spread(call.input(0), call.output(0));
+  });
 }
 
 DECLARE_SHAPE_FN(tile) {
@@ -47,13 +50,14 @@ DECLARE_SHAPE_FN(tile) {
 }
 
 DECLARE_TYPES(tile) {
-  shapes::allowCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
+  shapes::allowStringCopyTypes(getOpDescriptor())->setAllowedInputTypes(1, {ALL_INTS});
 }
 
 DESCRIBE_OP(tile) {
   op.summary("The whole of x repeated reps[k] times along each axis k.");
   op.input("x").optionalInput("reps_input").indices().output("y").shaped("x times reps");
-  op.intArgs("reps").gradient("tile_bp").onnx("Tile").tensorflow("Tile");
+  op.intArgs("reps").boolArg("allow_zero", false).about("a count may be 0");
+  op.gradient("tile_bp").onnx("Tile").tensorflow("Tile");
 }
 
 CUSTOM_OP_IMPL(tile_bp, 2, 1, false, 0, -2) {
@@ -74,7 +78,7 @@ DECLARE_TYPES(tile_bp) {
 DESCRIBE_OP(tile_bp) {
   op.summary("The gradient of tile: the sum of grad over the copies of each element.");
   op.input("x").optionalInput("reps_input").indices().input("grad");
-  op.output("grad_x").intArgs("reps");
+  op.output("grad_x").intArgs("reps").boolArg("allow_zero", false);
 }
 
 }  // namespace sd::ops

@@ -18,6 +18,10 @@ ShapeList* unstackedShapes(Context& block) {
   return shapes::repeatedShapes(block, shapes::shapeLike(x, dims), x.sizeAt(axis));
 }
 
+std::optional<NDArray> unstackedView(const Context& block, int output) {
+  return views::pick(block.input(0), unstackAxis(block), output);
+}
+
 struct TearArguments {
   explicit TearArguments(const Context& block) {
     const DimSpan dims = block.input(0).dims();
@@ -64,7 +68,7 @@ DECLARE_TYPES(unstack) {
 DESCRIBE_OP(unstack) {
   op.summary("The sub-arrays of x at each index of an axis, without that axis.");
   op.input("x").outputs("y").shaped("x without axis").intArg("axis");
-  op.gradient("unstack_bp").tensorflow("Unpack");
+  op.viewOf(unstackedView).gradient("unstack_bp").tensorflow("Unpack");
 }
 
 CUSTOM_OP_IMPL(unstack_bp, -1, 1, false, 0, 1) {

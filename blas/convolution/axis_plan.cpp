@@ -59,4 +59,9 @@ Plan planOf(const kernels::Window& window, Direction direction) {
   return {AxisPlan(depth, direction), AxisPlan(height, direction), AxisPlan(width, direction)};
 }
 
+bool reachesEveryTarget(const Plan& plan) {
+  return std::ranges::all_of(
+      plan, [](const AxisPlan& axis) { return std::ssize(axis.phases) == axis.period; });
+}
+
 }  // namespace sd::blas::direct

@@ -53,6 +53,8 @@ using Phases = std::array<const Phase*, kernels::kSpatialAxes>;
 
 Plan planOf(const kernels::Window& window, Direction direction);
 
+bool reachesEveryTarget(const Plan& plan);
+
 /// In row-major order.
 template <class Visit>
 void forEachPhase(const Plan& plan, const Visit& visit) {

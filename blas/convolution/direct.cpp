@@ -73,11 +73,6 @@ TaskSize chooseTaskSize(const Plan& plan, LongType images, LongType groups, Chan
   return best;
 }
 
-bool reachesEveryTarget(const Plan& plan) {
-  return std::ranges::all_of(
-      plan, [](const AxisPlan& axis) { return std::ssize(axis.phases) == axis.period; });
-}
-
 /// Fills channels-last `targets` of a box, which are the columns of `matrices` from `left` on.
 template <class T>
 void convolveBox(const Plan& plan, const PatchView& patches,

@@ -14,33 +14,16 @@ constexpr LongType kLargestWindowArgument = std::numeric_limits<std::int32_t>::m
 
 constexpr const char* kSpatialAxisNames[] = {"depth", "height", "width"};
 
-void checkWindowAxis(const WindowAxis& axis, const char* name) {
-  const auto requireFrom = [&](LongType least, LongType value, const char* what) {
-    require(value >= least && value <= kLargestWindowArgument,
-            "the {} along the {} must be in [{}, {}], got {}", what, name, least,
-            kLargestWindowArgument, value);
-  };
-  requireFrom(1, axis.kernel, "kernel size");
-  requireFrom(1, axis.stride, "stride");
-  requireFrom(1, axis.dilation, "dilation");
-  requireFrom(1, axis.span(), "dilated kernel size");
-  requireFrom(-kLargestWindowArgument, axis.pad, "pad");
-}
-
 /// Checks each axis, has `setLengths(axis, k)` complete it, and works out its padding.
 Window completeWindow(Window window, Padding padding,
                       FunctionRef<void(WindowAxis&, int)> setLengths) {
   for (int k = 0; k < kSpatialAxes; ++k) {
     WindowAxis& axis = window.axes[k];
     if (padding != Padding::Valid) axis.pad = 0;
-    checkWindowAxis(axis, kSpatialAxisNames[k]);
+    checkWindowAxis(axis, k);
 
     setLengths(axis, k);
-    require(axis.input > 0 && axis.output > 0,
-            "a kernel of size {} with stride {}, pad {} and dilation {} would link {} positions "
-            "along the {} with {}; both must be positive",
-            axis.kernel, axis.stride, axis.pad, axis.dilation, axis.input, kSpatialAxisNames[k],
-            axis.output);
+    checkWindowLengths(axis, k);
 
     const LongType reach = checkedSum(checkedProduct(axis.output - 1, axis.stride), axis.span());
     if (padding == Padding::Same) axis.pad = (reach - axis.input) / 2;
@@ -50,6 +33,27 @@ Window completeWindow(Window window, Padding padding,
 }
 
 }  // namespace
+
+void checkWindowAxis(const WindowAxis& axis, int position) {
+  const auto requireFrom = [&](LongType least, LongType value, const char* what) {
+    require(value >= least && value <= kLargestWindowArgument,
+            "the {} along the {} must be in [{}, {}], got {}", what, kSpatialAxisNames[position], least,
+            kLargestWindowArgument, value);
+  };
+  requireFrom(1, axis.kernel, "kernel size");
+  requireFrom(1, axis.stride, "stride");
+  requireFrom(1, axis.dilation, "dilation");
+  requireFrom(1, axis.span(), "dilated kernel size");
+  requireFrom(-kLargestWindowArgument, axis.pad, "pad");
+}
+
+void checkWindowLengths(const WindowAxis& axis, int position) {
+  require(axis.input > 0 && axis.output > 0,
+          "a kernel of size {} with stride {}, pad {} and dilation {} would link {} positions "
+          "along the {} with {}; both must be positive",
+          axis.kernel, axis.stride, axis.pad, axis.dilation, axis.input, kSpatialAxisNames[position],
+          axis.output);
+}
 
 AxisLayout AxisLayout::ofImages(int spatialRank, bool channelsLast) {
   Dims axes = {0, channelsLast ? spatialRank + 1 : 1};

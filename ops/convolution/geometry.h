@@ -30,6 +30,11 @@ class AxisLayout {
   Dims axes_;
 };
 
+/// These throw unless the arguments, and the lengths, of the axis at `position` in a window are in
+/// range.
+void checkWindowAxis(const kernels::WindowAxis& axis, int position);
+void checkWindowLengths(const kernels::WindowAxis& axis, int position);
+
 enum class Padding { Valid, Same, Causal };
 
 /// The kernel, strides, pads, dilations and padding mode with which the integer arguments begin.

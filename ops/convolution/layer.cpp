@@ -1,7 +1,7 @@
 #include "ops/convolution/layer.h"
 
+#include "blas/convolution/depthwise.h"
 #include "kernels/reducing/reduce.h"
-#include "ops/convolution/depthwise.h"
 
 namespace sd::ops {
 namespace {
@@ -101,7 +101,7 @@ void ConvolutionLayer::forward(const NDArray& x, const NDArray& y) const {
 
   auto apply = &blas::convolve;
   if (kind_ == LayerKind::Transposed) apply = &blas::convolveTransposed;
-  if (kind_ == LayerKind::Depthwise) apply = &convolveDepthwise;
+  if (kind_ == LayerKind::Depthwise) apply = &blas::depthwise::convolve;
   apply(convolution_, images_.view(x), weightLayout_.view(w_), bias, images_.view(y));
 }
 
@@ -119,7 +119,7 @@ void ConvolutionLayer::backward(const NDArray& x, const NDArray& g, const NDArra
     blas::convolve(convolution_, gradient, weightLayout_.view(w_), nullptr, images_.view(dx));
     blas::correlateImages(convolution_, gradient, images_.view(x), weightLayout_.view(dw));
   } else {
-    differentiateDepthwise(convolution_.window, images_.view(x), weightLayout_.view(w_), gradient,
+    blas::depthwise::differentiate(convolution_.window, images_.view(x), weightLayout_.view(w_), gradient,
                            images_.view(dx), weightLayout_.view(dw));
   }
 }

@@ -1,13 +1,15 @@
 // With a multiplier m, each channel of x is repeated m times, so that every output channel has an
 // input and a kernel of its own.
-#include "ops/convolution/depthwise.h"
+#include "blas/convolution/depthwise.h"
 
+#include "blas/convolution/axis_plan.h"
+#include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
 #include "kernels/windows/channel_filter.h"
-#include "ndops/op.h"
+#include "ndops/views.h"
 
-namespace sd::ops {
+namespace sd::blas::depthwise {
 namespace {
 
 constexpr auto kDepthwiseFilter = kernels::ChannelFilter::Kind::SumOfProducts;
@@ -34,7 +36,7 @@ NDArray inOutputOrder(const NDArray& w) {
 
 }  // namespace
 
-void convolveDepthwise(const blas::Convolution& convolution, const NDArray& x, const NDArray& w,
+void convolve(const Convolution& convolution, const NDArray& x, const NDArray& w,
                        const NDArray* bias, const NDArray& y) {
   kernels::filterChannels({kDepthwiseFilter, convolution.window},
                           withAxesJoined(withChannelsRepeated(x, w.sizeAt(0)), 1),
@@ -42,7 +44,42 @@ void convolveDepthwise(const blas::Convolution& convolution, const NDArray& x, c
                           bias != nullptr ? bias->view() : NDArray::scalar(0.0F), y);
 }
 
-void differentiateDepthwise(const kernels::Window& window, const NDArray& x, const NDArray& w,
+/// Each phase is a plain convolution at stride 1, with its taps in reverse.
+void convolveTransposed(const Convolution& convolution, const NDArray& y, const NDArray& w,
+                        const NDArray* bias, const NDArray& x) {
+  const direct::Plan plan = direct::planOf(convolution.window, direct::Direction::Transposed);
+  const NDArray sources = withAxesJoined(withChannelsRepeated(y, w.sizeAt(0)), 1);
+  const NDArray weights = withAxesJoined(inOutputOrder(w), 0);
+  const NDArray start = bias != nullptr ? bias->view() : NDArray::scalar(0.0F);
+  if (!direct::reachesEveryTarget(plan)) {
+    kernels::copy(views::reshape(start, {start.lengthOf(), 1, 1, 1}), x);
+  }
+
+  direct::forEachPhase(plan, [&](const direct::Phases& phases) {
+    kernels::Window window;
+    NDArray taps = weights.view();
+    NDArray targets = x.view();
+    for (int k = 0; k < kernels::kSpatialAxes; ++k) {
+      const direct::Phase& phase = *phases[k];
+      if (phase.target >= plan[k].targets) return;
+
+      window.axes[k] = {.input = plan[k].sources,
+                        .output = divideRoundingUp(plan[k].targets - phase.target, plan[k].period),
+                        .kernel = phase.taps,
+                        .pad = -phase.lastOrigin(),
+                        .dilation = -phase.originStep};
+      const LongType lastTap = phase.firstTap + (phase.taps - 1) * phase.tapStep;
+      taps = views::slice(taps, 1 + k, lastTap, phase.taps, -phase.tapStep);
+      targets = views::slice(targets, 2 + k, phase.target, window.axes[k].output, plan[k].period);
+    }
+
+    const kernels::DenseOutput sums(targets, computeType(y.dataType()));
+    kernels::filterChannels({kDepthwiseFilter, window}, sources, taps, start, sums.array());
+    sums.commit();
+  });
+}
+
+void differentiate(const kernels::Window& window, const NDArray& x, const NDArray& w,
                             const NDArray& g, const NDArray& dx, const NDArray& dw) {
   if (g.isEmpty()) {
     dx.nullify();
@@ -69,4 +106,4 @@ void differentiateDepthwise(const kernels::Window& window, const NDArray& x, con
   dKernels.commit();
 }
 
-}  // namespace sd::ops
+}  // namespace sd::blas::depthwise

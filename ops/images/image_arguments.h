@@ -13,6 +13,15 @@ T oneNumber(const NDArray& input, const char* name) {
   return input.e<T>(0);
 }
 
+/// An integer argument that numbers the values of an enum up to `last`, and is 0 by default.
+template <class Choice>
+Choice choiceArg(const Context& block, int index, const char* name, Choice last) {
+  const LongType code = block.intArg(index, 0);
+  require(code >= 0 && code <= static_cast<LongType>(last), "{} must be in [0, {}], got {}", name,
+          static_cast<LongType>(last), code);
+  return static_cast<Choice>(code);
+}
+
 /// Input `index` if there is one, and otherwise float argument 0.
 inline double amountOf(const Context& block, int index, const char* name) {
   if (block.width() > index) return oneNumber<double>(block.input(index), name);

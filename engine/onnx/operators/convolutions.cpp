@@ -1,6 +1,14 @@
 #include "engine/onnx/operators/windows.h"
 
 namespace sd::engine {
+namespace {
+
+/// For a bias that further inputs follow: the ops take an empty one for none.
+ValueId biasOrEmpty(Lowering& node, int index) {
+  return node.has(index) ? node.input(index) : node.constant(NDArray(Shape::vector(FLOAT32, 0)));
+}
+
+}  // namespace
 
 ONNX_OPERATOR(Conv, 7) {
   const Ids inputs = {node.input(0), node.input(1), node.optionalInput(2)};
@@ -24,6 +32,31 @@ ONNX_OPERATOR(ConvTranspose, 7) {
 
   const Ids inputs = {node.input(0), node.input(1), node.optionalInput(2)};
   node.give(node.call("transposed_convolution", inputs, {.ints = ints}));
+}
+
+ONNX_OPERATOR(DeformConv, 19) {
+  Ints ints = {node.intAttribute("group", 1), node.intAttribute("offset_group", 1)};
+  appendWindow(node, windowRankOf(node), ints);
+
+  const Ids inputs = {node.input(0), node.input(1), node.input(2), biasOrEmpty(node, 3),
+                      node.optionalInput(4)};
+  node.give(node.call("deformable_convolution", inputs, {.ints = ints}));
+}
+
+ONNX_OPERATOR(CausalConvWithState, 27) {
+  const Ids inputs = {node.input(0), node.input(1), biasOrEmpty(node, 2), node.optionalInput(3)};
+  const Ids results =
+      node.callAll("causal_convolution", 2, inputs, {.ints = {node.intAttribute("dilation", 1)}});
+
+  const bool isLinear = node.choice("activation", "none", {"none", "silu", "swish"}) == 0;
+  node.give(0, isLinear ? results[0] : node.call("swish", {results[0]}));
+  node.give(1, results[1]);
+}
+
+ONNX_OPERATOR(Col2Im, 18) {
+  Ints ints;
+  appendWindow(node, windowRankOf(node), ints);
+  node.give(node.call("fold_patches", {node.input(0), node.input(1), node.input(2)}, {.ints = ints}));
 }
 
 }  // namespace sd::engine

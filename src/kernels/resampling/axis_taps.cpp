@@ -49,7 +49,9 @@ float radiusOf(Filter filter) {
   }
 }
 
-double weightAt(double t, Filter filter, double keysCoefficient) {
+}  // namespace
+
+double filterWeight(double t, Filter filter, double keysCoefficient) {
   switch (filter) {
     case Filter::Triangle: return std::max(1 - t, 0.0);
     case Filter::Keys: return keys(t, keysCoefficient);
@@ -58,8 +60,6 @@ double weightAt(double t, Filter filter, double keysCoefficient) {
     default: return lanczos(t, radiusOf(filter));
   }
 }
-
-}  // namespace
 
 void AxisTaps::endOutput() {
   widest_ = std::max<LongType>(widest_, std::ssize(taps_) - starts_.back());
@@ -187,7 +187,7 @@ AxisTaps filterTaps(const AxisScale& axis, Filter filter, float keysCoefficient,
     const LongType last = clampedSample(std::floor(centre + reach - 0.5F), axis.samples);
     for (LongType source = first; source <= last; ++source) {
       const float distance = std::abs(static_cast<float>(source) + 0.5F - centre) / stretch;
-      taps.add(source, static_cast<float>(weightAt(distance, filter, keysCoefficient)));
+      taps.add(source, static_cast<float>(filterWeight(distance, filter, keysCoefficient)));
     }
     taps.endNormalizedOutput();
   }

@@ -106,6 +106,9 @@ AxisTaps areaTaps(const AxisScale& axis);
 
 enum class Filter { Triangle, Keys, Gaussian, Lanczos3, Lanczos5, Mitchell };
 
+/// At the distance `t` from its centre.
+double filterWeight(double t, Filter filter, double keysCoefficient);
+
 /// With half-pixel coordinates. `antialias` widens the filter when the axis shrinks.
 AxisTaps filterTaps(const AxisScale& axis, Filter filter, float keysCoefficient, bool antialias);
 

@@ -37,7 +37,7 @@ NDArray inOutputOrder(const NDArray& w) {
 }  // namespace
 
 void convolve(const Convolution& convolution, const NDArray& x, const NDArray& w,
-                       const NDArray* bias, const NDArray& y) {
+              const NDArray* bias, const NDArray& y) {
   kernels::filterChannels({kDepthwiseFilter, convolution.window},
                           withAxesJoined(withChannelsRepeated(x, w.sizeAt(0)), 1),
                           withAxesJoined(inOutputOrder(w), 0),
@@ -80,7 +80,7 @@ void convolveTransposed(const Convolution& convolution, const NDArray& y, const 
 }
 
 void differentiate(const kernels::Window& window, const NDArray& x, const NDArray& w,
-                            const NDArray& g, const NDArray& dx, const NDArray& dw) {
+                   const NDArray& g, const NDArray& dx, const NDArray& dw) {
   if (g.isEmpty()) {
     dx.nullify();
     dw.nullify();

@@ -29,8 +29,8 @@ class AnyRankPooling {
       : AnyRankPooling(block, kind, kind == PoolKind::Norm ? 1 : 0) {}
 
   Shape outputShape() const {
-    return {x_.dataType(), imageDims(x_.sizeAt(0), x_.sizeAt(1), outputLengths(pooling_.window),
-                                     x_.rankOf() - 2)};
+    return {x_.dataType(),
+            imageDims(x_.sizeAt(0), x_.sizeAt(1), outputLengths(pooling_.window), x_.rankOf() - 2)};
   }
 
   Shape gradientShape() const {

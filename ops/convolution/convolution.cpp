@@ -29,9 +29,8 @@ class GroupedConvolution {
         x_(block.input(0)),
         w_(block.input(1)),
         bias_(block.width() > (hasGradient ? 3 : 2) ? &block.input(2) : nullptr),
-        convolution_{.window = {},
-                     .groups = block.intArg(0, 1),
-                     .allowsHelpers = block.helpersAllowed()} {
+        convolution_{
+            .window = {}, .groups = block.intArg(0, 1), .allowsHelpers = block.helpersAllowed()} {
     const LongType channels = checkFilters(x_, w_, bias_, convolution_.groups, isTransposed_);
     const DimSpan inputs = x_.dims().from(2);
     const DimSpan kernel = w_.dims().from(2);

@@ -48,8 +48,8 @@ class DeformableConvolution {
 
     for (LongType image = 0; image < x_.sizeAt(0); ++image) {
       kernels::copy(start, sums);
-      blas::multiply(weights, views::reshape(samples(image, places), {groups_, depth, pixels}), sums,
-                     1, 1);
+      blas::multiply(weights, views::reshape(samples(image, places), {groups_, depth, pixels}),
+                     sums, 1, 1);
       kernels::copy(views::reshape(sums, y.dims().from(1)), views::pick(y, 0, image));
     }
   }

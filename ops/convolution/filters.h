@@ -5,8 +5,8 @@
 
 namespace sd::ops {
 
-/// Throws unless `w` is [M, C / groups, kernel...], or [C, M / groups, kernel...] if transposed, and
-/// `bias` is null or [M]. Returns M.
+/// Throws unless `w` is [M, C / groups, kernel...], or [C, M / groups, kernel...] if transposed,
+/// and `bias` is null or [M]. Returns M.
 inline LongType checkFilters(const NDArray& x, const NDArray& w, const NDArray* bias,
                              LongType groups, bool isTransposed) {
   requireRank("w", w, 2 + spatialRankOf(x));
@@ -18,8 +18,9 @@ inline LongType checkFilters(const NDArray& x, const NDArray& w, const NDArray* 
   const LongType grouped = checkedProduct(w.sizeAt(1), groups);
   const LongType read = isTransposed ? w.sizeAt(0) : grouped;
   const LongType written = isTransposed ? grouped : w.sizeAt(0);
-  require(x.sizeAt(1) == read, "x must have {} channels for w of shape {} and groups {}, got shape {}",
-          read, w.dims(), groups, x.dims());
+  require(x.sizeAt(1) == read,
+          "x must have {} channels for w of shape {} and groups {}, got shape {}", read, w.dims(),
+          groups, x.dims());
 
   if (bias != nullptr) {
     requireDims("bias", *bias, {written});

@@ -37,8 +37,8 @@ Window completeWindow(Window window, Padding padding,
 void checkWindowAxis(const WindowAxis& axis, int position) {
   const auto requireFrom = [&](LongType least, LongType value, const char* what) {
     require(value >= least && value <= kLargestWindowArgument,
-            "the {} along the {} must be in [{}, {}], got {}", what, kSpatialAxisNames[position], least,
-            kLargestWindowArgument, value);
+            "the {} along the {} must be in [{}, {}], got {}", what, kSpatialAxisNames[position],
+            least, kLargestWindowArgument, value);
   };
   requireFrom(1, axis.kernel, "kernel size");
   requireFrom(1, axis.stride, "stride");
@@ -51,8 +51,8 @@ void checkWindowLengths(const WindowAxis& axis, int position) {
   require(axis.input > 0 && axis.output > 0,
           "a kernel of size {} with stride {}, pad {} and dilation {} would link {} positions "
           "along the {} with {}; both must be positive",
-          axis.kernel, axis.stride, axis.pad, axis.dilation, axis.input, kSpatialAxisNames[position],
-          axis.output);
+          axis.kernel, axis.stride, axis.pad, axis.dilation, axis.input,
+          kSpatialAxisNames[position], axis.output);
 }
 
 AxisLayout AxisLayout::ofImages(int spatialRank, bool channelsLast) {

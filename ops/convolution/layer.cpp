@@ -119,8 +119,8 @@ void ConvolutionLayer::backward(const NDArray& x, const NDArray& g, const NDArra
     blas::convolve(convolution_, gradient, weightLayout_.view(w_), nullptr, images_.view(dx));
     blas::correlateImages(convolution_, gradient, images_.view(x), weightLayout_.view(dw));
   } else {
-    blas::depthwise::differentiate(convolution_.window, images_.view(x), weightLayout_.view(w_), gradient,
-                           images_.view(dx), weightLayout_.view(dw));
+    blas::depthwise::differentiate(convolution_.window, images_.view(x), weightLayout_.view(w_),
+                                   gradient, images_.view(dx), weightLayout_.view(dw));
   }
 }
 

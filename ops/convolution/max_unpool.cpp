@@ -13,7 +13,8 @@ Dims unpooledDims(const Context& block, const NDArray* shape) {
   if (shape != nullptr) {
     const Dims dims = kernels::readDims(*shape);
     require(dims.size() == x.rankOf() && DimSpan(dims).first(2) == x.dims().first(2),
-            "shape must have the rank, batch and channels of x, which is {}, got {}", x.dims(), dims);
+            "shape must have the rank, batch and channels of x, which is {}, got {}", x.dims(),
+            dims);
     return dims;
   }
 

@@ -19,7 +19,9 @@ enum class Ties { Keep, Drop };
 
 /// Visits the candidates by descending score, the lower index first among equals, and selects
 /// those for which `admit(candidate, selected)` holds.
-inline Selection selectGreedily(const NDArray& scores, double scoreThreshold, Ties ties, LongType limit, FunctionRef<bool(LongType, const Selection&)> admit) {
+inline Selection selectGreedily(const NDArray& scores, double scoreThreshold, Ties ties,
+                                LongType limit,
+                                FunctionRef<bool(LongType, const Selection&)> admit) {
   const NDArray dense = kernels::contiguous(scores, DOUBLE);
   const double* score = dense.data<double>();
 

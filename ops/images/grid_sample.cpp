@@ -19,9 +19,10 @@ struct GridSampling {
             "grid must have shape [{}, ..., {}] and the rank of x, which is {}, got {}",
             x.sizeAt(0), rank, x.dims(), grid.dims());
 
-    sampling = {choiceArg(block, 0, "mode", PointSampling::Interpolation::Cubic),
-                choiceArg(block, 1, "padding_mode", PointSampling::Border::Reflect),
-                block.boolArg(0, false) ? PointSampling::Units::Centres : PointSampling::Units::Edges};
+    sampling = {
+        choiceArg(block, 0, "mode", PointSampling::Interpolation::Cubic),
+        choiceArg(block, 1, "padding_mode", PointSampling::Border::Reflect),
+        block.boolArg(0, false) ? PointSampling::Units::Centres : PointSampling::Units::Edges};
 
     const DimSpan lengths = grid.dims().from(1).first(rank);
     outputDims = x.dims().first(2);

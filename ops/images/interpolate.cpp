@@ -34,7 +34,8 @@ class Resizing {
       : interpolation_{
             .mode = choiceArg(block, 0, "mode", Interpolation::Mode::Cubic),
             .coordinates = choiceArg(block, 1, "coordinates", Interpolation::Coordinates::Crop),
-            .rounding = choiceArg(block, 2, "rounding", Interpolation::Rounding::CeilingIfShrinking),
+            .rounding =
+                choiceArg(block, 2, "rounding", Interpolation::Rounding::CeilingIfShrinking),
             .cubicCoefficient = block.floatArg(0, -0.75),
             .antialiases = block.boolArg(0, false),
             .excludesOutside = block.boolArg(1, false)} {
@@ -70,8 +71,8 @@ class Resizing {
     NDArray from = x.view();
     for (const ResizePass& pass : passes) {
       const Dims dims = withLengths(from.dims(), pass, &ResizedAxis::outputs);
-      NDArray to =
-          &pass == &passes.back() ? result.array().view() : NDArray::uninitialized(Shape(type, dims));
+      NDArray to = &pass == &passes.back() ? result.array().view()
+                                           : NDArray::uninitialized(Shape(type, dims));
       const PassTaps taps = tapsOf(pass);
       kernels::resample(asImages(from, pass), taps.rows, taps.columns, asImages(to, pass));
       from = std::move(to);
@@ -153,7 +154,8 @@ class Resizing {
     if (policy == AspectPolicy::Stretch) return;
     for (const LongType index : listed) {
       axes_[index].scale = common;
-      axes_[index].outputs = resizedLength(common * static_cast<double>(axes_[index].samples) + 0.5);
+      axes_[index].outputs =
+          resizedLength(common * static_cast<double>(axes_[index].samples) + 0.5);
     }
   }
 

@@ -75,9 +75,9 @@ kernels::AxisTaps ResizedAxis::taps(const Interpolation& interpolation) const {
   kernels::AxisTaps result(kind, outputs, outputs * (kind == Kind::Nearest ? 1 : 2));
   for (LongType k = 0; k < outputs; ++k) {
     // Only a crop reaches further out, and those outputs are replaced.
-    const double x =
-        std::clamp(isUnchanged() ? static_cast<double>(k) : coordinate(interpolation.coordinates, k),
-                   -1.0, static_cast<double>(samples));
+    const double x = std::clamp(
+        isUnchanged() ? static_cast<double>(k) : coordinate(interpolation.coordinates, k), -1.0,
+        static_cast<double>(samples));
 
     if (kind == Kind::Nearest) {
       kernels::addNearest(result, static_cast<float>(x), samples,

@@ -20,7 +20,8 @@ ONNX_OPERATOR(ConvTranspose, 7) {
   LongType rank = windowRankOf(node);
 
   // Some exporters list the batch and the channels too.
-  if (std::ssize(lengths) == rank + 2 && rank > 0) lengths.erase(lengths.begin(), lengths.begin() + 2);
+  if (std::ssize(lengths) == rank + 2 && rank > 0)
+    lengths.erase(lengths.begin(), lengths.begin() + 2);
   if (rank == 0) rank = std::ssize(lengths);
   require(lengths.empty() || std::ssize(lengths) == rank,
           "the attribute output_shape must have {} numbers, got {}", rank, lengths.size());
@@ -56,7 +57,8 @@ ONNX_OPERATOR(CausalConvWithState, 27) {
 ONNX_OPERATOR(Col2Im, 18) {
   Ints ints;
   appendWindow(node, windowRankOf(node), ints);
-  node.give(node.call("fold_patches", {node.input(0), node.input(1), node.input(2)}, {.ints = ints}));
+  node.give(
+      node.call("fold_patches", {node.input(0), node.input(1), node.input(2)}, {.ints = ints}));
 }
 
 }  // namespace sd::engine

@@ -65,10 +65,9 @@ ONNX_OPERATOR(AffineGrid, 20) {
 }
 
 ONNX_OPERATOR(RoiAlign, 10) {
-  const bool hasHalfPixels =
-      node.choice("coordinate_transformation_mode",
-                  node.version() >= 16 ? "half_pixel" : "output_half_pixel",
-                  {"half_pixel", "output_half_pixel"}) == 0;
+  const bool hasHalfPixels = node.choice("coordinate_transformation_mode",
+                                         node.version() >= 16 ? "half_pixel" : "output_half_pixel",
+                                         {"half_pixel", "output_half_pixel"}) == 0;
   const bool takesMaximum = node.choice("mode", "avg", {"avg", "max"}) == 1;
 
   // PyTorch's default ratio is -1, and means the same as 0.

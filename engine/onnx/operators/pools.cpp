@@ -56,10 +56,9 @@ ONNX_OPERATOR(LRN, 7) {
   const ValueId x = node.input(0);
   const ValueId rows = node.call("view", {x, node.integers({0, 0, -1})});
   const ValueId image = node.call("unsqueeze", {rows, node.integers({1})});
-  const ValueId means =
-      node.call("average_pool", {node.call("square", {image})},
-                {.ints = {0, size, 1, 1, 1, (size - 1) / 2, 0, size / 2, 0, 1, 1},
-                 .bools = {false, true}});
+  const ValueId means = node.call(
+      "average_pool", {node.call("square", {image})},
+      {.ints = {0, size, 1, 1, 1, (size - 1) / 2, 0, size / 2, 0, 1, 1}, .bools = {false, true}});
 
   const ValueId scaled =
       node.call("multiply", {means, node.scalar(node.floatAttribute("alpha", 1e-4))});

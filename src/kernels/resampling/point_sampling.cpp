@@ -155,7 +155,8 @@ class PointRun {
 
   /// The value of a channel at each point. It lasts until the next call.
   const T* gather(const T* plane) {
-    NDOPS_FOR_TARGET(gatherTaps<T>)(plane, pixels_.data(), weights_.data(), taps_, kRunPoints, sums_);
+    NDOPS_FOR_TARGET(gatherTaps<T>)
+    (plane, pixels_.data(), weights_.data(), taps_, kRunPoints, sums_);
     return sums_;
   }
 

@@ -127,8 +127,8 @@ MICROSOFT_OPERATOR(Attention) {
   refuseFlag(node, "past_present_share_buffer");
 
   const LongType heads = headCount(node, "num_heads");
-  const ValueId packed = node.call("linear", {node.input(0), node.input(1), node.optionalInput(2)},
-                                   {.bools = {false}});
+  const ValueId packed = node.call(
+      "linear_layer", {node.input(0), node.input(1), node.optionalInput(2)}, {.bools = {false}});
   AttentionCall call = node.hasAttribute("qkv_hidden_sizes")
                            ? unpackBySizes(node, packed, heads)
                            : unpackHeads(node, packed, heads, heads);

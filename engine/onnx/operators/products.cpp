@@ -28,7 +28,8 @@ ONNX_OPERATOR(Gemm, 7) {
   if (bias != kAbsent && beta != 1) bias = node.call("multiply", {bias, node.scalar(beta)});
 
   if (alpha == 1 && !transposesA) {
-    node.give(node.call("linear", {node.input(0), node.input(1), bias}, {.bools = {transposesB}}));
+    node.give(
+        node.call("linear_layer", {node.input(0), node.input(1), bias}, {.bools = {transposesB}}));
     return;
   }
   const ValueId product = node.call("matmul", {node.input(0), node.input(1)},

@@ -54,7 +54,7 @@ OpDescription& describeLinearCall(OpDescription& op) {
 
 }  // namespace
 
-CUSTOM_OP_IMPL(linear, 2, 1, false, 0, 0) {
+CUSTOM_OP_IMPL(linear_layer, 2, 1, false, 0, 0) {
   const LinearCall call(block, block.width());
   if (block.output(0).isEmpty()) return Status::OK;
 
@@ -66,21 +66,21 @@ CUSTOM_OP_IMPL(linear, 2, 1, false, 0, 0) {
   return Status::OK;
 }
 
-DECLARE_SHAPE_FN(linear) {
+DECLARE_SHAPE_FN(linear_layer) {
   const LinearCall call(block, block.width());
   return block.outputShapes(Shape(call.x.dataType(), call.dims));
 }
 
-DECLARE_TYPES(linear) {
+DECLARE_TYPES(linear_layer) {
   allowNumberTypes(getOpDescriptor());
 }
 
-DESCRIBE_OP(linear) {
+DESCRIBE_OP(linear_layer) {
   op.summary("x times the transpose of w, plus b: a dense layer on the last axis of x.");
-  describeLinearCall(op).output("y").shaped("[..., M]").gradient("linear_bp").onnx("Gemm");
+  describeLinearCall(op).output("y").shaped("[..., M]").gradient("linear_layer_bp").onnx("Gemm");
 }
 
-CUSTOM_OP_IMPL(linear_bp, 3, -1, false, 0, 0) {
+CUSTOM_OP_IMPL(linear_layer_bp, 3, -1, false, 0, 0) {
   const LinearCall call(block, block.width() - 1);
   const NDArray& grad = block.input(block.width() - 1);
   const NDArray g = LinearCall::asMatrix(grad);
@@ -94,17 +94,17 @@ CUSTOM_OP_IMPL(linear_bp, 3, -1, false, 0, 0) {
   return Status::OK;
 }
 
-DECLARE_SHAPE_FN(linear_bp) {
+DECLARE_SHAPE_FN(linear_layer_bp) {
   requireDims("grad", block.input(block.width() - 1), LinearCall(block, block.width() - 1).dims);
   return gradientShapes(block, 3);
 }
 
-DECLARE_TYPES(linear_bp) {
+DECLARE_TYPES(linear_layer_bp) {
   allowFloats(getOpDescriptor());
 }
 
-DESCRIBE_OP(linear_bp) {
-  op.summary("The gradients of linear.");
+DESCRIBE_OP(linear_layer_bp) {
+  op.summary("The gradients of linear_layer.");
   describeLinearCall(op).input("grad").output("grad_x").output("grad_w").optionalOutput("grad_b");
 }
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <stdexcept>
 #include <string>
+#include <vector>
 
 namespace ndops {
 
@@ -24,6 +25,8 @@ using Handle = std::unique_ptr<T, Freer<Free>>;
 
 using Array = Handle<ndops_array, ndops_array_free>;
 using Call = Handle<ndops_call, ndops_call_free>;
+using Model = Handle<ndops_model, ndops_model_free>;
+using Results = Handle<ndops_results, ndops_results_free>;
 
 class Error : public std::runtime_error {
  public:
@@ -52,6 +55,13 @@ std::span<const T> entriesOf(const T* list) {
   std::size_t count = 0;
   while (list != nullptr && list[count] != T{}) ++count;
   return {list, count};
+}
+
+inline std::vector<const char*> pointersTo(const std::vector<std::string>& names) {
+  std::vector<const char*> pointers;
+  pointers.reserve(names.size());
+  for (const std::string& name : names) pointers.push_back(name.c_str());
+  return pointers;
 }
 
 inline std::span<const std::int64_t> shapeOf(const ndops_array* array) {

@@ -42,7 +42,8 @@ find_package(Python REQUIRED COMPONENTS Interpreter Development.Module NumPy)
 find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NOMINSIZE NB_DOMAIN ndops
-  native/arrays.cpp native/calls.cpp native/graphs.cpp native/keywords.cpp native/module.cpp)
+  native/arrays.cpp native/calls.cpp native/graphs.cpp native/keywords.cpp native/models.cpp
+  native/module.cpp)
 target_include_directories(_core PRIVATE "${root}")
 target_link_libraries(_core PRIVATE ndops::ndops Python::NumPy)
 set_target_properties(_core PROPERTIES

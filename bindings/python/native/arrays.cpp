@@ -156,6 +156,11 @@ nb::object numpyArrayFromDlpack(const nb::capsule& capsule) {
   return numpyArrayOf(std::move(array));
 }
 
+nb::object numpyDtypeOf(ndops_dtype dtype) {
+  PyArray_Descr* descr = dtype == NDOPS_UTF8 ? PyArray_DescrFromType(NPY_OBJECT) : descrOf(dtype);
+  return owned(reinterpret_cast<PyObject*>(descr));
+}
+
 ndops_dtype dtypeFrom(nb::handle object) {
   const nb::str text(object);
   const std::string_view name = text.c_str();

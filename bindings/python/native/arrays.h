@@ -23,6 +23,8 @@ nb::object numpyArrayOf(Array array);
 /// Consumes the capsule that a DLPack producer gave.
 nb::object numpyArrayFromDlpack(const nb::capsule& capsule);
 
+nb::object numpyDtypeOf(ndops_dtype dtype);
+
 /// The dtype for whatever numpy.dtype accepts, or for a dtype of PyTorch.
 ndops_dtype dtypeFrom(nb::handle object);
 

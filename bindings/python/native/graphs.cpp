@@ -11,13 +11,6 @@ namespace {
 
 using Names = std::vector<std::string>;
 
-std::vector<const char*> pointersTo(const Names& names) {
-  std::vector<const char*> pointers;
-  pointers.reserve(names.size());
-  for (const std::string& name : names) pointers.push_back(name.c_str());
-  return pointers;
-}
-
 /// The buffers of a graph's runs. It serves one run at a time, which ndops.Graph sees to.
 struct Workspace {
   using Variables = Handle<ndops_variables, ndops_variables_free>;

@@ -101,6 +101,7 @@ NB_MODULE(_core, module) {
 
   defineCalls(module);
   defineGraphs(module);
+  defineModels(module);
   defineSettings(module);
   module.def("op_names", opNames, "The names of all ops, sorted and without synonyms.");
   module.def("describe", describe);

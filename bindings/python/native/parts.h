@@ -10,6 +10,7 @@ namespace ndops::python {
 
 void defineCalls(nanobind::module_& module);
 void defineGraphs(nanobind::module_& module);
+void defineModels(nanobind::module_& module);
 
 /// The seed for a call or a graph's run, once the program has called `seed`. Needs the GIL.
 std::optional<std::uint64_t> nextSeed();

@@ -19,6 +19,7 @@ from ._core import (
 from ._descriptions import Description, Parameter, describe, find_op
 from ._functions import call
 from ._graph import Graph
+from ._model import Model, Port
 from ._plugins import load_plugin, plugin_flags
 
 __version__ = _core.version()
@@ -26,7 +27,9 @@ __version__ = _core.version()
 __all__ = [
     "Description",
     "Graph",
+    "Model",
     "Parameter",
+    "Port",
     "blas_info",
     "call",
     "describe",

@@ -1,0 +1,109 @@
+"""Whole models, from ONNX files."""
+
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from . import _arrays, _core
+from ._arrays import Array
+
+
+@dataclass(frozen=True)
+class Port:
+    """What a model's file says of an input or output, with None for what it does not say.
+
+    An axis that varies has its name in `shape`. Strings have the dtype `object`.
+    """
+
+    name: str
+    dtype: "np.dtype[Any] | None"
+    shape: tuple[int | str | None, ...] | None
+    is_sequence: bool = False
+    is_optional: bool = False
+
+
+class Model:
+    """An ONNX model, from its path or its bytes. Several threads may run it at once."""
+
+    inputs: tuple[Port, ...]
+    outputs: tuple[Port, ...]
+    metadata: dict[str, str]
+
+    def __init__(self, source: str | os.PathLike[str] | bytes | bytearray | memoryview) -> None:
+        if isinstance(source, bytes | bytearray | memoryview):
+            self._model = _core.Model.from_bytes(bytes(source))
+        elif isinstance(source, str | os.PathLike):
+            self._model = _core.Model.from_path(os.fsencode(_without_nul(os.fspath(source))))
+        else:
+            raise TypeError(f"a model needs a path or a file's bytes, got {type(source).__name__}")
+
+        self.inputs = tuple(Port(*fields) for fields in self._model.inputs())
+        self.outputs = tuple(Port(*fields) for fields in self._model.outputs())
+        self.metadata = self._model.metadata()
+        self._ports = {port.name: port for port in self.inputs}
+
+    def run(
+        self, inputs: Mapping[str, Any] | None = None, outputs: str | Iterable[str] | None = None
+    ) -> dict[str, Any]:
+        """Computes the model's outputs, or just the tensors that `outputs` names.
+
+        A sequence is a list of arrays, and an absent optional is None. The results are PyTorch's
+        tensors if an input is one.
+        """
+        inputs = {} if inputs is None else inputs
+        if not isinstance(inputs, Mapping):
+            raise TypeError(f"the inputs must be a dict by name, got {type(inputs).__name__}")
+
+        names = [outputs] if isinstance(outputs, str) else list(outputs or ())
+        if outputs is not None and not names:
+            return {}
+
+        feeds = {_without_nul(name): self._feed_for(name, value) for name, value in inputs.items()}
+        results = self._model.run(feeds, [_without_nul(name) for name in names])
+        if any(map(_arrays.is_torch, inputs.values())):
+            return {name: _as_tensors(value) for name, value in results.items()}
+        return results
+
+    def _feed_for(self, name: str, value: Any) -> Array | list[Array] | None:
+        if value is None:
+            return None
+
+        port = self._ports.get(name) or Port(name, None, None)
+        try:
+            if port.is_sequence and isinstance(value, list | tuple):
+                return [_array_for(port, each) for each in value]
+            return _array_for(port, value)
+        except (TypeError, ValueError, OverflowError) as error:
+            kind = TypeError if isinstance(error, TypeError) else ValueError
+            raise kind(f"the input '{name}': {error}") from None
+
+
+def _without_nul(text: str) -> str:
+    """The library would take a NUL for the end."""
+    if not isinstance(text, str):
+        raise TypeError(f"a name must be a str, got {text!r}")
+    if "\0" in text:
+        raise ValueError(f"{text!r} holds a NUL")
+    return text
+
+
+def _array_for(port: Port, value: Any) -> Array:
+    """Python's own numbers take the port's dtype, unless that loses fractions or wraps round."""
+    array = _arrays.readable(value)
+    if port.dtype is None or not _arrays.is_literal(value):
+        return array
+
+    converted = array.astype(port.dtype)
+    is_float = port.dtype.kind in "fV"
+    if not is_float and not np.array_equal(converted, array):
+        raise ValueError(f"its values do not fit {port.dtype}")
+    return converted
+
+
+def _as_tensors(value: Array | list[Array] | None) -> Any:
+    if isinstance(value, list):
+        return [_arrays.as_tensors(each) for each in value]
+    return None if value is None else _arrays.as_tensors(value)

@@ -11,10 +11,11 @@ namespace {
 
 class RotaryCall {
  public:
-  explicit RotaryCall(const Context& block)
+  /// `arrays` counts the inputs other than an incoming gradient.
+  RotaryCall(const Context& block, int arrays)
       : cos_(block.input(1)),
         sin_(block.input(2)),
-        positions_(block.optionalInput(3)),
+        positions_(arrays > 3 ? &block.input(3) : nullptr),
         isInterleaved_(block.boolArg(0, false)) {
     requireShapeLike("sin", sin_, "cos", cos_);
     require(cos_.rankOf() == 2 || (cos_.rankOf() == 3 && positions_ == nullptr),
@@ -42,19 +43,20 @@ class RotaryCall {
     }
   }
 
-  /// The direction is 1, or -1 for turning back.
-  Status turn(double direction, const NDArray& output) const {
+  /// Both arrays are shaped like x. The direction is 1, or -1 for turning back.
+  Status turn(const NDArray& input, double direction, const NDArray& output) const {
     if (output.isEmpty()) return Status::OK;
 
+    const NDArray x = splitHeads("x", input, heads_);
     const NDArray y = splitHeads("y", output, heads_);
     const PoolVector<LongType> positions = readPositions();
     kernels::map(formula::rotate,
-                 {member(x_, 0), member(x_, 1), angles(cos_, positions), angles(sin_, positions)},
+                 {member(x, 0), member(x, 1), angles(cos_, positions), angles(sin_, positions)},
                  {member(y, 0), member(y, 1)}, {direction});
 
     const LongType rest = y.sizeAt(3) - 2 * pairs_;
     if (rest > 0) {
-      views::slice(y, 3, 2 * pairs_, rest).assign(views::slice(x_, 3, 2 * pairs_, rest));
+      views::slice(y, 3, 2 * pairs_, rest).assign(views::slice(x, 3, 2 * pairs_, rest));
     }
     return Status::OK;
   }
@@ -115,24 +117,19 @@ OpDescription& describeRotaryTables(OpDescription& op) {
   return op.boolArg("interleaved", false).about("pairs neighbours, not features R / 2 apart");
 }
 
-void allowRotaryTypes(OpDescriptor* op) {
-  allowFloats(op);
-  op->setAllowedInputTypes(3, {ALL_INDICES});
-}
-
 }  // namespace
 
 CUSTOM_OP_IMPL(rotary_embedding, 3, 1, false, 0, 0) {
-  return RotaryCall(block).turn(1, block.output(0));
+  return RotaryCall(block, block.width()).turn(block.input(0), 1, block.output(0));
 }
 
 DECLARE_SHAPE_FN(rotary_embedding) {
-  const RotaryCall call(block);
+  const RotaryCall call(block, block.width());
   return block.outputShapes(Shape(block.input(0).dataType(), block.input(0).dims()));
 }
 
 DECLARE_TYPES(rotary_embedding) {
-  allowRotaryTypes(getOpDescriptor());
+  allowFloats(getOpDescriptor()->setAllowedInputTypes(3, {ALL_INDICES}));
 }
 
 DESCRIBE_OP(rotary_embedding) {
@@ -141,22 +138,25 @@ DESCRIBE_OP(rotary_embedding) {
   op.gradient("rotary_embedding_bp").onnx("RotaryEmbedding");
 }
 
-CUSTOM_OP_IMPL(rotary_embedding_bp, 3, 1, false, 0, 0) {
-  return RotaryCall(block).turn(-1, block.output(0));
+CUSTOM_OP_IMPL(rotary_embedding_bp, 4, 1, false, 0, 0) {
+  const int last = block.width() - 1;
+  return RotaryCall(block, last).turn(block.input(last), -1, block.output(0));
 }
 
 DECLARE_SHAPE_FN(rotary_embedding_bp) {
-  const RotaryCall call(block);
-  return block.outputShapes(Shape(block.input(0).dataType(), block.input(0).dims()));
+  const RotaryCall call(block, block.width() - 1);
+  requireArrayLike("grad", block.input(block.width() - 1), "x", block.input(0));
+  require(block.width() == 4 || block.input(3).isZ(), "positions must be integers");
+  return block.outputShapes(block.input(0).shape());
 }
 
 DECLARE_TYPES(rotary_embedding_bp) {
-  allowRotaryTypes(getOpDescriptor());
+  allowFloats(getOpDescriptor()->setAllowedInputTypes(3, {ALL_FLOATS, ALL_INDICES}));
 }
 
 DESCRIBE_OP(rotary_embedding_bp) {
   op.summary("The gradient of rotary_embedding, whose angles count as constants.");
-  describeRotaryTables(op.input("grad")).output("grad_x").shaped("like grad");
+  describeRotaryTables(op.input("x").shapeOnly()).input("grad").output("grad_x");
 }
 
 }  // namespace sd::ops

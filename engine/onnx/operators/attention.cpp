@@ -4,10 +4,11 @@
 namespace sd::engine {
 namespace {
 
-void lowerRotation(Lowering& node, Ids inputs, LongType rotated) {
+void lowerRotation(Lowering& node, Ids inputs) {
   node.give(node.call(
       "rotary_embedding", std::move(inputs),
-      {.ints = {node.intAttribute("num_heads", 0), rotated}, .bools = {node.flag("interleaved")}}));
+      {.ints = {node.intAttribute("num_heads", 0), node.intAttribute("rotary_embedding_dim", 0)},
+       .bools = {node.flag("interleaved")}}));
 }
 
 }  // namespace
@@ -25,10 +26,7 @@ ONNX_OPERATOR(Attention, 23) {
                         .rightWindow = node.intAttribute("right_window_size", -1),
                         .isCausal = node.flag("is_causal")};
 
-  if (node.has(6)) {
-    call.queryStart =
-        node.call("subtract", {node.input(6), AttentionCall::timeOf(node, call.query)});
-  }
+  if (node.has(6)) call.putQueriesLast(node, node.input(6));
   call.prependPast(node, node.optionalInput(4), node.optionalInput(5));
   node.give(1, call.key);
   node.give(2, call.value);
@@ -67,15 +65,13 @@ ONNX_OPERATOR(LinearAttention, 27) {
 }
 
 ONNX_OPERATOR(RotaryEmbedding, 23) {
-  lowerRotation(node, {node.input(0), node.input(1), node.input(2), node.optionalInput(3)},
-                node.intAttribute("rotary_embedding_dim", 0));
+  lowerRotation(node, {node.input(0), node.input(1), node.input(2), node.optionalInput(3)});
 }
 
 MICROSOFT_OPERATOR(RotaryEmbedding) {
   require(node.floatAttribute("scale", 1) == 1, "a scale other than 1 is not supported");
   require(!node.flag("is_packed_batching"), "is_packed_batching is not supported");
-  lowerRotation(node, {node.input(0), node.input(2), node.input(3), node.input(1)},
-                node.intAttribute("rotary_embedding_dim", 0));
+  lowerRotation(node, {node.input(0), node.input(2), node.input(3), node.input(1)});
 }
 
 }  // namespace sd::engine

@@ -38,6 +38,10 @@ struct AttentionCall {
     queryStart = timeOf(node, pastKey);
   }
 
+  void putQueriesLast(Lowering& node, ValueId keyCounts) {
+    queryStart = node.call("subtract", {keyCounts, timeOf(node, query)});
+  }
+
   /// The length of an array of either form, as a vector of one number.
   static ValueId timeOf(Lowering& node, ValueId array) {
     return node.call("extents", {array}, {.ints = {-2, -1}});

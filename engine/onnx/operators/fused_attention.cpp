@@ -56,6 +56,8 @@ AttentionCall unpackBySizes(Lowering& node, ValueId packed, LongType heads) {
 /// Either may be absent. The keys must be complete.
 void maskByPadding(Lowering& node, ValueId padding, ValueId bias, AttentionCall& call) {
   call.isCausal = node.flag("unidirectional");
+  if (call.isCausal) call.putQueriesLast(node, AttentionCall::timeOf(node, call.key));
+
   call.mask = bias;
   if (padding == kAbsent) return;
 
@@ -95,7 +97,7 @@ void addProjectionBias(Lowering& node, ValueId bias, ValueId keyRank, AttentionC
 
 /// The per-head norms and the rotation that GroupQueryAttention may apply to query or key.
 ValueId prepareGroupedInput(Lowering& node, ValueId array, LongType heads, int normWeight,
-                            std::string_view epsilonName, ValueId start) {
+                            std::string_view epsilonName, ValueId positions) {
   if (node.has(normWeight)) {
     const double epsilon =
         node.floatAttribute(epsilonName, node.floatAttribute("qk_norm_epsilon", 1e-6F));
@@ -106,9 +108,20 @@ ValueId prepareGroupedInput(Lowering& node, ValueId array, LongType heads, int n
   }
   if (!node.flag("do_rotary")) return array;
 
-  return node.call("rotary_embedding",
-                   {array, node.input(7), node.input(8), node.has(9) ? node.input(9) : start},
+  return node.call("rotary_embedding", {array, node.input(7), node.input(8), positions},
                    {.ints = {heads}, .bools = {node.flag("rotary_interleaved")}});
+}
+
+/// Those of a first prompt count on from the very first, whatever the others say.
+ValueId statedPositions(Lowering& node) {
+  const ValueId time = AttentionCall::timeOf(node, node.input(0));
+  const ValueId first =
+      rangeAlong(node, node.call("view", {node.input(9), node.integers({-1})}), 0, 0, 1);
+  const ValueId counted = node.call(
+      "add",
+      {node.call("range", {node.integer(0), time, node.integer(1)}, {.bools = {true}}), first});
+  const ValueId total = node.call("cast_like", {node.input(6), time});
+  return node.call("if_else", {node.call("equals", {time, total}), counted, node.input(9)});
 }
 
 void refuseGroupedVariants(const Lowering& node) {
@@ -180,12 +193,12 @@ MICROSOFT_OPERATOR(GroupQueryAttention) {
   // The queries are the last of each example's keys, unless they are a first prompt with padding.
   const ValueId lastKeys = node.call("view", {node.input(5), node.integers({-1})});
   call.keyLengths = node.call("add", {lastKeys, node.integer(1)});
-  const ValueId earlier =
-      node.call("subtract", {call.keyLengths, AttentionCall::timeOf(node, call.query)});
-  call.queryStart = node.call("maximum", {earlier, node.integer(0)});
+  call.putQueriesLast(node, call.keyLengths);
+  call.queryStart = node.call("maximum", {call.queryStart, node.integer(0)});
 
-  call.query = prepareGroupedInput(node, call.query, heads, 14, "q_norm_epsilon", call.queryStart);
-  call.key = prepareGroupedInput(node, call.key, keyHeads, 15, "k_norm_epsilon", call.queryStart);
+  const ValueId positions = node.has(9) ? statedPositions(node) : call.queryStart;
+  call.query = prepareGroupedInput(node, call.query, heads, 14, "q_norm_epsilon", positions);
+  call.key = prepareGroupedInput(node, call.key, keyHeads, 15, "k_norm_epsilon", positions);
 
   const auto cached = [&](ValueId rows, int past) {
     rows = splitIntoHeads(node, rows, keyHeads);

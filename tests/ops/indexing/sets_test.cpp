@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/strings.h"
 
 namespace sd::test {
 namespace {
@@ -66,6 +67,26 @@ TEST(listdiff, ComparesLargeIntegersExactly) {
   EXPECT_TRUE(isEqual(run("listdiff", {.inputs = {i64({kLarge, kLarge + 1}), i64({kLarge})}}),
                       i64({kLarge + 1})));
   EXPECT_TRUE(refuses("listdiff", {.inputs = {i32({1}), i32({1})}}, "no element"));
+}
+
+SAMPLES(unique_slices) {
+  s.add({.inputs = {s.data({2, s.n})}});
+  s.add({.inputs = {s.indices({2, s.n}, 2, s.type)}, .ints = {1}, .bools = {false}});
+}
+
+TEST(unique_slices, SortsColumnsAsWords) {
+  const Arrays y = runAll("unique_slices", {.inputs = {f32({2, 4}, {1, 0, 1, 1, kNan, 5, 2, kNan})}, .ints = {-1}});
+  EXPECT_TRUE(isEqual(y[0], f32({2, 3}, {0, 1, 1, 5, 2, kNan})));
+  EXPECT_TRUE(isEqual(y[1], i64({1, 2, 0})));
+  EXPECT_TRUE(isEqual(y[2], i64({2, 0, 1, 2})));
+  EXPECT_TRUE(isEqual(y[3], i64({1, 1, 2})));
+}
+
+TEST(unique_slices, TakesStringsInEitherOrder) {
+  Call call = {.inputs = {utf8({"b", "ab", "b", ""})}};
+  EXPECT_TRUE(isEqual(run("unique_slices", call), utf8({"", "ab", "b"})));
+  call.bools = {false};
+  EXPECT_TRUE(isEqual(run("unique_slices", call), utf8({"b", "ab", ""})));
 }
 
 }  // namespace

@@ -59,6 +59,7 @@ TEST(batch_to_space_nd, UndoesSpaceToBatch) {
 }
 
 SAMPLES(space_to_depth) {
+  s.add({.inputs = {s.data({1, 2, 2, 2 * s.n})}, .ints = {2, 0}, .bools = {true}});
   s.add({.inputs = {s.data({1, 4, 2, s.n})}, .ints = {2, 1}});
   s.add({.inputs = {s.data({2, 2, 3, 3 * s.n})}, .ints = {3, 0}});
 }
@@ -73,6 +74,7 @@ TEST(space_to_depth, NumbersChannelsByOffsetFirst) {
 }
 
 SAMPLES(depth_to_space) {
+  s.add({.inputs = {s.data({1, 8, 2, s.n})}, .ints = {2, 0}, .bools = {true}});
   s.add({.inputs = {s.data({1, 2, s.n, 8})}, .ints = {2, 1}});
   s.add({.inputs = {s.data({2, 4, 2, s.n})}, .ints = {2, 0}});
 }
@@ -82,6 +84,11 @@ TEST(depth_to_space, UndoesSpaceToDepth) {
   EXPECT_TRUE(
       isEqual(run("depth_to_space", {.inputs = {x}, .ints = {2, 0}}), f32.counting({1, 2, 2, 2})));
   EXPECT_TRUE(refuses("depth_to_space", {.inputs = {x}, .ints = {3, 0}}, "multiple of block_size"));
+}
+
+TEST(depth_to_space, TakesValuesGroupedByChannel) {
+  const Call call = {.inputs = {f32.counting({1, 8, 1, 1})}, .ints = {2, 0}, .bools = {true}};
+  EXPECT_TRUE(isEqual(run("depth_to_space", call), f32.counting({1, 2, 2, 2})));
 }
 
 }  // namespace

@@ -175,5 +175,14 @@ TEST(sequence_mask, IsAsWideAsMaxlenOrTheLongest) {
                       f32({2, 2}, {1, 0, 0, 0})));
 }
 
+TEST(range, LeadsAwayFromTheLimitIfAllowed) {
+  EXPECT_TRUE(isEqual(run("range", {.ints = {3, 1, 1}, .bools = {true}}), i32.zeros({0})));
+  EXPECT_TRUE(refuses("range", {.ints = {3, 1, 0}, .bools = {true}}, "steps of 0"));
+}
+
+TEST(onehot, CountsFromTheEndIfItWraps) {
+  EXPECT_TRUE(isEqual(run("onehot", {.inputs = {i32({-1, -3})}, .ints = {-1, 2}, .bools = {true}}), f32({2, 2}, {0, 1, 0, 0})));
+}
+
 }  // namespace
 }  // namespace sd::test

@@ -109,5 +109,42 @@ TEST(tear, KeepsTheGivenAxesAndTheDtype) {
                {i16({2, 2}, {0, 1, 4, 5}), i16({2, 2}, {2, 3, 6, 7})});
 }
 
+SAMPLES(concatenate) {
+  s.add({.inputs = {s.data({2, s.n}), s.data({1, s.n})}});
+  s.add({.inputs = {s.data({0}), s.data({s.n, 2}), s.data({s.n, 3})}, .ints = {-1}});
+}
+
+TEST(concatenate, PassesOverArraysThatAddNothing) {
+  const Call call = {.inputs = {f32.zeros({0}), f32({2, 1}, {1, 3}), f32.zeros({1, 0}), f32({2, 1}, {2, 4})}, .ints = {1}};
+  EXPECT_TRUE(isEqual(run("concatenate", call), f32({2, 2}, {1, 2, 3, 4})));
+  EXPECT_TRUE(refuses("concatenate", {.inputs = {f32.zeros({2, 0}), f32.zeros({2, 1})}}, "off axis 0"));
+  EXPECT_TRUE(refuses("concatenate", {.inputs = {f32({1}), i32({1})}}, "one dtype"));
+}
+
+TEST(concatenate, JoinsStrings) {
+  const Call call = {.inputs = {utf16({2, 1}, {"a", ""}), utf16({2, 1}, {"bé", "c"})}, .ints = {1}};
+  EXPECT_TRUE(isEqual(run("concatenate", call), utf16({2, 2}, {"a", "bé", "", "c"})));
+}
+
+SAMPLES(chunk) {
+  s.add({.inputs = {s.data({5, s.n})}, .ints = {3}});
+  s.add({.inputs = {s.data({s.n, 4}), i64({1, 0, 3})}, .ints = {3, -1}});
+}
+
+TEST(chunk, LeavesTheRestForTheLast) {
+  const Arrays chunks = runAll("chunk", {.inputs = {i8.counting({5})}, .ints = {4}});
+  ASSERT_EQ(chunks.size(), 4);
+  EXPECT_TRUE(isEqual(chunks[1], i8({2, 3})));
+  EXPECT_TRUE(isEqual(chunks[2], i8({4})));
+  EXPECT_TRUE(isEqual(chunks[3], i8.zeros({0})));
+}
+
+TEST(chunk, NeedsSizesThatAddUp) {
+  const NDArray x = f32.zeros({4});
+  EXPECT_TRUE(refuses("chunk", {.inputs = {x, i64({1, 2})}, .ints = {2}}, "add up to 4"));
+  EXPECT_TRUE(refuses("chunk", {.inputs = {x, i64({INT64_MAX, INT64_MAX, 6})}, .ints = {3}}, "add up to 4"));
+  EXPECT_TRUE(refuses("chunk", {.inputs = {x, i64({4})}, .ints = {2}}, "2 values"));
+}
+
 }  // namespace
 }  // namespace sd::test

@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/strings.h"
 
 namespace sd::test {
 namespace {
@@ -26,6 +27,7 @@ TEST(tile_to_shape, TakesIndexZeroWhereTheShapeHasOne) {
 }
 
 SAMPLES(tile) {
+  s.add({.inputs = {s.data({2, s.n})}, .ints = {0, 2}, .bools = {true}});
   s.add({.inputs = {s.data({2, s.n})}, .ints = {3, 2}});
   s.add({.inputs = {s.data({s.n, 1, 2}), i32({1, 2, 2})}});
 }
@@ -64,6 +66,25 @@ TEST(meshgrid, SwapsTheFirstAxesIfCartesian) {
   EXPECT_TRUE(isEqual(xy.at(1), f32({2, 3}, {8, 8, 8, 9, 9, 9})));
   EXPECT_TRUE(
       isEqual(run("meshgrid", {.inputs = inputs, .ints = {0}}), f32({3, 2}, {1, 1, 2, 2, 3, 3})));
+}
+
+TEST(tile, TakesACountOfZeroIfAllowed) {
+  Call call = {.inputs = {f32.zeros({2, 2})}, .ints = {0, 2}};
+  EXPECT_TRUE(refuses("tile", call, "positive"));
+  call.bools = {true};
+  EXPECT_TRUE(isEqual(run("tile", call), f32.zeros({0, 4})));
+}
+
+SAMPLES(expand) {
+  s.add({.inputs = {s.data({s.n, 1}), i64({2, 1, 3})}});
+  s.add({.inputs = {s.data({2, s.n, 1}), i32({4})}});
+}
+
+TEST(expand, BroadcastsBothWays) {
+  EXPECT_TRUE(isEqual(run("expand", {.inputs = {f32({2, 1}, {1, 2}), i64({1, 1, 2})}}), f32({1, 2, 2}, {1, 1, 2, 2})));
+  EXPECT_TRUE(isEqual(run("expand", {.inputs = {utf8({"ab"}), i64({2})}}), utf8({"ab", "ab"})));
+  EXPECT_TRUE(refuses("expand", {.inputs = {f32.zeros({2}), i64({3})}}, "cannot be broadcast"));
+  EXPECT_TRUE(refuses("expand", {.inputs = {f32.zeros({1}), i64({-1})}}, "negative"));
 }
 
 }  // namespace

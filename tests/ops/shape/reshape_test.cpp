@@ -137,5 +137,47 @@ TEST(transpose, ReversesTheAxesAndIgnoresSurplusOnes) {
       isEqual(run("transpose", {.inputs = {i32.counting({2, 3})}, .ints = {1, 0, 7}}), expected));
 }
 
+SAMPLES(view) {
+  s.add({.inputs = {s.data({2, s.n, 3}), i64({0, -1})}});
+  s.add({.inputs = {s.data({s.n, 4}), i32({2, s.n, 2})}, .bools = {true}});
+}
+
+TEST(view, KeepsTheSizeOfAnAxisForZero) {
+  EXPECT_TRUE(isEqual(run("view", {.inputs = {f32.counting({2, 3, 2}), i64({0, -1})}}), f32.counting({2, 6})));
+  EXPECT_TRUE(isEqual(run("view", {.inputs = {f32.zeros({0, 4}), i64({0, -1, 2})}}), f32.zeros({0, 2, 2})));
+  EXPECT_TRUE(refuses("view", {.inputs = {f32.zeros({4}), i64({4, 0})}}, "keeps axis 1"));
+}
+
+TEST(view, TakesZeroAsASizeIfAllowed) {
+  Call call = {.inputs = {f32.zeros({0, 3}), i64({3, 0})}};
+  EXPECT_TRUE(refuses("view", call, "cannot become [3, 3]"));
+  call.bools = {true};
+  EXPECT_TRUE(isEqual(run("view", call), f32.zeros({3, 0})));
+}
+
+SAMPLES(unsqueeze) {
+  s.add({.inputs = {s.data({2, s.n}), i64({-1, 1})}});
+  s.add({.inputs = {s.data({}), i32.scalar(0)}});
+}
+
+TEST(unsqueeze, CountsTheAxesInTheResult) {
+  EXPECT_TRUE(isEqual(run("unsqueeze", {.inputs = {i8.counting({2, 3}), i64({-1, 0, 2})}}), i8.counting({1, 2, 1, 3, 1})));
+  EXPECT_TRUE(refuses("unsqueeze", {.inputs = {i8({1}), i64({2, -1})}}, "repeat"));
+  EXPECT_TRUE(refuses("unsqueeze", {.inputs = {i8({1}), i64.counting({32})}}, "at most 32 axes"));
+}
+
+SAMPLES(drop_axes) {
+  s.add({.inputs = {s.data({1, s.n, 1, 2})}});
+  s.add({.inputs = {s.data({1, s.n, 1}), i64({-1})}});
+}
+
+TEST(drop_axes, DropsOnlyAxesOfSizeOne) {
+  const NDArray x = f32.counting({1, 2, 1});
+  EXPECT_TRUE(isEqual(run("drop_axes", {.inputs = {x}}), f32({0, 1})));
+  EXPECT_TRUE(isEqual(run("drop_axes", {.inputs = {x, i64({-1})}}), f32.counting({1, 2})));
+  EXPECT_TRUE(isEqual(run("drop_axes", {.inputs = {x, i64.zeros({0})}}), x));
+  EXPECT_TRUE(refuses("drop_axes", {.inputs = {x, i64({1})}}, "must have size 1"));
+}
+
 }  // namespace
 }  // namespace sd::test

@@ -71,5 +71,17 @@ TEST(evaluate_reduction_shape, DropsKeepsOrPads) {
   EXPECT_TRUE(isEqual(reduced({false, true}), i64({1, 3})));
 }
 
+SAMPLES(extents) {
+  s.add({.inputs = {s.data({2, s.n, 3})}});
+  s.add({.inputs = {s.data({2, s.n, 3})}, .ints = {1, -1}});
+}
+
+TEST(extents, SlicesTheShapeAsPythonDoes) {
+  const NDArray x = f32.zeros({2, 3, 4});
+  EXPECT_TRUE(isEqual(run("extents", {.inputs = {x}, .ints = {-2}}), i64({3, 4})));
+  EXPECT_TRUE(isEqual(run("extents", {.inputs = {x}, .ints = {-9, 9}}), i64({2, 3, 4})));
+  EXPECT_TRUE(isEqual(run("extents", {.inputs = {x}, .ints = {2, 1}}), i64.zeros({0})));
+}
+
 }  // namespace
 }  // namespace sd::test

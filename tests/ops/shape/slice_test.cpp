@@ -94,5 +94,28 @@ TEST(create_view, IndexesAsNumPy) {
   EXPECT_TRUE(refuses("create_view", {.inputs = {x, i64({1, 2, 1, 0, 2, 1})}}, "ends beyond"));
 }
 
+SAMPLES(slice_axes) {
+  s.add({.inputs = {s.data({4, s.n}), i64({1}), i64({-1})}});
+  s.add({.inputs = {s.data({4, 2, s.n}), i32({-1, 1}), i32({-999999, 9}), i32({-1, 0}), i32({-2, 2})}});
+}
+
+TEST(slice_axes, MovesBoundsToTheEdge) {
+  const auto sliced = [](LongType start, LongType end, LongType step) {
+    return run("slice_axes", {.inputs = {i8.counting({5}), i64({start}), i64({end}), i64.zeros({0}), i64({step})}});
+  };
+  EXPECT_TRUE(isEqual(sliced(-4, INT64_MAX, 2), i8({1, 3})));
+  EXPECT_TRUE(isEqual(sliced(INT64_MAX, INT64_MIN, -2), i8({4, 2, 0})));
+  EXPECT_TRUE(isEqual(sliced(3, 0, INT64_MIN), i8({3})));
+  EXPECT_TRUE(isEqual(sliced(3, 1, 1), i8.zeros({0})));
+}
+
+TEST(slice_axes, RefusesListsThatDoNotAgree) {
+  const NDArray x = f32.zeros({2, 2});
+  const NDArray pair = i64({0, 0});
+  EXPECT_TRUE(refuses("slice_axes", {.inputs = {x, pair, i64({1})}}, "one length"));
+  EXPECT_TRUE(refuses("slice_axes", {.inputs = {x, pair, pair, i64({1, -1})}}, "repeat"));
+  EXPECT_TRUE(refuses("slice_axes", {.inputs = {x, pair, pair, i64({0, 1}), pair}}, "step"));
+}
+
 }  // namespace
 }  // namespace sd::test

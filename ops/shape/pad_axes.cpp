@@ -36,11 +36,18 @@ struct CropAndPad {
     const PoolVector<LongType> pads = kernels::readIntegers(block.input(position));
     Dims cropped[2] = {Dims::filled(rank, 0), Dims::filled(rank, 0)};
     Dims added[2] = {cropped[0], cropped[0]};
-    for (int side = 0; side < 2; ++side) {
-      for (int k = 0; k < axes.size(); ++k) {
-        const LongType amount = pads[side * axes.size() + k];
-        const auto axis = static_cast<int>(axes[k]);
-        (amount < 0 ? cropped : added)[side][axis] = checkedProduct(amount, amount < 0 ? -1 : 1);
+    for (int k = 0; k < axes.size(); ++k) {
+      const auto axis = static_cast<int>(axes[k]);
+      const LongType extent = x.dims()[axis];
+      const LongType amounts[2] = {pads[k], pads[axes.size() + k]};
+      const LongType size = checkedSum(extent, checkedSum(amounts[0], amounts[1]));
+      require(size >= 0, "the pads {} and {} crop more than axis {} of shape {} has", amounts[0],
+              amounts[1], axis, x.dims());
+
+      // A crop that goes past all of x takes the rest from the other side's margin.
+      for (int side = 0; side < 2; ++side) {
+        cropped[side][axis] = -std::clamp<LongType>(amounts[side], -extent, 0);
+        added[side][axis] = std::clamp<LongType>(amounts[side], 0, size);
       }
     }
     cropping = {cropped[0], cropped[1]};

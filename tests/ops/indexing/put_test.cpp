@@ -8,13 +8,15 @@ SAMPLES(scatter_along_axis) {
   s.add({.inputs = {s.data({4, s.n}), s.indices({3, s.n}, 4), s.data({3, s.n})}});
   for (const LongType reduction : {1, 2, 3, 4, 5}) {
     if (reduction == 5 && s.type == BOOL) continue;
-    s.add({.inputs = {s.data({s.n, 3}), s.indices({s.n, 2}, 3), s.data({s.n, 2})}, .ints = {1, reduction}});
+    s.add({.inputs = {s.data({s.n, 3}), s.indices({s.n, 2}, 3), s.data({s.n, 2})},
+           .ints = {1, reduction}});
   }
 }
 
 TEST(scatter_along_axis, ReducesTheUpdatesOfAnElementWithIt) {
   const auto reduced = [](LongType reduction) {
-    return run("scatter_along_axis", {.inputs = {i32({2, 7}), i64({0, -2}), i32({-9, 3})}, .ints = {0, reduction}});
+    return run("scatter_along_axis",
+               {.inputs = {i32({2, 7}), i64({0, -2}), i32({-9, 3})}, .ints = {0, reduction}});
   };
   EXPECT_TRUE(isEqual(reduced(0), i32({3, 7})));
   EXPECT_TRUE(isEqual(reduced(1), i32({-4, 7})));
@@ -33,12 +35,15 @@ SAMPLES(put_nd) {
   s.add({.inputs = {s.data({3, 3}), s.indices({s.n, 2}, 3, INT32), s.data({s.n})}});
   for (const LongType reduction : {1, 3, 5}) {
     if (reduction == 5 && s.type == BOOL) continue;
-    s.add({.inputs = {s.data({3, s.n}), i64({3, 1}, {-1, 0, 2}), s.data({3, s.n})}, .ints = {reduction}});
+    s.add({.inputs = {s.data({3, s.n}), i64({3, 1}, {-1, 0, 2}), s.data({3, s.n})},
+           .ints = {reduction}});
   }
 }
 
 TEST(put_nd, AveragesSlices) {
-  const Call call = {.inputs = {f32({2, 2}, {1, 2, 3, 4}), i64({2, 1}, {-1, 1}), f32({2, 2}, {1, 0, 2, 5})}, .ints = {5}};
+  const Call call = {
+      .inputs = {f32({2, 2}, {1, 2, 3, 4}), i64({2, 1}, {-1, 1}), f32({2, 2}, {1, 0, 2, 5})},
+      .ints = {5}};
   EXPECT_TRUE(isEqual(run("put_nd", call), f32({2, 2}, {1, 2, 2, 3})));
 }
 

@@ -75,7 +75,8 @@ SAMPLES(unique_slices) {
 }
 
 TEST(unique_slices, SortsColumnsAsWords) {
-  const Arrays y = runAll("unique_slices", {.inputs = {f32({2, 4}, {1, 0, 1, 1, kNan, 5, 2, kNan})}, .ints = {-1}});
+  const Arrays y = runAll("unique_slices",
+                          {.inputs = {f32({2, 4}, {1, 0, 1, 1, kNan, 5, 2, kNan})}, .ints = {-1}});
   EXPECT_TRUE(isEqual(y[0], f32({2, 3}, {0, 1, 1, 5, 2, kNan})));
   EXPECT_TRUE(isEqual(y[1], i64({1, 2, 0})));
   EXPECT_TRUE(isEqual(y[2], i64({2, 0, 1, 2})));

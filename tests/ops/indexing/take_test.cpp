@@ -12,9 +12,12 @@ SAMPLES(take) {
 }
 
 TEST(take, CountsNegativeIndicesFromTheEnd) {
-  EXPECT_TRUE(isEqual(run("take", {.inputs = {f32.counting({3, 2}), i32({-1, 0})}}), f32({2, 2}, {4, 5, 0, 1})));
-  EXPECT_TRUE(isEqual(run("take", {.inputs = {utf8({"a", "bc"}), i64.scalar(-1)}}), utf8.scalar("bc")));
-  EXPECT_TRUE(refuses("take", {.inputs = {f32.zeros({3}), i32({-4})}}, "index -4 is out of range for axis 0 of shape [3]"));
+  EXPECT_TRUE(isEqual(run("take", {.inputs = {f32.counting({3, 2}), i32({-1, 0})}}),
+                      f32({2, 2}, {4, 5, 0, 1})));
+  EXPECT_TRUE(
+      isEqual(run("take", {.inputs = {utf8({"a", "bc"}), i64.scalar(-1)}}), utf8.scalar("bc")));
+  EXPECT_TRUE(refuses("take", {.inputs = {f32.zeros({3}), i32({-4})}},
+                      "index -4 is out of range for axis 0 of shape [3]"));
 }
 
 SAMPLES(gather_along_axis) {
@@ -25,8 +28,10 @@ SAMPLES(gather_along_axis) {
 TEST(gather_along_axis, TakesIndicesThatCoverPartOfTheArray) {
   const NDArray x = f32.counting({3, 3});
   const NDArray indices = i64({2, 2}, {2, 0, -2, 1});
-  EXPECT_TRUE(isEqual(run("gather_along_axis", {.inputs = {x, indices}}), f32({2, 2}, {6, 1, 3, 4})));
-  EXPECT_TRUE(isEqual(run("gather_along_axis", {.inputs = {x, indices}, .ints = {1}}), f32({2, 2}, {2, 0, 4, 4})));
+  EXPECT_TRUE(
+      isEqual(run("gather_along_axis", {.inputs = {x, indices}}), f32({2, 2}, {6, 1, 3, 4})));
+  EXPECT_TRUE(isEqual(run("gather_along_axis", {.inputs = {x, indices}, .ints = {1}}),
+                      f32({2, 2}, {2, 0, 4, 4})));
   EXPECT_TRUE(refuses("gather_along_axis", {.inputs = {x, i64.zeros({1, 4})}}, "no larger"));
   EXPECT_TRUE(refuses("gather_along_axis", {.inputs = {x, i64({1, 1}, {3})}}, "index 3"));
 }

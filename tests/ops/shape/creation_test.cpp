@@ -181,7 +181,8 @@ TEST(range, LeadsAwayFromTheLimitIfAllowed) {
 }
 
 TEST(onehot, CountsFromTheEndIfItWraps) {
-  EXPECT_TRUE(isEqual(run("onehot", {.inputs = {i32({-1, -3})}, .ints = {-1, 2}, .bools = {true}}), f32({2, 2}, {0, 1, 0, 0})));
+  EXPECT_TRUE(isEqual(run("onehot", {.inputs = {i32({-1, -3})}, .ints = {-1, 2}, .bools = {true}}),
+                      f32({2, 2}, {0, 1, 0, 0})));
 }
 
 }  // namespace

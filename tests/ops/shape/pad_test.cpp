@@ -81,9 +81,11 @@ TEST(pad_axes, FillsMarginsWiderThanTheArray) {
 
 TEST(pad_axes, CropsBeforeItPads) {
   const NDArray x = f32({1, 2, 3});
-  EXPECT_TRUE(isEqual(run("pad_axes", {.inputs = {x, i64({-1, 2})}, .ints = {4}}), f32({2, 3, 2, 3})));
+  EXPECT_TRUE(
+      isEqual(run("pad_axes", {.inputs = {x, i64({-1, 2})}, .ints = {4}}), f32({2, 3, 2, 3})));
   EXPECT_TRUE(refuses("pad_axes", {.inputs = {x, i64({-3, 1})}, .ints = {3}}, "no elements"));
-  EXPECT_TRUE(refuses("pad_axes", {.inputs = {x, i64({-2, -2})}}, "cannot be cropped"));
+  EXPECT_TRUE(refuses("pad_axes", {.inputs = {x, i64({-2, -2})}}, "crop more than"));
+  EXPECT_TRUE(isEqual(run("pad_axes", {.inputs = {x, i64({-4, 2})}}), f32({0})));
 }
 
 TEST(pad_axes, PadsStringsWithStrings) {

@@ -115,9 +115,12 @@ SAMPLES(concatenate) {
 }
 
 TEST(concatenate, PassesOverArraysThatAddNothing) {
-  const Call call = {.inputs = {f32.zeros({0}), f32({2, 1}, {1, 3}), f32.zeros({1, 0}), f32({2, 1}, {2, 4})}, .ints = {1}};
+  const Call call = {
+      .inputs = {f32.zeros({0}), f32({2, 1}, {1, 3}), f32.zeros({1, 0}), f32({2, 1}, {2, 4})},
+      .ints = {1}};
   EXPECT_TRUE(isEqual(run("concatenate", call), f32({2, 2}, {1, 2, 3, 4})));
-  EXPECT_TRUE(refuses("concatenate", {.inputs = {f32.zeros({2, 0}), f32.zeros({2, 1})}}, "off axis 0"));
+  EXPECT_TRUE(
+      refuses("concatenate", {.inputs = {f32.zeros({2, 0}), f32.zeros({2, 1})}}, "off axis 0"));
   EXPECT_TRUE(refuses("concatenate", {.inputs = {f32({1}), i32({1})}}, "one dtype"));
 }
 
@@ -142,7 +145,8 @@ TEST(chunk, LeavesTheRestForTheLast) {
 TEST(chunk, NeedsSizesThatAddUp) {
   const NDArray x = f32.zeros({4});
   EXPECT_TRUE(refuses("chunk", {.inputs = {x, i64({1, 2})}, .ints = {2}}, "add up to 4"));
-  EXPECT_TRUE(refuses("chunk", {.inputs = {x, i64({INT64_MAX, INT64_MAX, 6})}, .ints = {3}}, "add up to 4"));
+  EXPECT_TRUE(refuses("chunk", {.inputs = {x, i64({INT64_MAX, INT64_MAX, 6})}, .ints = {3}},
+                      "add up to 4"));
   EXPECT_TRUE(refuses("chunk", {.inputs = {x, i64({4})}, .ints = {2}}, "2 values"));
 }
 

@@ -81,7 +81,8 @@ SAMPLES(expand) {
 }
 
 TEST(expand, BroadcastsBothWays) {
-  EXPECT_TRUE(isEqual(run("expand", {.inputs = {f32({2, 1}, {1, 2}), i64({1, 1, 2})}}), f32({1, 2, 2}, {1, 1, 2, 2})));
+  EXPECT_TRUE(isEqual(run("expand", {.inputs = {f32({2, 1}, {1, 2}), i64({1, 1, 2})}}),
+                      f32({1, 2, 2}, {1, 1, 2, 2})));
   EXPECT_TRUE(isEqual(run("expand", {.inputs = {utf8({"ab"}), i64({2})}}), utf8({"ab", "ab"})));
   EXPECT_TRUE(refuses("expand", {.inputs = {f32.zeros({2}), i64({3})}}, "cannot be broadcast"));
   EXPECT_TRUE(refuses("expand", {.inputs = {f32.zeros({1}), i64({-1})}}, "negative"));

@@ -143,8 +143,10 @@ SAMPLES(view) {
 }
 
 TEST(view, KeepsTheSizeOfAnAxisForZero) {
-  EXPECT_TRUE(isEqual(run("view", {.inputs = {f32.counting({2, 3, 2}), i64({0, -1})}}), f32.counting({2, 6})));
-  EXPECT_TRUE(isEqual(run("view", {.inputs = {f32.zeros({0, 4}), i64({0, -1, 2})}}), f32.zeros({0, 2, 2})));
+  EXPECT_TRUE(isEqual(run("view", {.inputs = {f32.counting({2, 3, 2}), i64({0, -1})}}),
+                      f32.counting({2, 6})));
+  EXPECT_TRUE(
+      isEqual(run("view", {.inputs = {f32.zeros({0, 4}), i64({0, -1, 2})}}), f32.zeros({0, 2, 2})));
   EXPECT_TRUE(refuses("view", {.inputs = {f32.zeros({4}), i64({4, 0})}}, "keeps axis 1"));
 }
 
@@ -161,7 +163,8 @@ SAMPLES(unsqueeze) {
 }
 
 TEST(unsqueeze, CountsTheAxesInTheResult) {
-  EXPECT_TRUE(isEqual(run("unsqueeze", {.inputs = {i8.counting({2, 3}), i64({-1, 0, 2})}}), i8.counting({1, 2, 1, 3, 1})));
+  EXPECT_TRUE(isEqual(run("unsqueeze", {.inputs = {i8.counting({2, 3}), i64({-1, 0, 2})}}),
+                      i8.counting({1, 2, 1, 3, 1})));
   EXPECT_TRUE(refuses("unsqueeze", {.inputs = {i8({1}), i64({2, -1})}}, "repeat"));
   EXPECT_TRUE(refuses("unsqueeze", {.inputs = {i8({1}), i64.counting({32})}}, "at most 32 axes"));
 }

@@ -96,12 +96,14 @@ TEST(create_view, IndexesAsNumPy) {
 
 SAMPLES(slice_axes) {
   s.add({.inputs = {s.data({4, s.n}), i64({1}), i64({-1})}});
-  s.add({.inputs = {s.data({4, 2, s.n}), i32({-1, 1}), i32({-999999, 9}), i32({-1, 0}), i32({-2, 2})}});
+  s.add({.inputs = {s.data({4, 2, s.n}), i32({-1, 1}), i32({-999999, 9}), i32({-1, 0}),
+                    i32({-2, 2})}});
 }
 
 TEST(slice_axes, MovesBoundsToTheEdge) {
   const auto sliced = [](LongType start, LongType end, LongType step) {
-    return run("slice_axes", {.inputs = {i8.counting({5}), i64({start}), i64({end}), i64.zeros({0}), i64({step})}});
+    return run("slice_axes", {.inputs = {i8.counting({5}), i64({start}), i64({end}), i64.zeros({0}),
+                                         i64({step})}});
   };
   EXPECT_TRUE(isEqual(sliced(-4, INT64_MAX, 2), i8({1, 3})));
   EXPECT_TRUE(isEqual(sliced(INT64_MAX, INT64_MIN, -2), i8({4, 2, 0})));

@@ -5,7 +5,9 @@ namespace {
 
 SAMPLES(update_cache) {
   s.add({.inputs = {s.data({2, 4, s.n}), s.data({2, 2, s.n})}});
-  s.add({.inputs = {s.data({2, s.n, 4}), s.data({2, s.n, 3}), i64({6, -1})}, .ints = {2}, .bools = {true}});
+  s.add({.inputs = {s.data({2, s.n, 4}), s.data({2, s.n, 3}), i64({6, -1})},
+         .ints = {2},
+         .bools = {true}});
 }
 
 TEST(update_cache, WrapsAroundOnlyIfCircular) {

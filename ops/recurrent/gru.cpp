@@ -1,7 +1,7 @@
 // The GRU whose reset gate acts after the product with the state.
 #include "kernels/moving/copy.h"
+#include "ops/recurrent/gru_recurrence.h"
 #include "ops/recurrent/operands.h"
-#include "ops/recurrent/recurrence.h"
 
 namespace sd::ops {
 namespace {
@@ -23,29 +23,6 @@ ShapeList* gruShapes(Context& block) {
       Shape(h0.dataType(), {layer.x.sizeAt(0), h0.sizeAt(0), h0.sizeAt(1)}, h0.ordering()));
 }
 
-/// Runs on construction.
-class Gru : public recurrent::Recurrence {
- public:
-  explicit Gru(const recurrent::Layer& layer) : Recurrence(layer, {}), products_(sums().ulike()) {
-    run(products_, {h()}, [&](kernels::StepRows rows) { kernels::stepGru(values(), rows); });
-  }
-
-  recurrent::Layer differentiate(const NDArray& dSequence) const {
-    const NDArray dh = gradientsOf(h().sizeAt(-1), dSequence, {});
-    const NDArray dSums = sums().ulike();
-    const NDArray dProducts = sums().ulike();
-    runBack(dProducts, {dh}, [&](kernels::StepRows rows) {
-      kernels::stepGruBack(values(), {dSums, dProducts, dh}, rows);
-    });
-    return gradients(dSums, dProducts, dh);
-  }
-
- private:
-  kernels::GruArrays values() const { return {sums(), products_, h()}; }
-
-  NDArray products_;
-};
-
 OpDescription& describeGruInputs(OpDescription& op) {
   op.input("x").shaped("[T, B, I]").input("h0").shaped("[B, H]");
   return op.input("wx").shaped("[I, 3H]").input("wh").shaped("[H, 3H]").input("b").shaped("[3H]");
@@ -54,7 +31,7 @@ OpDescription& describeGruInputs(OpDescription& op) {
 }  // namespace
 
 CUSTOM_OP_IMPL(gru, 5, 1, false, 0, 0) {
-  const Gru layer(gruLayerOf(block));
+  const recurrent::Gru layer(gruLayerOf(block));
   kernels::copy(layer.sequenceOf(layer.h()), block.output(0));
   return Status::OK;
 }
@@ -73,7 +50,7 @@ DESCRIBE_OP(gru) {
 }
 
 CUSTOM_OP_IMPL(gru_bp, 6, 5, false, 0, 0) {
-  const recurrent::Layer g = Gru(gruLayerOf(block)).differentiate(block.input(5));
+  const recurrent::Layer g = recurrent::Gru(gruLayerOf(block)).differentiate(block.input(5)).layer;
   recurrent::OutputWriter(block).write({g.x, g.h0, g.wx, g.wh, g.bias});
   return Status::OK;
 }

@@ -95,7 +95,7 @@ NDArray Lstm::peepholeGradients(const NDArray& dSums) const {
   };
   sumProducts(0, 0, beforeEachStep(c_));
   sumProducts(1, settings_.cell.forgetBlock, beforeEachStep(c_));
-  sumProducts(2, 3, afterEachStep(c_));
+  sumProducts(2, settings_.cell.outputBlock, afterEachStep(c_));
   return gradients;
 }
 

@@ -7,6 +7,7 @@
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
 #include "kernels/reducing/reduce.h"
+#include "ops/recurrent/operands.h"
 #include "threads/thread_count.h"
 
 namespace sd::ops::recurrent {
@@ -19,8 +20,8 @@ constexpr LongType kLeastItemsForThread = 4;
 
 template <class T>
 blas::Matrix<T> matrixOfRows(const NDArray& array, LongType first, LongType count) {
-  const LongType width = array.dims().back();
-  return {array.data<T>() + first * width, count, width, width};
+  const LongType stride = array.strideAt(-2);
+  return {array.data<T>() + first * stride, count, array.dims().back(), stride};
 }
 
 template <class T>
@@ -42,6 +43,14 @@ Window windowOf(const NDArray& lengths, LongType steps, bool isAtEnd) {
             length);
   }
   return window;
+}
+
+Layer withOneBias(const Layer& layer) {
+  NDArray bias;
+  if (!layer.bias.isEmpty()) {
+    bias = kernels::mapped(formula::add, {blockOf(layer.bias, 0, 2), blockOf(layer.bias, 1, 2)});
+  }
+  return {layer.x.view(), layer.wx.view(), layer.wh.view(), std::move(bias), layer.h0.view()};
 }
 
 StepWeights::StepWeights(const NDArray& weights, LongType steps)
@@ -96,10 +105,9 @@ NDArray Recurrence::newStates(LongType width, const NDArray& initial) const {
   return states;
 }
 
-void Recurrence::run(const NDArray& products, Operands states, Step step) const {
+void Recurrence::run(const NDArray& products, Operands states, Step step, bool adds) const {
   const LongType batch = x_.sizeAt(1);
   const StepWeights weights(wh_, steps());
-  const bool adds = products.bytes() == sums_.bytes();
 
   const auto keep = [&](kernels::StepRows rows) {
     for (int k = 0; k < states.size(); ++k) {

@@ -28,6 +28,9 @@ struct Layer {
   NDArray h0;
 };
 
+/// For a layer whose bias has one half for the input and one for the state: with their sum.
+Layer withOneBias(const Layer& layer);
+
 /// A matrix that multiplies some rows at every step.
 class StepWeights {
  public:
@@ -36,7 +39,7 @@ class StepWeights {
   /// If so, a row of the product has the same bits however the rows are split among threads.
   bool isPacked() const { return packed_.index() != 0; }
 
-  /// Both arrays are dense, and their rows are counted through all steps.
+  /// Both arrays are dense or blocks of dense ones, and their rows are counted through all steps.
   void multiply(const NDArray& source, const NDArray& target, LongType first, LongType count,
                 bool adds) const;
 
@@ -61,9 +64,9 @@ class Recurrence {
   /// Only the start is set: to `initial`, or to zeros.
   NDArray newStates(LongType width, const NDArray& initial) const;
 
-  /// At each step, multiplies h by wh into `products`, which are added to if they are the sums.
+  /// At each step, multiplies h by wh and adds that to `products` or else writes it there.
   /// `step` must then make the next `states`, which items outside their window just keep.
-  void run(const NDArray& products, Operands states, Step step) const;
+  void run(const NDArray& products, Operands states, Step step, bool adds = true) const;
 
   /// The state after each step; zeros outside the window.
   NDArray sequenceOf(const NDArray& states) const;

@@ -1,46 +1,11 @@
 #include "ops/recurrent/rnn_call.h"
 
-#include "formulas/activations.h"
 #include "formulas/arithmetic.h"
-#include "kernels/elementwise/bound_formula.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
+#include "ops/recurrent/plain_recurrence.h"
 
 namespace sd::ops::recurrent {
-namespace {
-
-Layer withOneBias(const Layer& layer) {
-  return {layer.x.view(), layer.wx.view(), layer.wh.view(),
-          kernels::mapped(formula::add, {blockOf(layer.bias, 0, 2), blockOf(layer.bias, 1, 2)}),
-          layer.h0.view()};
-}
-
-/// One direction, run on construction.
-class PlainRnn : public Recurrence {
- public:
-  PlainRnn(const Layer& layer, Window window) : Recurrence(withOneBias(layer), std::move(window)) {
-    const kernels::BoundFormula squash(formula::tanh, sums().dataType());
-    run(sums(), {h()}, [&](kernels::StepRows rows) {
-      const std::byte* sum = addressOfRow(sums(), rows.first);
-      std::byte* next = addressOfRow(h(), rows.first + rows.batch);
-      squash.run(&sum, 0, &next, rows.count * h().sizeAt(-1));
-    });
-  }
-
-  Layer differentiate(const NDArray& dSequence, const NDArray& dLast) const {
-    const NDArray dh = gradientsOf(h().sizeAt(-1), dSequence, dLast);
-    const NDArray dSums = sums().like();
-    const kernels::BoundFormula slope(formula::tanhGradient, sums().dataType());
-    runBack(dSums, {dh}, [&](kernels::StepRows rows) {
-      const std::byte* inputs[] = {addressOfRow(sums(), rows.first),
-                                   addressOfRow(dh, rows.first + rows.batch)};
-      std::byte* dSum = addressOfRow(dSums, rows.first);
-      slope.run(inputs, 0, &dSum, rows.count * dh.sizeAt(-1));
-    });
-    return gradients(dSums, dSums, dh);
-  }
-};
-
-}  // namespace
 
 RnnCall::RnnCall(Context& block, RnnForm form, bool isGradient)
     : block_(block),
@@ -82,7 +47,7 @@ ShapeList* RnnCall::shapes() const {
 
 Status RnnCall::run() const {
   for (int d = 0; d < form_.directions; ++d) {
-    const PlainRnn rnn(layers_[d], windowFor(d));
+    const PlainRnn rnn(withOneBias(layers_[d]), windowFor(d));
     kernels::copy(rnn.sequenceOf(rnn.h()), partOf(block_.output(sequenceIndex(d)), d));
     kernels::copy(lastOf(rnn.h()), block_.output(form_.sequences() + d));
   }
@@ -92,7 +57,7 @@ Status RnnCall::run() const {
 Status RnnCall::differentiate() const {
   NDArray dx(Shape(computeType(block_.input(0).dataType()), block_.input(0).dims()));
   for (int d = 0; d < form_.directions; ++d) {
-    const PlainRnn rnn(layers_[d], windowFor(d));
+    const PlainRnn rnn(withOneBias(layers_[d]), windowFor(d));
     const Layer g = rnn.differentiate(partOf(block_.input(inputCount_ + sequenceIndex(d)), d),
                                       block_.input(inputCount_ + form_.sequences() + d));
     const NDArray total = timeMajor(dx, layout_, d == 1);

@@ -12,10 +12,10 @@ using Kind = GateActivation::Kind;
 // libnd4j has this in float32 whatever the data.
 constexpr float kHardGateSlope = 0.2F;
 
-/// Out of line, since each cell has five activations of eleven kinds.
+/// Out of line, since each cell has five activations of twelve kinds.
 template <class T>
 HWY_NOINLINE void activate(const GateActivation& f, Vec<T>& value) {
-  const Vec<T> x = value;
+  const Vec<T> x = clamp(value, -f.limit, f.limit);
   switch (f.kind) {
     case Kind::Tanh: value = tanh(x); break;
     case Kind::Relu: value = max(Vec<T>(0), x); break;
@@ -28,6 +28,7 @@ HWY_NOINLINE void activate(const GateActivation& f, Vec<T>& value) {
     case Kind::Elu: value = where(x < 0, f.alpha * expm1OfNegative(x), x); break;
     case Kind::Softsign: value = x / (1 + abs(x)); break;
     case Kind::Softplus: value = softplus(x); break;
+    case Kind::ClampedAffine: value = clamp(f.alpha * x + f.beta, 0, 1); break;
   }
 }
 
@@ -61,7 +62,9 @@ struct ValueAndSlope {
       case Kind::Elu: slope = where(x < 0, value + f.alpha, 1); break;
       case Kind::Softsign: slope = 1 / ((1 + abs(x)) * (1 + abs(x))); break;
       case Kind::Softplus: slope = activated({Kind::Sigmoid}, x); break;
+      case Kind::ClampedAffine: slope = where(value > 0 && value < 1, f.alpha, 0); break;
     }
+    slope = where(abs(x) > f.limit, 0, slope);
   }
 
   Vec<T> value;
@@ -123,6 +126,21 @@ T* rowOf(const NDArray& array, LongType row) {
 }
 
 template <class T>
+void plainRow(const GateActivation& f, const NDArray& sums, const NDArray& h, LongType row, LongType next) {
+  for (UnitLanes<T> at(sums.dims().back()); at.isInside(); at.advance()) {
+    at.store(activated(f, at.load(rowOf<T>(sums, row))), rowOf<T>(h, next));
+  }
+}
+
+template <class T>
+void plainRowBack(const GateActivation& f, const NDArray& sums, const NDArray& dSums, const NDArray& dh, LongType row, LongType next) {
+  for (UnitLanes<T> at(sums.dims().back()); at.isInside(); at.advance()) {
+    const ValueAndSlope<T> h(f, at.load(rowOf<T>(sums, row)));
+    at.store(at.load(rowOf<T>(dh, next)) * h.slope, rowOf<T>(dSums, row));
+  }
+}
+
+template <class T>
 void lstmRow(const LstmCell& cell, const T* peepholes, LstmArrays values, LongType row,
              LongType next) {
   T* sums = rowOf<T>(values.sums, row);
@@ -138,7 +156,7 @@ void lstmRow(const LstmCell& cell, const T* peepholes, LstmArrays values, LongTy
     }
 
     const Vec<T> i = activated(cell.gate, at.load(sums, 0));
-    const Vec<T> f = activated(cell.gate, at.load(sums, cell.forgetBlock));
+    const Vec<T> f = cell.couplesGates ? 1 - i : activated(cell.gate, at.load(sums, cell.forgetBlock));
     const Vec<T> g = activated(cell.candidate, at.load(sums, cell.candidateBlock));
     at.store(clamp(f * before + i * g, -cell.clip, cell.clip), cOut);
   }
@@ -146,8 +164,9 @@ void lstmRow(const LstmCell& cell, const T* peepholes, LstmArrays values, LongTy
   // A second loop shortens the chains of dependent instructions, so that more of them overlap.
   for (UnitLanes<T> at(values.c.dims().back()); at.isInside(); at.advance()) {
     const Vec<T> c = at.load(cOut);
-    if (peepholes != nullptr) at.add(c * at.load(peepholes, 2), sums, 3);
-    at.store(activated(cell.gate, at.load(sums, 3)) * activated(cell.output, c), hOut);
+    if (peepholes != nullptr) at.add(c * at.load(peepholes, 2), sums, cell.outputBlock);
+    const Vec<T> o = activated(cell.gate, at.load(sums, cell.outputBlock));
+    at.store(o * activated(cell.output, c), hOut);
   }
 }
 
@@ -162,21 +181,22 @@ void lstmRowBack(const LstmCell& cell, const T* peepholes, LstmArrays values, Ls
     const ValueAndSlope<T> i(cell.gate, at.load(sums, 0));
     const ValueAndSlope<T> f(cell.gate, at.load(sums, cell.forgetBlock));
     const ValueAndSlope<T> g(cell.candidate, at.load(sums, cell.candidateBlock));
-    const ValueAndSlope<T> o(cell.gate, at.load(sums, 3));
+    const ValueAndSlope<T> o(cell.gate, at.load(sums, cell.outputBlock));
     const ValueAndSlope<T> activatedC(cell.output, c);
 
     const Vec<T> dh = at.load(rowOf<T>(gradients.h, next));
-    const Vec<T> dOutput = at.add(dh * activatedC.value * o.slope, dSums, 3);
+    const Vec<T> dOutput = at.add(dh * activatedC.value * o.slope, dSums, cell.outputBlock);
     Vec<T> dc = at.load(rowOf<T>(gradients.c, next)) + dh * o.value * activatedC.slope;
     if (peepholes != nullptr) dc = dc + dOutput * at.load(peepholes, 2);
     dc = where(abs(c) >= cell.clip, 0, dc);
 
     const Vec<T> before = at.load(rowOf<T>(values.c, row));
-    const Vec<T> dInput = at.add(dc * g.value * i.slope, dSums, 0);
-    const Vec<T> dForget = at.add(dc * before * f.slope, dSums, cell.forgetBlock);
+    const bool isCoupled = cell.couplesGates;
+    const Vec<T> dInput = at.add(dc * (isCoupled ? g.value - before : g.value) * i.slope, dSums, 0);
+    const Vec<T> dForget = at.add(isCoupled ? Vec<T>(0) : dc * before * f.slope, dSums, cell.forgetBlock);
     at.add(dc * i.value * g.slope, dSums, cell.candidateBlock);
 
-    Vec<T> dBefore = dc * f.value;
+    Vec<T> dBefore = dc * (isCoupled ? 1 - i.value : f.value);
     if (peepholes != nullptr) {
       dBefore = dBefore + dInput * at.load(peepholes, 0) + dForget * at.load(peepholes, 1);
     }
@@ -184,49 +204,79 @@ void lstmRowBack(const LstmCell& cell, const T* peepholes, LstmArrays values, Ls
   }
 }
 
+/// A gate's sum, of the input's part and the state's.
 template <class T>
-struct GruGates {
-  HWY_INLINE GruGates(const UnitLanes<T>& at, const T* p, const T* q)
-      : reset(activated({Kind::Sigmoid}, at.load(p, 0) + at.load(q, 0))),
-        update(activated({Kind::Sigmoid}, at.load(p, 1) + at.load(q, 1))),
-        stateSum(at.load(q, 2)),
-        candidate(activated({Kind::Tanh}, at.load(p, 2) + reset * stateSum)) {}
-
-  Vec<T> reset;
-  Vec<T> update;
-  Vec<T> stateSum;
-  Vec<T> candidate;
-};
+HWY_INLINE Vec<T> gateSum(const UnitLanes<T>& at, GruArrays values, LongType row, int block) {
+  return at.load(rowOf<T>(values.inputSums, row), block) +
+         at.load(rowOf<T>(values.stateSums, row), block);
+}
 
 template <class T>
-void gruRow(GruArrays values, LongType row, LongType next) {
+HWY_INLINE void storeGateSums(const UnitLanes<T>& at, Vec<T> value, GruArrays gradients,
+                              LongType row, int block) {
+  at.store(value, rowOf<T>(gradients.inputSums, row), block);
+  at.store(value, rowOf<T>(gradients.stateSums, row), block);
+}
+
+template <class T>
+void gruRow(const GruCell& cell, GruArrays values, LongType row, LongType next) {
   for (UnitLanes<T> at(values.h.dims().back()); at.isInside(); at.advance()) {
-    const GruGates<T> gates(at, rowOf<T>(values.inputSums, row), rowOf<T>(values.stateSums, row));
+    Vec<T> sum = at.load(rowOf<T>(values.inputSums, row), 2);
+    if (!cell.resetsFirst) {
+      const Vec<T> r = activated(cell.gate, gateSum(at, values, row, cell.resetBlock));
+      sum = sum + r * at.load(rowOf<T>(values.stateSums, row), 2);
+    }
+
+    const Vec<T> u = activated(cell.gate, gateSum(at, values, row, cell.updateBlock));
     const Vec<T> before = at.load(rowOf<T>(values.h, row));
-    at.store(gates.update * before + (1 - gates.update) * gates.candidate,
-             rowOf<T>(values.h, next));
+    at.store(u * before + (1 - u) * activated(cell.candidate, sum), rowOf<T>(values.h, next));
   }
 }
 
 template <class T>
-void gruRowBack(GruArrays values, GruArrays gradients, LongType row, LongType next) {
-  T* dp = rowOf<T>(gradients.inputSums, row);
-  T* dq = rowOf<T>(gradients.stateSums, row);
-
+void gruRowBack(const GruCell& cell, GruArrays values, GruArrays gradients, LongType row,
+                LongType next) {
   for (UnitLanes<T> at(values.h.dims().back()); at.isInside(); at.advance()) {
-    const auto [r, u, stateSum, c] =
-        GruGates<T>(at, rowOf<T>(values.inputSums, row), rowOf<T>(values.stateSums, row));
-    const Vec<T> dh = at.load(rowOf<T>(gradients.h, next));
-    const Vec<T> dCandidate = dh * (1 - u) * (1 - c * c);
-    const Vec<T> dUpdate = dh * (at.load(rowOf<T>(values.h, row)) - c) * u * (1 - u);
-    const Vec<T> dReset = dCandidate * stateSum * r * (1 - r);
-
-    for (T* sums : {dp, dq}) {
-      at.store(dReset, sums, 0);
-      at.store(dUpdate, sums, 1);
-      at.store(sums == dp ? dCandidate : dCandidate * r, sums, 2);
+    const ValueAndSlope<T> r(cell.gate, gateSum(at, values, row, cell.resetBlock));
+    const ValueAndSlope<T> u(cell.gate, gateSum(at, values, row, cell.updateBlock));
+    Vec<T> sum = at.load(rowOf<T>(values.inputSums, row), 2);
+    Vec<T> stateSum = 0;
+    if (!cell.resetsFirst) {
+      stateSum = at.load(rowOf<T>(values.stateSums, row), 2);
+      sum = sum + r.value * stateSum;
     }
-    at.add(dh * u, rowOf<T>(gradients.h, row));
+    const ValueAndSlope<T> c(cell.candidate, sum);
+
+    const Vec<T> dh = at.load(rowOf<T>(gradients.h, next));
+    const Vec<T> before = at.load(rowOf<T>(values.h, row));
+    const Vec<T> dCandidate = dh * (1 - u.value) * c.slope;
+    at.add(dh * u.value, rowOf<T>(gradients.h, row));
+    at.store(dCandidate, rowOf<T>(gradients.inputSums, row), 2);
+    storeGateSums(at, dh * (before - c.value) * u.slope, gradients, row, cell.updateBlock);
+    if (cell.resetsFirst) continue;
+
+    storeGateSums(at, dCandidate * stateSum * r.slope, gradients, row, cell.resetBlock);
+    at.store(dCandidate * r.value, rowOf<T>(gradients.stateSums, row), 2);
+  }
+}
+
+template <class T>
+void gruResetRow(const GruCell& cell, GruArrays values, const NDArray& resetH, LongType row) {
+  for (UnitLanes<T> at(values.h.dims().back()); at.isInside(); at.advance()) {
+    const Vec<T> r = activated(cell.gate, gateSum(at, values, row, cell.resetBlock));
+    at.store(r * at.load(rowOf<T>(values.h, row)), rowOf<T>(resetH, row));
+  }
+}
+
+template <class T>
+void gruResetRowBack(const GruCell& cell, GruArrays values, GruArrays gradients,
+                     const NDArray& dResetH, LongType row) {
+  for (UnitLanes<T> at(values.h.dims().back()); at.isInside(); at.advance()) {
+    const ValueAndSlope<T> r(cell.gate, gateSum(at, values, row, cell.resetBlock));
+    const Vec<T> g = at.load(rowOf<T>(dResetH, row));
+    const Vec<T> before = at.load(rowOf<T>(values.h, row));
+    storeGateSums(at, g * before * r.slope, gradients, row, cell.resetBlock);
+    at.add(g * r.value, rowOf<T>(gradients.h, row));
   }
 }
 
@@ -259,6 +309,19 @@ const T* dataOrNull(const NDArray& array) {
 
 }  // namespace
 
+void stepPlain(const GateActivation& f, const NDArray& sums, const NDArray& h, StepRows rows) {
+  forEachStepRow(h, rows, [&]<class T>(LongType row, LongType next) {
+    NDOPS_FOR_TARGET(plainRow<T>)(f, sums, h, row, next);
+  });
+}
+
+void stepPlainBack(const GateActivation& f, const NDArray& sums, const NDArray& dSums,
+                   const NDArray& dh, StepRows rows) {
+  forEachStepRow(dh, rows, [&]<class T>(LongType row, LongType next) {
+    NDOPS_FOR_TARGET(plainRowBack<T>)(f, sums, dSums, dh, row, next);
+  });
+}
+
 void stepLstm(const LstmCell& cell, const NDArray& peepholes, LstmArrays values, StepRows rows) {
   forEachStepRow(values.c, rows, [&]<class T>(LongType row, LongType next) {
     NDOPS_FOR_TARGET(lstmRow<T>)(cell, dataOrNull<T>(peepholes), values, row, next);
@@ -272,15 +335,28 @@ void stepLstmBack(const LstmCell& cell, const NDArray& peepholes, LstmArrays val
   });
 }
 
-void stepGru(GruArrays values, StepRows rows) {
+void stepGru(const GruCell& cell, GruArrays values, StepRows rows) {
   forEachStepRow(values.h, rows, [&]<class T>(LongType row, LongType next) {
-    NDOPS_FOR_TARGET(gruRow<T>)(values, row, next);
+    NDOPS_FOR_TARGET(gruRow<T>)(cell, values, row, next);
   });
 }
 
-void stepGruBack(GruArrays values, GruArrays gradients, StepRows rows) {
+void stepGruBack(const GruCell& cell, GruArrays values, GruArrays gradients, StepRows rows) {
   forEachStepRow(values.h, rows, [&]<class T>(LongType row, LongType next) {
-    NDOPS_FOR_TARGET(gruRowBack<T>)(values, gradients, row, next);
+    NDOPS_FOR_TARGET(gruRowBack<T>)(cell, values, gradients, row, next);
+  });
+}
+
+void resetGru(const GruCell& cell, GruArrays values, const NDArray& resetH, StepRows rows) {
+  forEachStepRow(values.h, rows, [&]<class T>(LongType row, LongType) {
+    NDOPS_FOR_TARGET(gruResetRow<T>)(cell, values, resetH, row);
+  });
+}
+
+void resetGruBack(const GruCell& cell, GruArrays values, GruArrays gradients,
+                  const NDArray& dResetH, StepRows rows) {
+  forEachStepRow(values.h, rows, [&]<class T>(LongType row, LongType) {
+    NDOPS_FOR_TARGET(gruResetRowBack<T>)(cell, values, gradients, dResetH, row);
   });
 }
 

@@ -1,4 +1,4 @@
-// What LSTM and GRU cells do between their matrix products. Every array is dense, of float32 or
+// What recurrent cells do between their matrix products. Every array is dense, of float32 or
 // float64, and has a row for each step and batch item. States have one step more, for their start.
 #pragma once
 
@@ -16,7 +16,7 @@ struct StepRows {
 };
 
 struct GateActivation {
-  /// In the order of lstmLayer's codes.
+  /// In the order of the ops' codes.
   enum class Kind {
     Tanh,
     Relu,
@@ -29,12 +29,23 @@ struct GateActivation {
     Elu,
     Softsign,
     Softplus,
+    ClampedAffine,
   };
 
   Kind kind;
   double alpha = 0;
   double beta = 0;
+
+  /// The argument is first clipped to [-limit, limit].
+  double limit = std::numeric_limits<double>::infinity();
 };
+
+/// Writes the next h, which is the activation of the sums.
+void stepPlain(const GateActivation& f, const NDArray& sums, const NDArray& h, StepRows rows);
+
+/// From the gradient of the next h, writes that of the sums.
+void stepPlainBack(const GateActivation& f, const NDArray& sums, const NDArray& dSums,
+                   const NDArray& dh, StepRows rows);
 
 struct LstmCell {
   GateActivation gate = {GateActivation::Kind::Sigmoid};
@@ -42,9 +53,13 @@ struct LstmCell {
   GateActivation output = {GateActivation::Kind::Tanh};
   double clip = std::numeric_limits<double>::infinity();
 
-  /// Of the four blocks in a row of sums, the input gate's is first and the output gate's last.
+  /// Of the four blocks in a row of sums, the input gate's is first.
   int forgetBlock = 1;
   int candidateBlock = 2;
+  int outputBlock = 3;
+
+  /// The forget gate is one minus the input gate, and its sums are not used.
+  bool couplesGates = false;
 };
 
 /// Either the values of an LSTM or their gradients.
@@ -63,16 +78,36 @@ void stepLstm(const LstmCell& cell, const NDArray& peepholes, LstmArrays values,
 void stepLstmBack(const LstmCell& cell, const NDArray& peepholes, LstmArrays values,
                   LstmArrays gradients, StepRows rows);
 
-/// Both kinds of sums have the blocks reset, update and candidate.
+struct GruCell {
+  GateActivation gate = {GateActivation::Kind::Sigmoid};
+  GateActivation candidate = {GateActivation::Kind::Tanh};
+
+  /// Of the three blocks in a row of sums, the candidate's is last.
+  int resetBlock = 0;
+  int updateBlock = 1;
+
+  /// The reset gate acts on h, and not on its product. The state's sums then have only the gates'
+  /// blocks, and the caller adds the product of resetGru's result to the input's sums.
+  bool resetsFirst = false;
+};
+
+/// Either the values of a GRU or their gradients.
 struct GruArrays {
   const NDArray& inputSums;
   const NDArray& stateSums;
   const NDArray& h;
 };
 
-void stepGru(GruArrays values, StepRows rows);
+void stepGru(const GruCell& cell, GruArrays values, StepRows rows);
 
 /// From the gradient of the next h, writes those of the sums and adds to that of the previous h.
-void stepGruBack(GruArrays values, GruArrays gradients, StepRows rows);
+void stepGruBack(const GruCell& cell, GruArrays values, GruArrays gradients, StepRows rows);
+
+/// Writes h times the reset gate, for a cell that resets first.
+void resetGru(const GruCell& cell, GruArrays values, const NDArray& resetH, StepRows rows);
+
+/// After stepGruBack, writes the gradients of the reset gate's sums and adds to that of h.
+void resetGruBack(const GruCell& cell, GruArrays values, GruArrays gradients,
+                  const NDArray& dResetH, StepRows rows);
 
 }  // namespace sd::kernels

@@ -152,6 +152,14 @@ ValueId Lowering::constant(NDArray&& array) {
   return scope_.draft().graph.addConstant(std::move(array));
 }
 
+ValueId Lowering::constantFrom(std::string_view attribute) {
+  const ValueId id = constant(tensorAttribute(attribute));
+  for (const proto::Tensor& tensor : find(attribute)->tensors) {
+    scope_.draft().storedTypes[id] = tensor.type;
+  }
+  return id;
+}
+
 ValueId Lowering::scalar(double value, DataType type) {
   return constant(NDArray::scalar(value, type));
 }

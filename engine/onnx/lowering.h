@@ -92,6 +92,9 @@ class Lowering {
 
   ValueId constant(NDArray&& array);
 
+  /// The tensor of an attribute, whose stored type is noted.
+  ValueId constantFrom(std::string_view attribute);
+
   /// A binary op converts its second operand to the dtype of its first, so a number can follow any.
   ValueId scalar(double value, DataType type = DOUBLE);
 

@@ -13,7 +13,8 @@ inline constexpr LongType kExactFloatDepth = (1 << 24) / (255 * 255);
 /// A parameter that is one number, as a scalar.
 NDArray forWholeArray(std::string_view name, const NDArray& parameter);
 
-/// The same, or a vector with a number for each index of `axis`, as a view that broadcasts to `dims`.
+/// The same, or a vector with a number for each index of `axis`, as a view that broadcasts to
+/// `dims`.
 NDArray alongAxis(std::string_view name, const NDArray& parameter, DimSpan dims, LongType axis);
 
 /// Input `index`, which must have the dtype of `levels`. Null if it is missing or empty.

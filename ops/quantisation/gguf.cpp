@@ -57,7 +57,8 @@ int ternaryDigit(GgufBlock b, int i) {
 float unsignedFloat8(int byte) {
   const int exponent = byte >> 3 & 15;
   if (byte == 0x7F) return 0;
-  return std::ldexp(static_cast<float>((byte & 7) + (exponent > 0 ? 8 : 0)), std::max(exponent, 1) - 10);
+  return std::ldexp(static_cast<float>((byte & 7) + (exponent > 0 ? 8 : 0)),
+                    std::max(exponent, 1) - 10);
 }
 
 constexpr float kNonLinearLevels[] = {-127, -104, -83, -65, -49, -35, -22, -10,
@@ -145,7 +146,8 @@ CUSTOM_OP_IMPL(dequantize_gguf, 2, 1, false, 0, -1) {
                [&](LongType begin, LongType end) {
                  for (LongType k = begin; k < end; ++k) {
                    for (int i = 0; i < format.elements; ++i) {
-                     values[k * format.elements + i] = format.valueAt({bytes + k * format.bytes}, i);
+                     values[k * format.elements + i] =
+                         format.valueAt({bytes + k * format.bytes}, i);
                    }
                  }
                });

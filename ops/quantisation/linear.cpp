@@ -1,4 +1,5 @@
-// Linear quantisation, with a scale for the whole array, for each index of an axis, or for each block.
+// Linear quantisation, with a scale for the whole array, for each index of an axis, or for each
+// block.
 #include <cmath>
 
 #include "formulas/arithmetic.h"
@@ -41,7 +42,8 @@ class ScaledArray {
         Dims dims = array.dims();
         dims[axis_] = size;
         dims.insert(axis_, count);
-        return *views::tryReshape(views::slice(array, axis_, first * blockSize_, count * size), dims);
+        return *views::tryReshape(views::slice(array, axis_, first * blockSize_, count * size),
+                                  dims);
       };
       const auto numbers = [&](const NDArray& array) {
         if (array.rankOf() == 0) return array.view();
@@ -82,7 +84,8 @@ struct Levels {
 
     const int width = 8 * elementSize(type);
     const LongType bits = block.intArg(2, 0);
-    require(bits >= 0 && bits <= width, "bits must be in [0, {}] for {}, got {}", width, type, bits);
+    require(bits >= 0 && bits <= width, "bits must be in [0, {}] for {}, got {}", width, type,
+            bits);
 
     const double count = std::ldexp(1.0, bits > 0 ? static_cast<int>(bits) : width);
     lowest = isUnsigned(type) ? 0 : -count / 2;

@@ -22,8 +22,9 @@ class ByteProduct {
         b_(block.input(b.levels).view()),
         dropsRows_(a_.rankOf() == 1),
         dropsColumns_(b_.rankOf() == 1) {
-    require(a_.rankOf() > 0 && b_.rankOf() > 0 && a_.sizeAt(-1) == b_.sizeAt(dropsColumns_ ? 0 : -2),
-            "the shapes {} and {} cannot be multiplied", a_.dims(), b_.dims());
+    require(
+        a_.rankOf() > 0 && b_.rankOf() > 0 && a_.sizeAt(-1) == b_.sizeAt(dropsColumns_ ? 0 : -2),
+        "the shapes {} and {} cannot be multiplied", a_.dims(), b_.dims());
     if (dropsRows_) a_ = views::insertAxis(a_, 0);
     if (dropsColumns_) b_ = views::insertAxis(b_, 1);
 
@@ -77,16 +78,17 @@ class ByteProduct {
   }
 
  private:
-  static NDArray parameterOf(std::string_view name, const NDArray& parameter,
-                             const NDArray& factor, int axis) {
+  static NDArray parameterOf(std::string_view name, const NDArray& parameter, const NDArray& factor,
+                             int axis) {
     if (parameter.rankOf() < 2 || parameter.lengthOf() == 1) {
       return alongAxis(name, parameter, factor.dims(), axis);
     }
 
     Dims dims = factor.dims();
     dims[dims.size() - (axis == -1 ? 2 : 1)] = 1;
-    require(areBroadcastable(parameter.dims(), dims) && broadcastDims(parameter.dims(), dims) == dims,
-            "{} must broadcast to shape {}, got {}", name, dims, parameter.dims());
+    require(
+        areBroadcastable(parameter.dims(), dims) && broadcastDims(parameter.dims(), dims) == dims,
+        "{} must broadcast to shape {}, got {}", name, dims, parameter.dims());
     return parameter.view();
   }
 
@@ -137,7 +139,8 @@ DECLARE_TYPES(matmul_integer) {
 }
 
 DESCRIBE_OP(matmul_integer) {
-  op.summary("The exact matrix product of a and b, each minus its zero point. It wraps at 32 bits.");
+  op.summary(
+      "The exact matrix product of a and b, each minus its zero point. It wraps at 32 bits.");
   op.input("a").shaped(kLeftBytes).input("b").shaped(kRightBytes);
   op.optionalInput("a_zero_point").shaped(kForEachRow).about("may be empty for 0");
   op.optionalInput("b_zero_point").shaped(kForEachColumn);

@@ -90,7 +90,8 @@ class PackedLayer {
                    {unpackedLevels(part(weights_), bits_), part(scales), part(zeroPoints)}, {panel},
                    {}, type);
 
-      const NDArray columns = panel.view(Shape(type, {depth, count}, {1, blocks_ * blockSize_}, 'f'));
+      const NDArray columns =
+          panel.view(Shape(type, {depth, count}, {1, blocks_ * blockSize_}, 'f'));
       blas::multiply(x, columns, views::slice(sums, 1, first, count), 1, bias_ != nullptr ? 1 : 0);
     };
     parallel_for(divideRoundingUp(outputs_, kPanel), grainFor(kPanel * depth),
@@ -102,8 +103,9 @@ class PackedLayer {
 
  private:
   void requireRowsOf(std::string_view name, const NDArray& array, LongType width) const {
-    require(array.lengthOf() == outputs_ * width, "{} must have {} rows of {} numbers, got shape {}",
-            name, outputs_, width, array.dims());
+    require(array.lengthOf() == outputs_ * width,
+            "{} must have {} rows of {} numbers, got shape {}", name, outputs_, width,
+            array.dims());
   }
 
   bool hasPackedZeroPoints() const { return zeroPoints_->dataType() == UINT8; }

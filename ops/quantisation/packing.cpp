@@ -54,11 +54,13 @@ class CodeGroups {
     to.nullify();
 
     const auto rowOf = [](const NDArray& array, LongType row) {
-      return reinterpret_cast<std::uint8_t*>(array.bytes()) + row * array.sizeAt(-1) * array.sizeOfT();
+      return reinterpret_cast<std::uint8_t*>(array.bytes()) +
+             row * array.sizeAt(-1) * array.sizeOfT();
     };
     parallel_for(to.lengthOf() / to.sizeAt(-1), grainFor(8 * to.sizeAt(-1)),
                  [&](LongType begin, LongType end) {
-                   for (LongType row = begin; row < end; ++row) body(rowOf(from, row), rowOf(to, row));
+                   for (LongType row = begin; row < end; ++row)
+                     body(rowOf(from, row), rowOf(to, row));
                  });
     output.commit();
   }
@@ -157,9 +159,9 @@ DESCRIBE_OP(pack_codes) {
 CUSTOM_OP_IMPL(unpack_codes, 2, 1, false, 0, 1) {
   const CodeGroups groups(block);
   const LongType count = block.output(0).sizeAt(groups.axis());
-  groups.forEachRow(block.input(0), block.output(0), [&](const std::uint8_t* bytes, std::uint8_t* codes) {
-    groups.unpack(bytes, count, codes);
-  });
+  groups.forEachRow(
+      block.input(0), block.output(0),
+      [&](const std::uint8_t* bytes, std::uint8_t* codes) { groups.unpack(bytes, count, codes); });
   return Status::OK;
 }
 
@@ -172,8 +174,9 @@ DECLARE_SHAPE_FN(unpack_codes) {
   const auto count = block.input(1).e<LongType>(0);
   require(count >= 0, "count must not be negative, got {}", count);
   const LongType needed = groups.wordsFor(count, words.dataType());
-  require(words.sizeAt(groups.axis()) == needed, "{} codes take {} words along axis {}, got shape {}",
-          count, needed, groups.axis(), words.dims());
+  require(words.sizeAt(groups.axis()) == needed,
+          "{} codes take {} words along axis {}, got shape {}", count, needed, groups.axis(),
+          words.dims());
   return block.outputShapes(groups.shapeWith(words, count, UINT8));
 }
 

@@ -31,7 +31,9 @@ class SequenceCall {
   int directions() const { return direction_ == Direction::Both ? 2 : 1; }
 
   /// The bool argument after those that describeSequence lists.
-  bool variant() const { return block_.boolArg(kHasCellStart + (form_.hasCellState ? 2 : 0), false); }
+  bool variant() const {
+    return block_.boolArg(kHasCellStart + (form_.hasCellState ? 2 : 0), false);
+  }
 
   // For direction d, as Recurrence takes and gives them. The bias keeps its two halves.
   kernels::GateActivation activationOf(int d, int index) const;

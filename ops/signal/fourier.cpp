@@ -45,7 +45,8 @@ class Plan {
     transformValues();
 
     // Conjugating before and after makes it the inverse transform.
-    for (std::size_t k = 0; k < values_.size(); ++k) values_[k] = std::conj(spectrum_[k] * filter_[k]);
+    for (std::size_t k = 0; k < values_.size(); ++k)
+      values_[k] = std::conj(spectrum_[k] * filter_[k]);
     transformValues();
     for (LongType k = 0; k < length_; ++k) spectrum_[k] = std::conj(spectrum_[k]) * chirp_[k];
     return spectrum_.data();
@@ -119,10 +120,11 @@ void apply(const Transform& transform, const NDArray& source, const NDArray& tar
 
   constexpr LongType kCostOfPoint = 32;
   const Plan shared(transform.length);
-  parallel_for(target.lengthOf() / (to.length * to.parts), grainFor(kCostOfPoint * transform.length),
-               [&](LongType begin, LongType end) {
+  parallel_for(target.lengthOf() / (to.length * to.parts),
+               grainFor(kCostOfPoint * transform.length), [&](LongType begin, LongType end) {
                  Plan plan = shared;
-                 for (LongType row = begin; row < end; ++row) transformRow(transform, plan, from, to, row);
+                 for (LongType row = begin; row < end; ++row)
+                   transformRow(transform, plan, from, to, row);
                });
   result.commit();
 }

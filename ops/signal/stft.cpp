@@ -14,7 +14,8 @@ class StftCall {
  public:
   /// For the first `inputs` of the call.
   StftCall(const Context& block, int inputs)
-      : x_(block.input(0).rankOf() == 2 ? views::insertAxis(block.input(0), 2) : block.input(0).view()),
+      : x_(block.input(0).rankOf() == 2 ? views::insertAxis(block.input(0), 2)
+                                        : block.input(0).view()),
         step_(positiveInteger("frame_step", block.input(1))) {
     requireRank("x", x_, 3);
     requireRealOrComplex(x_);

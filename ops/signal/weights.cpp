@@ -35,10 +35,14 @@ class MelFilters {
       const LongType first = cornerAt(filter);
       const LongType peak = cornerAt(filter + 1);
       const LongType last = cornerAt(filter + 2);
-      const auto weightOf = [&](LongType bin) -> double& { return weights[bin * filters_ + filter]; };
+      const auto weightOf = [&](LongType bin) -> double& {
+        return weights[bin * filters_ + filter];
+      };
 
-      for (LongType bin = first; bin < peak; ++bin) weightOf(bin) = 1.0 * (bin - first) / (peak - first);
-      for (LongType bin = peak + 1; bin < last; ++bin) weightOf(bin) = 1.0 * (last - bin) / (last - peak);
+      for (LongType bin = first; bin < peak; ++bin)
+        weightOf(bin) = 1.0 * (bin - first) / (peak - first);
+      for (LongType bin = peak + 1; bin < last; ++bin)
+        weightOf(bin) = 1.0 * (last - bin) / (last - peak);
       weightOf(peak) = 1;
     }
   }
@@ -48,7 +52,8 @@ class MelFilters {
   LongType cornerAt(LongType index) const {
     const double ratio = (700 + highest_) / (700 + lowest_);
     const double hertz = (700 + lowest_) * std::pow(ratio, index / (filters_ + 2.0)) - 700;
-    return std::clamp<LongType>(convertElement<LongType>((length_ + 1.0) * hertz / rate_), 0, length_ / 2);
+    return std::clamp<LongType>(convertElement<LongType>((length_ + 1.0) * hertz / rate_), 0,
+                                length_ / 2);
   }
 
   LongType filters_;

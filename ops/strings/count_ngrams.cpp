@@ -69,7 +69,8 @@ class NgramTree {
     columns_[node] = column;
   }
 
-  std::map<Edge, LongType, std::less<Edge>, PoolAllocator<std::pair<const Edge, LongType>>> children_;
+  std::map<Edge, LongType, std::less<Edge>, PoolAllocator<std::pair<const Edge, LongType>>>
+      children_;
   Tokens columns_ = {kNone};
 };
 
@@ -82,7 +83,8 @@ class NgramCounting {
         longest_(block.intArg(1)),
         mostSkipped_(block.intArg(2, 0)),
         dims_(block.input(0).dims()) {
-    require(dims_.size() == 1 || dims_.size() == 2, "tokens must have rank 1 or 2, got shape {}", dims_);
+    require(dims_.size() == 1 || dims_.size() == 2, "tokens must have rank 1 or 2, got shape {}",
+            dims_);
     require(block.input(0).isS() == block.input(1).isS(),
             "tokens and pool must both be strings or both integers");
     require(1 <= shortest_ && shortest_ <= longest_,

@@ -23,11 +23,20 @@ struct NamedClass {
 };
 
 constexpr NamedClass kClasses[] = {
-    {U"alnum", 0, U"09AZaz"},  {U"alpha", 0, U"AZaz"},       {U"ascii", 0, {U"\0\x7F", 2}},
-    {U"blank", 0, U"\t\t  "},  {U"cntrl", 0, {U"\0\x1F\x7F\x7F", 4}},
-    {U"digit", 'd', U"09"},    {U"graph", 0, U"!~"},         {U"lower", 0, U"az"},
-    {U"print", 0, U" ~"},      {U"punct", 0, U"!/:@[`{~"},   {U"space", 0, U"\t\r  "},
-    {U"upper", 0, U"AZ"},      {U"word", 'w', U"09AZ__az"},  {U"xdigit", 0, U"09AFaf"},
+    {U"alnum", 0, U"09AZaz"},
+    {U"alpha", 0, U"AZaz"},
+    {U"ascii", 0, {U"\0\x7F", 2}},
+    {U"blank", 0, U"\t\t  "},
+    {U"cntrl", 0, {U"\0\x1F\x7F\x7F", 4}},
+    {U"digit", 'd', U"09"},
+    {U"graph", 0, U"!~"},
+    {U"lower", 0, U"az"},
+    {U"print", 0, U" ~"},
+    {U"punct", 0, U"!/:@[`{~"},
+    {U"space", 0, U"\t\r  "},
+    {U"upper", 0, U"AZ"},
+    {U"word", 'w', U"09AZ__az"},
+    {U"xdigit", 0, U"09AFaf"},
     {U"", 's', U"\t\n\f\r  "},
 };
 
@@ -58,7 +67,8 @@ int countOf(const Steps& steps) {
 /// Jumps are relative, so steps can be copied anywhere.
 void append(Steps& steps, const Steps& more) {
   require(countOf(steps) + countOf(more) <= kMostSteps,
-          "the pattern is too large: with its repeats written out, the limit is {} steps", kMostSteps);
+          "the pattern is too large: with its repeats written out, the limit is {} steps",
+          kMostSteps);
   steps.insert(steps.end(), more.begin(), more.end());
 }
 
@@ -96,7 +106,8 @@ class Parser {
   };
 
   void expect(bool holds, std::string_view problem) const {
-    require(holds, "the pattern is not valid after {} characters: {}", size_ - rest_.size(), problem);
+    require(holds, "the pattern is not valid after {} characters: {}", size_ - rest_.size(),
+            problem);
   }
 
   bool take(Pattern text) {
@@ -288,7 +299,8 @@ class Parser {
     }
 
     // One digit other than 0 would be a back reference.
-    const bool isOctal = rest_.starts_with(U"0") || (rest_.size() > 1 && rest_[1] >= '0' && rest_[1] <= '7');
+    const bool isOctal =
+        rest_.starts_with(U"0") || (rest_.size() > 1 && rest_[1] >= '0' && rest_[1] <= '7');
     if (const std::optional<int> code = isOctal ? number(8, 3) : std::nullopt) return *code;
 
     const char32_t c = next();

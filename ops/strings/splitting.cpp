@@ -32,7 +32,8 @@ class Pieces {
   }
 
   /// At runs of white space if the delimiter is empty. A negative limit is none.
-  Pieces(const NDArray& strings, std::string_view delimiter, LongType mostCuts) : strings_(strings) {
+  Pieces(const NDArray& strings, std::string_view delimiter, LongType mostCuts)
+      : strings_(strings) {
     splitAll(delimiter, mostCuts);
   }
 
@@ -197,7 +198,8 @@ DESCRIBE_OP(string_split_padded) {
   op.summary("The pieces of each string along a new last axis, filled up with empty strings.");
   op.input("strings").optionalInput("delimiter");
   op.about("if it is missing or empty, the pieces are the words between white space");
-  op.intArg("max_splits", -1).about("the last piece is the rest of the string; negative for no limit");
+  op.intArg("max_splits", -1)
+      .about("the last piece is the rest of the string; negative for no limit");
   op.output("values").shaped("strings with an axis for the most pieces").typed("utf8");
   op.output("counts").shaped("like strings").typed("int64").onnx("StringSplit");
 }

@@ -16,7 +16,8 @@ TextList inCase(strings::Texts texts, LetterCase letterCase) {
       result.append(text);
     } else {
       CodePoints points = codePointsOf(text);
-      for (char32_t& c : points) c = letterCase == LetterCase::Lower ? lowerCaseOf(c) : upperCaseOf(c);
+      for (char32_t& c : points)
+        c = letterCase == LetterCase::Lower ? lowerCaseOf(c) : upperCaseOf(c);
       appendUtf8(points, result.bytes());
     }
     result.endText();

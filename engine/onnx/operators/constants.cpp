@@ -26,7 +26,8 @@ ONNX_OPERATOR(Constant, 7) {
     const std::vector<std::string_view> texts = node.textsAttribute("value_strings");
     value = strings::make({std::ssize(texts)}, texts);
   } else {
-    return node.give(node.constantFrom(node.hasAttribute("sparse_value") ? "sparse_value" : "value"));
+    return node.give(
+        node.constantFrom(node.hasAttribute("sparse_value") ? "sparse_value" : "value"));
   }
   node.give(node.constant(std::move(value)));
 }

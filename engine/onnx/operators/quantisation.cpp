@@ -160,7 +160,8 @@ ONNX_OPERATOR(DequantizePacked, 29) {
 
   const std::string_view name = format.substr(kPrefix.size());
   const DataType type = dtypeOfOnnx(node.intAttribute("output_dtype", proto::kFloat));
-  node.give(node.call("dequantize_gguf", {node.input(0), node.constant(strings::make({}, {&name, 1}))},
+  node.give(node.call("dequantize_gguf",
+                      {node.input(0), node.constant(strings::make({}, {&name, 1}))},
                       {.ints = node.intsAttribute("shape"), .dtypes = {type}}));
 }
 

@@ -34,9 +34,10 @@ ONNX_OPERATOR(StringNormalizer, 10) {
   require(language != "tr" && language != "az" && language != "lt",
           "the locale '{}' is not supported", locale);
 
-  node.give(node.call("string_normalize", {node.input(0), textsOf(node, "stopwords")},
-                      {.ints = {node.choice("case_change_action", "NONE", {"NONE", "LOWER", "UPPER"})},
-                       .bools = {node.flag("is_case_sensitive")}}));
+  node.give(
+      node.call("string_normalize", {node.input(0), textsOf(node, "stopwords")},
+                {.ints = {node.choice("case_change_action", "NONE", {"NONE", "LOWER", "UPPER"})},
+                 .bools = {node.flag("is_case_sensitive")}}));
 }
 
 ONNX_OPERATOR(RegexFullMatch, 20) {
@@ -52,7 +53,8 @@ ONNX_OPERATOR(TfIdfVectorizer, 9) {
   const Ints columns = node.intsAttribute("ngram_indexes");
   const ValueId counts = node.call(
       "count_ngrams",
-      {node.input(0), pool, node.integers(node.intsAttribute("ngram_counts")), node.integers(columns)},
+      {node.input(0), pool, node.integers(node.intsAttribute("ngram_counts")),
+       node.integers(columns)},
       {.ints = {node.intAttribute("min_gram_length"), node.intAttribute("max_gram_length"),
                 node.intAttribute("max_skip_count")},
        .bools = {mode == kIdf}});

@@ -126,14 +126,16 @@ T* rowOf(const NDArray& array, LongType row) {
 }
 
 template <class T>
-void plainRow(const GateActivation& f, const NDArray& sums, const NDArray& h, LongType row, LongType next) {
+void plainRow(const GateActivation& f, const NDArray& sums, const NDArray& h, LongType row,
+              LongType next) {
   for (UnitLanes<T> at(sums.dims().back()); at.isInside(); at.advance()) {
     at.store(activated(f, at.load(rowOf<T>(sums, row))), rowOf<T>(h, next));
   }
 }
 
 template <class T>
-void plainRowBack(const GateActivation& f, const NDArray& sums, const NDArray& dSums, const NDArray& dh, LongType row, LongType next) {
+void plainRowBack(const GateActivation& f, const NDArray& sums, const NDArray& dSums,
+                  const NDArray& dh, LongType row, LongType next) {
   for (UnitLanes<T> at(sums.dims().back()); at.isInside(); at.advance()) {
     const ValueAndSlope<T> h(f, at.load(rowOf<T>(sums, row)));
     at.store(at.load(rowOf<T>(dh, next)) * h.slope, rowOf<T>(dSums, row));
@@ -156,7 +158,8 @@ void lstmRow(const LstmCell& cell, const T* peepholes, LstmArrays values, LongTy
     }
 
     const Vec<T> i = activated(cell.gate, at.load(sums, 0));
-    const Vec<T> f = cell.couplesGates ? 1 - i : activated(cell.gate, at.load(sums, cell.forgetBlock));
+    const Vec<T> f =
+        cell.couplesGates ? 1 - i : activated(cell.gate, at.load(sums, cell.forgetBlock));
     const Vec<T> g = activated(cell.candidate, at.load(sums, cell.candidateBlock));
     at.store(clamp(f * before + i * g, -cell.clip, cell.clip), cOut);
   }
@@ -193,7 +196,8 @@ void lstmRowBack(const LstmCell& cell, const T* peepholes, LstmArrays values, Ls
     const Vec<T> before = at.load(rowOf<T>(values.c, row));
     const bool isCoupled = cell.couplesGates;
     const Vec<T> dInput = at.add(dc * (isCoupled ? g.value - before : g.value) * i.slope, dSums, 0);
-    const Vec<T> dForget = at.add(isCoupled ? Vec<T>(0) : dc * before * f.slope, dSums, cell.forgetBlock);
+    const Vec<T> dForget =
+        at.add(isCoupled ? Vec<T>(0) : dc * before * f.slope, dSums, cell.forgetBlock);
     at.add(dc * i.value * g.slope, dSums, cell.candidateBlock);
 
     Vec<T> dBefore = dc * (isCoupled ? 1 - i.value : f.value);

@@ -11,14 +11,16 @@ SAMPLES(convolution_integer) {
 }
 
 TEST(convolution_integer, PadsWithTheZeroPoint) {
-  const Call call = {.inputs = {u8({1, 1, 2}, {3, 5}), i8({2, 1, 2}, {1, 10, 0, -1}), u8({1}), i8({0, 1})},
-                     .ints = {1, 0, 1, 1, 1, 1}};
+  const Call call = {
+      .inputs = {u8({1, 1, 2}, {3, 5}), i8({2, 1, 2}, {1, 10, 0, -1}), u8({1}), i8({0, 1})},
+      .ints = {1, 0, 1, 1, 1, 1}};
   EXPECT_TRUE(isEqual(run("convolution_integer", call), i32({1, 2, 3}, {20, 42, 4, -4, -10, -4})));
 }
 
 TEST(convolution_integer, IsExactPastTheDigitsOfAFloat) {
   const Call call = {.inputs = {u8.filled({1, 101, 20, 20}, 255), u8.filled({16, 101, 3, 3}, 255)}};
-  EXPECT_TRUE(isEqual(run("convolution_integer", call), i32.filled({1, 16, 18, 18}, 909 * 255 * 255)));
+  EXPECT_TRUE(
+      isEqual(run("convolution_integer", call), i32.filled({1, 16, 18, 18}, 909 * 255 * 255)));
 }
 
 SAMPLES(quantized_convolution) {

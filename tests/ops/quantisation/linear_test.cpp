@@ -26,10 +26,12 @@ TEST(quantize_linear, RoundsHalvesToEvenAndSaturates) {
 
 TEST(quantize_linear, TakesAScaleForEachIndexOrBlock) {
   const NDArray x = f32.filled({2, 3}, 12);
-  EXPECT_TRUE(isEqual(run("quantize_linear", {.inputs = {x, f32({1, 2}), i16({0, -9})}, .ints = {0}}),
-                      i16({2, 3}, {12, 12, 12, -3, -3, -3})));
-  EXPECT_TRUE(isEqual(run("quantize_linear", {.inputs = {x, f32({2, 2}, {1, 2, 3, 4})}, .ints = {1, 2}}),
-                      u8({2, 3}, {12, 12, 6, 4, 4, 3})));
+  EXPECT_TRUE(
+      isEqual(run("quantize_linear", {.inputs = {x, f32({1, 2}), i16({0, -9})}, .ints = {0}}),
+              i16({2, 3}, {12, 12, 12, -3, -3, -3})));
+  EXPECT_TRUE(
+      isEqual(run("quantize_linear", {.inputs = {x, f32({2, 2}, {1, 2, 3, 4})}, .ints = {1, 2}}),
+              u8({2, 3}, {12, 12, 6, 4, 4, 3})));
 }
 
 TEST(quantize_linear, DividesHalvesInTheirOwnPrecision) {
@@ -72,7 +74,8 @@ TEST(dynamic_quantize_linear, CoversTheValuesAndZero) {
 
   y = runAll("dynamic_quantize_linear", {.inputs = {f32({-255, -55})}});
   EXPECT_TRUE(isEqual(y.at(0), u8({0, 200})));
-  EXPECT_TRUE(isEqual(runAll("dynamic_quantize_linear", {.inputs = {f32({0})}}).at(1), f32.scalar(1)));
+  EXPECT_TRUE(
+      isEqual(runAll("dynamic_quantize_linear", {.inputs = {f32({0})}}).at(1), f32.scalar(1)));
 }
 
 }  // namespace

@@ -11,18 +11,21 @@ SAMPLES(pack_codes) {
 
 SAMPLES(unpack_codes) {
   s.add({.inputs = {s.indices({s.n, 3}, 256, UINT8), i64({7})}, .ints = {8}});
-  s.add({.inputs = {s.indices({2, s.n}, 1 << 30, UINT32), i32({9})}, .ints = {4, 3, 0}});
+  s.add({.inputs = {s.indices({2, s.n}, 1 << 30, UINT32), i32({19})}, .ints = {4, 3, 0}});
 }
 
 TEST(pack_codes, StartsEachRowInANewWord) {
   const NDArray codes = u8({2, 3}, {1, 2, 3, 31, 0, 16});
-  EXPECT_TRUE(isEqual(run("pack_codes", {.inputs = {codes}, .ints = {32}}), u8({2, 2}, {65, 12, 31, 64})));
-  EXPECT_TRUE(isEqual(run("pack_codes", {.inputs = {codes}, .ints = {32, 1, 0}, .dtypes = {UINT32}}),
-                      u32({1, 3}, {1 + 31 * 32, 2, 3 + 16 * 32})));
+  EXPECT_TRUE(
+      isEqual(run("pack_codes", {.inputs = {codes}, .ints = {32}}), u8({2, 2}, {65, 12, 31, 64})));
+  EXPECT_TRUE(
+      isEqual(run("pack_codes", {.inputs = {codes}, .ints = {32, 1, 0}, .dtypes = {UINT32}}),
+              u32({1, 3}, {1 + 31 * 32, 2, 3 + 16 * 32})));
 }
 
 TEST(pack_codes, MakesAGroupTheDigitsOfANumber) {
-  EXPECT_TRUE(isEqual(run("pack_codes", {.inputs = {u8({0, 1, 2, 0, 1, 1, 2})}, .ints = {3, 5}}), u8({102, 7})));
+  EXPECT_TRUE(isEqual(run("pack_codes", {.inputs = {u8({0, 1, 2, 0, 1, 1, 2})}, .ints = {3, 5}}),
+                      u8({102, 7})));
   EXPECT_TRUE(refuses("pack_codes", {.inputs = {u8({3})}, .ints = {3}}, "less than 3"));
   EXPECT_TRUE(refuses("pack_codes", {.inputs = {u8({1})}, .ints = {3, 40}}, "63 bits"));
 }
@@ -31,12 +34,14 @@ TEST(unpack_codes, UndoesPackingUpToTheWidestGroups) {
   const NDArray codes = Sampler(0, UINT8).indices({2, 200}, 3, UINT8);
   for (const LongType group : {1, 5, 39}) {
     const NDArray words = run("pack_codes", {.inputs = {codes}, .ints = {3, group}});
-    EXPECT_TRUE(isEqual(run("unpack_codes", {.inputs = {words, i32({200})}, .ints = {3, group}}), codes));
+    EXPECT_TRUE(
+        isEqual(run("unpack_codes", {.inputs = {words, i32({200})}, .ints = {3, group}}), codes));
   }
 }
 
 TEST(unpack_codes, RefusesAWrongCountAndAGroupOutOfRange) {
-  EXPECT_TRUE(refuses("unpack_codes", {.inputs = {u8({1}), i32({3})}, .ints = {8}}, "take 2 words"));
+  EXPECT_TRUE(
+      refuses("unpack_codes", {.inputs = {u8({1}), i32({3})}, .ints = {8}}, "take 2 words"));
   EXPECT_TRUE(refuses("unpack_codes", {.inputs = {u8({243}), i32({5})}, .ints = {3, 5}}, "243"));
 }
 

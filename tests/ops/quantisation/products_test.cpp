@@ -10,13 +10,15 @@ SAMPLES(matmul_integer) {
 }
 
 TEST(matmul_integer, SubtractsAZeroPointFromEachRowAndColumn) {
-  const NDArray y = run("matmul_integer", {.inputs = {u8({2, 2}, {1, 2, 3, 4}), i8({2, 2}, {5, 6, 7, -8}),
-                                                      u8({1, 10}), i8({0, -1})}});
+  const NDArray y = run(
+      "matmul_integer",
+      {.inputs = {u8({2, 2}, {1, 2, 3, 4}), i8({2, 2}, {5, 6, 7, -8}), u8({1, 10}), i8({0, -1})}});
   EXPECT_TRUE(isEqual(y, i32({2, 2}, {7, -7, -77, -7})));
 }
 
 TEST(matmul_integer, IsExactPastTheDigitsOfAFloat) {
-  const Call call = {.inputs = {u8.filled({4099}, 255), i8.filled({4099}, -128), u8.zeros({0}), i8({127})}};
+  const Call call = {
+      .inputs = {u8.filled({4099}, 255), i8.filled({4099}, -128), u8.zeros({0}), i8({127})}};
   EXPECT_TRUE(isEqual(run("matmul_integer", call), i32.scalar(-255 * 255 * 4099)));
 }
 
@@ -36,16 +38,17 @@ SAMPLES(quantized_matmul) {
 }
 
 TEST(quantized_matmul, RescalesEachRowAndColumnAndSaturates) {
-  const NDArray y = run("quantized_matmul",
-                        {.inputs = {u8({2, 1}, {11, 101}), f32({1, 2}), u8({1}), i8({1, 2}, {1, -3}),
-                                    f32({0.5, 4}), i8({0}), f32({2}), i8({-1})}});
+  const NDArray y = run("quantized_matmul", {.inputs = {u8({2, 1}, {11, 101}), f32({1, 2}), u8({1}),
+                                                        i8({1, 2}, {1, -3}), f32({0.5, 4}), i8({0}),
+                                                        f32({2}), i8({-1})}});
   EXPECT_TRUE(isEqual(y, i8({2, 2}, {1, -61, 49, -128})));
 }
 
 SAMPLES(matmul_nbits) {
   const auto bytes = [&](DimSpan dims) { return s.indices(dims, 256, UINT8); };
   s.add({.inputs = {s.data({s.n, 16}), bytes({3, 1, 8}), s.data({3})}});
-  s.add({.inputs = {s.data({2, 1, 20}), bytes({s.n, 3, 2}), s.data({s.n, 3}), bytes({s.n}), s.data({s.n})},
+  s.add({.inputs = {s.data({2, 1, 20}), bytes({s.n, 3, 2}), s.data({s.n, 3}), bytes({s.n}),
+                    s.data({s.n})},
          .ints = {2}});
   s.add({.inputs = {s.data({7}), bytes({70, 2, 4}), s.data({140}), s.data({70, 2})}, .ints = {8}});
 }
@@ -62,9 +65,11 @@ TEST(matmul_nbits, ReadsTheLowestBitsFirstAndCentresThemByDefault) {
 
 TEST(matmul_nbits, RefusesPartsThatDoNotFit) {
   const NDArray w = u8.zeros({1, 2, 1});
-  EXPECT_TRUE(refuses("matmul_nbits", {.inputs = {f32.zeros({5}), w, f32({1, 2})}}, "2 blocks of 2"));
+  EXPECT_TRUE(
+      refuses("matmul_nbits", {.inputs = {f32.zeros({5}), w, f32({1, 2})}}, "2 blocks of 2"));
   EXPECT_TRUE(refuses("matmul_nbits", {.inputs = {f32.zeros({4}), w, f32({1})}}, "scales"));
-  EXPECT_TRUE(refuses("matmul_nbits", {.inputs = {f32.zeros({4}), w, f32({1})}, .ints = {3}}, "bits"));
+  EXPECT_TRUE(
+      refuses("matmul_nbits", {.inputs = {f32.zeros({4}), w, f32({1})}, .ints = {3}}, "bits"));
 }
 
 }  // namespace

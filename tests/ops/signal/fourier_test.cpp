@@ -7,7 +7,8 @@ namespace sd::test {
 namespace {
 
 void addTransform(Sampler& s, Call call) {
-  s.add(std::move(call)).without(Expectation::NoAllocationWhenRunAgain, "KISS FFT makes its tables");
+  s.add(std::move(call))
+      .without(Expectation::NoAllocationWhenRunAgain, "KISS FFT makes its tables");
 }
 
 SAMPLES(fft) {
@@ -47,7 +48,8 @@ TEST(fft, RestoresARealSignalFromOneSideEvenOfALargePrimeLength) {
 
 TEST(fft, CutsOrPadsTheAxis) {
   const NDArray x = f32({3, 1, 1}, {1, 2, 3});
-  EXPECT_TRUE(isClose(run("fft", {.inputs = {x, i64({0}), i64({2})}}), f32({2, 1, 2}, {3, 0, -1, 0})));
+  EXPECT_TRUE(
+      isClose(run("fft", {.inputs = {x, i64({0}), i64({2})}}), f32({2, 1, 2}, {3, 0, -1, 0})));
   EXPECT_TRUE(isClose(run("fft", {.inputs = {x, i64({-3}), i64({4})}}),
                       f32({4, 1, 2}, {6, 0, -2, -2, 2, 0, -2, 2})));
 }
@@ -60,7 +62,8 @@ TEST(fft, RefusesAxesAndLengthsThatDoNotFit) {
 
 SAMPLES(stft) {
   addTransform(s, {.inputs = {s.data({2, s.n + 5}), i64({2}), s.data({5})}});
-  addTransform(s, {.inputs = {s.data({s.n, 9, 2}), i64({4}), s.data({3}), i64({3})}, .bools = {false}});
+  addTransform(
+      s, {.inputs = {s.data({s.n, 9, 2}), i64({4}), s.data({3}), i64({3})}, .bools = {false}});
   addTransform(s, {.inputs = {s.data({s.n, 4, 1}), i64({1})}});
 }
 

@@ -9,7 +9,8 @@ SAMPLES(cosine_window) {
 
 TEST(cosine_window, IsPeriodicOrSymmetric) {
   const auto hann = [](LongType size, bool isPeriodic) {
-    return run("cosine_window", {.inputs = {i32({size})}, .floats = {0.5, 0.5}, .bools = {isPeriodic}});
+    return run("cosine_window",
+               {.inputs = {i32({size})}, .floats = {0.5, 0.5}, .bools = {isPeriodic}});
   };
   EXPECT_TRUE(isClose(hann(4, true), f32({0, 0.5, 1, 0.5})));
   EXPECT_TRUE(isClose(hann(4, false), f32({0, 0.75, 0.75, 0})));

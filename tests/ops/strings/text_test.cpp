@@ -13,8 +13,9 @@ SAMPLES(string_concat) {
 }
 
 TEST(string_concat, Broadcasts) {
-  EXPECT_TRUE(isEqual(run("string_concat", {.inputs = {utf8({2, 1}, {"a", ""}), utf8({"é", "xy"})}}),
-                      utf8({2, 2}, {"aé", "axy", "é", "xy"})));
+  EXPECT_TRUE(
+      isEqual(run("string_concat", {.inputs = {utf8({2, 1}, {"a", ""}), utf8({"é", "xy"})}}),
+              utf8({2, 2}, {"aé", "axy", "é", "xy"})));
 }
 
 SAMPLES(string_split_padded) {
@@ -48,17 +49,19 @@ TEST(string_normalize, DropsStopWordsAndSetsTheCaseBeyondAscii) {
 }
 
 TEST(string_normalize, LeavesOneEmptyStringOfNothing) {
-  EXPECT_TRUE(isEqual(run("string_normalize", {.inputs = {utf8({"a", "A"}), utf8({"a"})}}), utf8({""})));
+  EXPECT_TRUE(
+      isEqual(run("string_normalize", {.inputs = {utf8({"a", "A"}), utf8({"a"})}}), utf8({""})));
 }
 
 SAMPLES(count_ngrams) {
-  s.add({.inputs = {s.indices({s.n, 6}, 3), i64({0, 1, 0, 1, 2, 2}), i64({0, 2}), i64({3, 0, 1, 2})},
-         .ints = {1, 2, 1}});
+  s.add(
+      {.inputs = {s.indices({s.n, 6}, 3), i64({0, 1, 0, 1, 2, 2}), i64({0, 2}), i64({3, 0, 1, 2})},
+       .ints = {1, 2, 1}});
 }
 
 TEST(count_ngrams, CountsGapsButEachSingleTokenOnce) {
-  Call call = {.inputs = {utf8({"a", "b", "b", "?", "a"}), utf8({"a", "a", "b", "b", "a"}), i64({0, 1}),
-                          i64({3, 0, 1})},
+  Call call = {.inputs = {utf8({"a", "b", "b", "?", "a"}), utf8({"a", "a", "b", "b", "a"}),
+                          i64({0, 1}), i64({3, 0, 1})},
                .ints = {1, 2}};
   EXPECT_TRUE(isEqual(run("count_ngrams", call), f32({1, 0, 0, 2})));
   call.ints = {1, 2, 1};

@@ -209,6 +209,10 @@ bool isArchive(std::string_view file) {
   return file.starts_with("PK\x03\x04") || file.starts_with(kEmptyArchive);
 }
 
+std::vector<std::string> keysIn(std::string_view archive) {
+  return keysOf(Reader(archive).entries());
+}
+
 std::vector<char> extract(std::string_view archive, const std::optional<std::string>& key) {
   Reader reader(archive);
   const std::vector<std::string> keys = keysOf(reader.entries());

@@ -18,6 +18,9 @@ struct Member {
 
 bool isArchive(std::string_view file);
 
+/// Those of its arrays, sorted.
+std::vector<std::string> keysIn(std::string_view archive);
+
 /// The .npy file of one array. Without a key, the archive must hold just one.
 std::vector<char> extract(std::string_view archive, const std::optional<std::string>& key);
 

@@ -113,31 +113,10 @@ std::vector<std::string> outputNames(const Op& op, std::size_t count) {
   return names;
 }
 
-/// The array for a text such as "64x64" or "int32:100", and null for any other.
+/// Null for a text that is no shape.
 Array arrayShapedAs(const std::string& text) {
-  const std::size_t colon = text.find(':');
-  const bool hasDtype = colon != std::string::npos;
-  const auto dtype = hasDtype ? dtypeNamed(text.substr(0, colon)) : NDOPS_FLOAT32;
-
-  std::vector<std::int64_t> shape;
-  std::istringstream extents(hasDtype ? text.substr(colon + 1) : text);
-  for (std::string piece; std::getline(extents, piece, 'x');) {
-    const auto extent = numberIn<std::int64_t>(piece);
-    if (!extent || *extent < 0) return nullptr;
-    shape.push_back(*extent);
-  }
-  return dtype ? randomArray(*dtype, shape) : nullptr;
-}
-
-void checkOutputs(const Request& request) {
-  for (const std::string& destination : request.outputs) checkDestination(destination);
-
-  if (request.json && std::ranges::count(request.outputs, "-") > 0) {
-    throw std::invalid_argument("--json and -o - cannot share the standard output");
-  }
-  if (request.compress && std::ranges::none_of(request.outputs, isInArchive)) {
-    throw std::invalid_argument("--compress needs an output that is a .npz file");
-  }
+  const auto like = shapeIn(text, NDOPS_FLOAT32);
+  return like ? randomArray(like->dtype, like->shape) : nullptr;
 }
 
 std::vector<std::string> defaultShapesFor(const Op& op) {
@@ -159,24 +138,20 @@ std::int64_t bytesOf(const std::vector<Array>& arrays) {
 }  // namespace
 
 std::vector<Output> run(const Request& request) {
-  checkOutputs(request);
+  checkDestinations(request);
   Runner runner(request);
   runner.load(request.inputs);
 
   std::vector<Array> arrays = runner.run();
   const std::vector<std::string> names = outputNames(runner.op, arrays.size());
-  std::vector<std::string> files = request.outputs;
-  if (files.size() == 1 && isWholeArchive(files[0]))
-    files.assign(arrays.size(), request.outputs[0]);
-  if (!files.empty() && files.size() != arrays.size()) {
-    throw UsageError(runner.op, "give one -o for each of its outputs: " + joined(names) +
-                                    "; or one FILE.npz for all");
-  }
-
-  files.resize(arrays.size());
   std::vector<Output> outputs;
   for (std::size_t k = 0; k < arrays.size(); ++k) {
-    outputs.push_back({names[k], std::move(arrays[k]), files[k]});
+    outputs.push_back({names[k], std::move(arrays[k]), ""});
+  }
+
+  if (!shareOut(request.outputs, outputs)) {
+    throw UsageError(runner.op, "give one -o for each of its outputs: " + joined(names) +
+                                    "; or one FILE.npz for all");
   }
   saveAll(outputs, request.compress);
   return outputs;

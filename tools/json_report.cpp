@@ -91,17 +91,47 @@ Json jsonOf(const Output& output) {
   return entry;
 }
 
-template <class T>
-void printEach(const std::vector<T>& entries) {
+/// Null stands for what the file does not say.
+Json jsonOf(const ndops_port* port) {
+  Json shape = port->rank >= 0 ? Json::array() : Json();
+  for (int k = 0; k < port->rank; ++k) {
+    const Json name = *port->axis_names[k] != '\0' ? Json(port->axis_names[k]) : Json();
+    shape.push_back(port->shape[k] >= 0 ? Json(port->shape[k]) : name);
+  }
+  return {{"name", port->name},
+          {"dtype", port->dtype != 0 ? Json(ndops_dtype_name(port->dtype)) : Json()},
+          {"shape", shape},
+          {"is_sequence", port->is_sequence},
+          {"is_optional", port->is_optional}};
+}
+
+Json jsonOf(const TimeShare& share) {
+  Json entry = {{"operator", share.onnxOperator}, {"ops", share.ops}, {"seconds", share.seconds}};
+  if (!share.node.empty()) entry["node"] = share.node;
+  return entry;
+}
+
+template <class List>
+Json jsonOfEach(const List& entries) {
   Json list = Json::array();
-  for (const T& entry : entries) list.push_back(jsonOf(entry));
-  print(list);
+  for (const auto& entry : entries) list.push_back(jsonOf(entry));
+  return list;
 }
 
 class JsonReport final : public Report {
-  void list(const std::vector<Op>& ops) const override { printEach(ops); }
+  void list(const std::vector<Op>& ops) const override { print(jsonOfEach(ops)); }
   void describe(const Op& op) const override { print(jsonOf(op)); }
-  void outputs(const std::vector<Output>& outputs) const override { printEach(outputs); }
+  void outputs(const std::vector<Output>& outputs) const override { print(jsonOfEach(outputs)); }
+
+  void describe(const Model& model) const override {
+    const auto texts = entriesOf(ndops_model_metadata(model.get()));
+    Json metadata = Json::object();
+    for (std::size_t k = 0; k < texts.size(); k += 2) metadata[texts[k]] = texts[k + 1];
+
+    print({{"inputs", jsonOfEach(entriesOf(ndops_model_inputs(model.get())))},
+           {"outputs", jsonOfEach(entriesOf(ndops_model_outputs(model.get())))},
+           {"metadata", metadata}});
+  }
 
   void timing(const Timing& timing) const override {
     print({{"op", timing.op},
@@ -111,6 +141,18 @@ class JsonReport final : public Report {
            {"bytes", timing.bytes},
            {"calls", timing.calls},
            {"threads", ndops_thread_count()}});
+  }
+
+  void timing(const ModelTiming& timing) const override {
+    print({{"inputs", timing.inputs},
+           {"loading_seconds", timing.loadSeconds},
+           {"first_seconds", timing.firstSeconds},
+           {"median_seconds", timing.medianSeconds},
+           {"fastest_seconds", timing.leastSeconds},
+           {"runs", timing.runs},
+           {"threads", ndops_thread_count()},
+           {"operators", jsonOfEach(timing.operators)},
+           {"nodes", jsonOfEach(timing.nodes)}});
   }
 
   void info() const override {

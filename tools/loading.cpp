@@ -62,7 +62,16 @@ std::vector<std::int64_t> columnMajorStrides(const std::vector<std::int64_t>& sh
   return strides;
 }
 
+[[noreturn]] void refuse(const std::string& source, const std::runtime_error& error) {
+  const std::string name = source == "-" ? "the standard input" : "'" + source + "'";
+  throw std::runtime_error("cannot read " + name + ": " + error.what());
+}
+
 }  // namespace
+
+bool namesAFile(const std::string& source) {
+  return access(pathAndKeyOf(source).first.c_str(), F_OK) == 0;
+}
 
 std::vector<char> bytesOfFile(const std::string& path) {
   const Handle<std::FILE, std::fclose> file(std::fopen(path.c_str(), "rb"));
@@ -79,16 +88,28 @@ Array Loader::load(const std::string& source) try {
                      static_cast<int>(layout.shape.size()), layout.shape.data(),
                      layout.isColumnMajor ? strides.data() : nullptr);
 } catch (const std::runtime_error& error) {
-  const std::string name = source == "-" ? "the standard input" : "'" + source + "'";
-  throw std::runtime_error("cannot read " + name + ": " + error.what());
+  refuse(source, error);
+}
+
+std::vector<std::string> Loader::keysIn(const std::string& source) try {
+  if ((source != "-" && !namesAFile(source)) || pathAndKeyOf(source).second) return {};
+
+  const std::vector<char>& bytes = bytesAt(source);
+  const std::string_view file(bytes.data(), bytes.size());
+  return npz::isArchive(file) ? npz::keysIn(file) : std::vector<std::string>();
+} catch (const std::runtime_error& error) {
+  refuse(source, error);
+}
+
+std::vector<char>& Loader::bytesAt(const std::string& path) {
+  if (!kept_.contains(path)) kept_[path] = path == "-" ? bytesOfStandardInput() : bytesOfFile(path);
+  return kept_[path];
 }
 
 std::vector<char> Loader::npyFileIn(const std::string& path,
                                     const std::optional<std::string>& key) {
   const bool isNew = !kept_.contains(path);
-  if (isNew) kept_[path] = path == "-" ? bytesOfStandardInput() : bytesOfFile(path);
-
-  std::vector<char>& bytes = kept_[path];
+  std::vector<char>& bytes = bytesAt(path);
   const std::string_view file(bytes.data(), bytes.size());
   if (npz::isArchive(file)) return npz::extract(file, key);
   if (key) throw std::runtime_error("it is not a .npz archive, so it has no keys");

@@ -4,6 +4,7 @@
 #include <set>
 
 #include "tools/calls.h"
+#include "tools/models.h"
 #include "tools/op_text.h"
 
 namespace ndops::cli {
@@ -30,9 +31,12 @@ void carryOut(const Request& request) {
   const std::unique_ptr<Report> report = request.json ? jsonReport() : textReport();
   switch (request.command) {
     case Command::List: return report->list(opsOf(request.family));
-    case Command::Describe: return report->describe(Op(request.op));
-    case Command::Run: return report->outputs(run(request));
-    case Command::Bench: return report->timing(bench(request));
+    case Command::Describe:
+      return request.isModel ? report->describe(loadModel(request))
+                             : report->describe(Op(request.op));
+    case Command::Run: return report->outputs(request.isModel ? runModel(request) : run(request));
+    case Command::Bench:
+      return request.isModel ? report->timing(benchModel(request)) : report->timing(bench(request));
     case Command::Info: return report->info();
   }
 }

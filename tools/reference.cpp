@@ -104,6 +104,26 @@ std::string indexPage(const Families& families) {
   return page.str();
 }
 
+std::string operatorsPage() {
+  const ndops_operator* each = ndops_model_operators();
+  if (each == nullptr) throw std::bad_alloc();
+
+  std::map<std::string, std::map<int, std::vector<std::string>>> domains;
+  for (; each->type != nullptr; ++each) {
+    domains[each->domain][each->first_opset].emplace_back(each->type);
+  }
+
+  std::ostringstream page;
+  page << "\n| Domain | From opset | Operators |\n|---|--:|---|\n";
+  for (const auto& [domain, opsets] : domains) {
+    for (const auto& [opset, types] : opsets) {
+      page << "| `" << (domain.empty() ? "ai.onnx" : domain) << "` | " << opset << " | "
+           << joined(types) << " |\n";
+    }
+  }
+  return page.str();
+}
+
 Pages generatedPages() {
   Families families;
   for (const std::string& name : opNames()) {
@@ -111,7 +131,7 @@ Pages generatedPages() {
     families[op->family].push_back(std::move(op));
   }
 
-  Pages pages = {{"README.md", indexPage(families)}};
+  Pages pages = {{"README.md", indexPage(families)}, {"onnx-operators.md", operatorsPage()}};
   for (const auto& [family, ops] : families) pages[family + ".md"] = familyPage(ops);
   return pages;
 }

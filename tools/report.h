@@ -28,14 +28,37 @@ struct Timing {
   std::int64_t bytes;
 };
 
+/// What one node of a model takes in a run, or without a name all nodes of one operator.
+struct TimeShare {
+  std::string node;
+  std::string onnxOperator;
+  std::vector<std::string> ops;
+  double seconds;
+};
+
+struct ModelTiming {
+  std::vector<std::string> inputs;
+  std::int64_t runs;
+  double loadSeconds;
+  double firstSeconds;
+  double medianSeconds;
+  double leastSeconds;
+
+  /// The slowest first.
+  std::vector<TimeShare> operators;
+  std::vector<TimeShare> nodes;
+};
+
 class Report {
  public:
   virtual ~Report() = default;
 
   virtual void list(const std::vector<Op>& ops) const = 0;
   virtual void describe(const Op& op) const = 0;
+  virtual void describe(const Model& model) const = 0;
   virtual void outputs(const std::vector<Output>& outputs) const = 0;
   virtual void timing(const Timing& timing) const = 0;
+  virtual void timing(const ModelTiming& timing) const = 0;
   virtual void info() const = 0;
 };
 

@@ -36,7 +36,8 @@ void addCommands(CLI::App& app, Request& request, Settings& settings) {
     CLI::App* added = app.add_subcommand(name, summary);
     added->parse_complete_callback([&request, command] { request.command = command; });
     if (command != Command::List && command != Command::Info) {
-      added->add_option("op", request.op, "The op's name or a synonym")->required();
+      added->add_option("op", request.op, "The op's name or a synonym, or a model's .onnx file")
+          ->required();
     }
     addCommonOptions(*added, request, settings);
     return added;
@@ -52,21 +53,27 @@ void addCommands(CLI::App& app, Request& request, Settings& settings) {
     added->add_option("--random-seed", request.seed, "Make a random op repeatable");
     added->footer(
         "An input is FILE.npy, FILE.npz:KEY, - for the standard input, a number, or a list such\n"
-        "as [1,2]. The op's arguments are flags, such as --axes 0,1: OP --help lists them.");
+        "as [1,2]. The op's arguments are flags, such as --axes 0,1: OP --help lists them.\n\n"
+        "A model's input is NAME=INPUT, or FILE.npz with several under their names. --fetch NAME\n"
+        "computes that tensor in place of the outputs. For bench, --extent AXIS=N sizes the "
+        "inputs\n"
+        "that are left out.");
     return added;
   };
 
   add(Command::List, "list", "List the ops")
       ->add_option("family", request.family, "Only those of this family");
-  add(Command::Describe, "describe", "Show an op's inputs, arguments and outputs");
-  CLI::App* run = addCall(Command::Run, "run", "Run an op: ndops run OP in.npy ... -o out.npy");
+  add(Command::Describe, "describe", "Show the inputs and outputs of an op or a model");
+  CLI::App* run =
+      addCall(Command::Run, "run", "Run an op or a model: ndops run OP in.npy ... -o out.npy");
   run->add_option(
          "-o,--output", request.outputs,
          "FILE.npy, FILE.npz:KEY or - for each output, or one FILE.npz; else they are printed")
       ->type_name("FILE")
       ->allow_extra_args(false);
   run->add_flag("--compress", request.compress, "Compress the arrays that go into a .npz file");
-  addCall(Command::Bench, "bench", "Time an op on inputs, or on shapes such as float64:64x64")
+  addCall(Command::Bench, "bench",
+          "Time an op or a model on inputs, or on shapes such as float64:64x64")
       ->add_option("--seconds", request.seconds, "How long to go on")
       ->check(CLI::Range(0.0, 3600.0));
   add(Command::Info, "info", "Show the version, vector target, threads and BLAS");
@@ -111,17 +118,9 @@ void refuseStrayValues(const Op& op, const CLI::App& app, const std::vector<std:
   }
 }
 
-/// `words` are in reverse, as CLI11 takes them.
-void parseCall(std::vector<std::string> words, Request& request) {
-  const Op op(request.op);
-  CLI::App app;
-  app.set_help_flag();
-  app.allow_extras();
-  for (const ndops_parameter* argument : op.arguments()) addArgument(app, *argument, request);
-  refuseStrayValues(op, app, {words.rbegin(), words.rend()});
-  app.parse(words);
-
-  // CLI11 takes -inf and -:KEY for flags, so the inputs are picked from all that it leaves.
+/// CLI11 takes -inf and -:KEY for flags, so the inputs are picked from all that it leaves. Gives
+/// the first unknown flag.
+std::optional<std::string> takeInputs(const CLI::App& app, Request& request) {
   bool areFlagsOver = false;
   for (const std::string& word : app.remaining()) {
     const bool isStandardInput = word == "-" || word.starts_with("-:");
@@ -132,9 +131,57 @@ void parseCall(std::vector<std::string> words, Request& request) {
     } else if (word == "--") {
       areFlagsOver = true;
     } else {
-      refuseFlag(op, word.substr(0, word.find('=')));
+      return word.substr(0, word.find('='));
     }
   }
+  return std::nullopt;
+}
+
+/// `words` are in reverse, as CLI11 takes them.
+void parseCall(std::vector<std::string> words, Request& request) {
+  const Op op(request.op);
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  for (const ndops_parameter* argument : op.arguments()) addArgument(app, *argument, request);
+  refuseStrayValues(op, app, {words.rbegin(), words.rend()});
+  app.parse(words);
+
+  if (const auto flag = takeInputs(app, request)) refuseFlag(op, *flag);
+}
+
+void addExtent(const std::string& text, Request& request) {
+  const std::size_t at = text.rfind('=');
+  const auto extent = numberIn<std::int64_t>(text.substr(at + 1));
+  if (at == std::string::npos || !extent || *extent < 0) {
+    throw std::invalid_argument("--extent must be like batch=8, got '" + text + "'");
+  }
+  request.extents[text.substr(0, at)] = *extent;
+}
+
+void parseModelRun(std::vector<std::string> words, Request& request) {
+  if (request.seed) throw std::invalid_argument("--random-seed is for ops, and not for models");
+
+  CLI::App app;
+  app.set_help_flag();
+  app.allow_extras();
+  app.add_option("--fetch")->take_all()->each(
+      [&](const std::string& name) { request.fetched.push_back(name); });
+  if (request.command == Command::Bench) {
+    app.add_option("--extent")->take_all()->each([&](const std::string& text) {
+      addExtent(text, request);
+    });
+  }
+  app.parse(words);
+
+  if (const auto flag = takeInputs(app, request)) {
+    throw std::invalid_argument("there is no flag " + *flag + " here; an input is NAME=FILE");
+  }
+}
+
+/// A plugin's op may have a dot in its name too.
+bool namesAModel(const std::string& word) {
+  return word.find_first_of("./") != std::string::npos && std::ranges::count(opNames(), word) == 0;
 }
 
 void printHelpOnCall(const CLI::App& app, const std::string& opName) {
@@ -163,7 +210,7 @@ void checkCommandName(const CLI::App& app, const std::string& word) {
 std::optional<Request> parseRequest(int argc, char** argv) {
   Request request;
   Settings settings;
-  CLI::App app("Runs the tensor ops of ndops by name.", "ndops");
+  CLI::App app("Runs the tensor ops of ndops by name, and ONNX models.", "ndops");
   app.set_version_flag("--version", ndops_version());
   addCommonOptions(app, request, settings);
   addCommands(app, request, settings);
@@ -182,13 +229,15 @@ std::optional<Request> parseRequest(int argc, char** argv) {
   for (const std::string& path : settings.plugins) {
     check(ndops_load_plugin(path.c_str(), settings.takeOver ? NDOPS_TAKE_OVER : 0));
   }
+  request.isModel = namesAModel(request.op);
   if (settings.wantsHelpOnCall) {
-    printHelpOnCall(app, request.op);
+    printHelpOnCall(app, request.isModel ? "" : request.op);
     return std::nullopt;
   }
   if (request.command == Command::Run || request.command == Command::Bench) {
     if (request.op.empty()) throw CLI::RequiredError("op");
-    parseCall(app.remaining_for_passthrough(true), request);
+    const auto parseRest = request.isModel ? parseModelRun : parseCall;
+    parseRest(app.remaining_for_passthrough(true), request);
   }
   return request;
 }

@@ -15,7 +15,11 @@ struct Request {
   Command command = Command::Info;
   bool json = false;
   bool compress = false;
+
+  /// Or the path of a model.
   std::string op;
+  bool isModel = false;
+
   std::string family;
   std::vector<std::string> inputs;
   std::vector<std::string> outputs;
@@ -24,6 +28,10 @@ struct Request {
 
   /// The values of the op's arguments, as they were typed.
   std::map<std::string, std::vector<std::string>> arguments;
+
+  /// For a model: the tensors to compute, and the extents of named axes in made-up inputs.
+  std::vector<std::string> fetched;
+  std::map<std::string, std::int64_t> extents;
 };
 
 /// Also loads the plugins and sets the threads. Gives nothing if it has printed the help or the

@@ -131,8 +131,6 @@ void writing(const std::string& path, const Step& step) try {
   throw std::runtime_error("cannot write " + name + ": " + error.what());
 }
 
-}  // namespace
-
 void checkDestination(const std::string& destination) {
   writing(destination, [&] {
     if (destination.empty()) throw std::runtime_error("the name is empty");
@@ -155,9 +153,30 @@ bool isInArchive(const std::string& destination) {
   return Destination(destination).isArchive();
 }
 
-bool isWholeArchive(const std::string& destination) {
-  const Destination parts(destination);
-  return parts.isArchive() && !parts.key;
+}  // namespace
+
+void checkDestinations(const Request& request) {
+  for (const std::string& destination : request.outputs) checkDestination(destination);
+
+  if (request.json && std::ranges::count(request.outputs, "-") > 0) {
+    throw std::invalid_argument("--json and -o - cannot share the standard output");
+  }
+  if (request.compress && std::ranges::none_of(request.outputs, isInArchive)) {
+    throw std::invalid_argument("--compress needs an output that is a .npz file");
+  }
+}
+
+bool shareOut(const std::vector<std::string>& destinations, std::vector<Output>& outputs) {
+  if (destinations.empty()) return true;
+
+  const Destination first(destinations[0]);
+  const bool isWholeArchive = destinations.size() == 1 && first.isArchive() && !first.key;
+  if (!isWholeArchive && destinations.size() != outputs.size()) return false;
+
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    outputs[k].file = destinations[isWholeArchive ? 0 : k];
+  }
+  return true;
 }
 
 void saveAll(const std::vector<Output>& outputs, bool compress) {

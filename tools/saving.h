@@ -5,17 +5,16 @@
 #include <vector>
 
 #include "tools/report.h"
+#include "tools/request.h"
 
 namespace ndops::cli {
 
-/// Throws unless an output can go there: to "-", FILE.npy, FILE.npz, FILE.npz:KEY, or a name with
-/// no extension.
-void checkDestination(const std::string& destination);
+/// Throws unless the outputs can go where the request says: to "-", FILE.npy, FILE.npz,
+/// FILE.npz:KEY, or a name with no extension.
+void checkDestinations(const Request& request);
 
-bool isInArchive(const std::string& destination);
-
-/// Whether it is a FILE.npz without a key, which can take several outputs under their own names.
-bool isWholeArchive(const std::string& destination);
+/// Gives each output its `file`. False unless there is none, one for each, or one whole archive.
+bool shareOut(const std::vector<std::string>& destinations, std::vector<Output>& outputs);
 
 /// Writes the outputs that have a `file`. None is replaced before all of them have been written.
 void saveAll(const std::vector<Output>& outputs, bool compress);

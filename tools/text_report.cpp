@@ -1,3 +1,4 @@
+#include <cmath>
 #include <iomanip>
 #include <iostream>
 
@@ -11,6 +12,7 @@ namespace {
 using std::cout;
 
 constexpr std::int64_t kMostPrinted = 1000;
+constexpr std::size_t kMostShares = 20;
 
 std::string padded(std::string text, std::size_t width) {
   text.resize(std::max(width, text.size() + 1), ' ');
@@ -58,6 +60,30 @@ void printValues(const Array& array) {
   if (hidden > 0) cout << "... and " << hidden << " more: -o or --json gives all\n";
 }
 
+void printPorts(const char* title, const ndops_port* const* ports) {
+  cout << title << ":\n";
+  for (const ndops_port* port : entriesOf(ports)) {
+    cout << "  " << padded(port->name, 22) << textOf(*port) << '\n';
+  }
+}
+
+/// The slowest of them, with `label` as the last column.
+template <class Label>
+void printShares(const char* title, const std::vector<TimeShare>& shares, const Label& label) {
+  double total = 0;
+  for (const TimeShare& share : shares) total += share.seconds;
+
+  cout << "\nshare  time      operator                " << title << '\n';
+  for (const TimeShare& share : std::span(shares).first(std::min(shares.size(), kMostShares))) {
+    const long percent = total > 0 ? std::lround(100 * share.seconds / total) : 0;
+    cout << std::setw(4) << percent << "%  " << padded(durationOf(share.seconds), 10)
+         << padded(share.onnxOperator, 24) << label(share) << '\n';
+  }
+  if (shares.size() > kMostShares) {
+    cout << "... and " << shares.size() - kMostShares << " more: --json gives all\n";
+  }
+}
+
 class TextReport final : public Report {
   void list(const std::vector<Op>& ops) const override {
     for (const Op& op : ops) {
@@ -76,12 +102,22 @@ class TextReport final : public Report {
     for (const auto& [label, names] : otherNames) cout << label << ": " << names << '\n';
   }
 
+  void describe(const Model& model) const override {
+    printPorts("Inputs", ndops_model_inputs(model.get()));
+    printPorts("\nOutputs", ndops_model_outputs(model.get()));
+
+    const auto texts = entriesOf(ndops_model_metadata(model.get()));
+    if (!texts.empty()) cout << "\nMetadata:\n";
+    for (std::size_t k = 0; k < texts.size(); k += 2) {
+      cout << "  " << padded(texts[k], 22) << texts[k + 1] << '\n';
+    }
+  }
+
   void outputs(const std::vector<Output>& outputs) const override {
     for (const Output& output : outputs) {
       if (!output.file.empty()) continue;
 
-      cout << output.name << ": " << ndops_dtype_name(ndops_array_dtype(output.array.get())) << " ["
-           << joined(extentsOf(output.array)) << "]\n";
+      cout << output.name << ": " << textOf(output.array) << '\n';
       printValues(output.array);
     }
   }
@@ -94,6 +130,18 @@ class TextReport final : public Report {
          << " GB/s\n"
          << "calls    " << timing.calls << '\n'
          << "threads  " << ndops_thread_count() << '\n';
+  }
+
+  void timing(const ModelTiming& timing) const override {
+    for (const std::string& input : timing.inputs) cout << input << '\n';
+    cout << "loading    " << durationOf(timing.loadSeconds) << '\n'
+         << "first run  " << durationOf(timing.firstSeconds) << '\n'
+         << "median     " << durationOf(timing.medianSeconds) << '\n'
+         << "fastest    " << durationOf(timing.leastSeconds) << '\n'
+         << "runs       " << timing.runs << '\n'
+         << "threads    " << ndops_thread_count() << '\n';
+    printShares("ops", timing.operators, [](const TimeShare& share) { return joined(share.ops); });
+    printShares("node", timing.nodes, [](const TimeShare& share) { return share.node; });
   }
 
   void info() const override {

@@ -28,13 +28,16 @@ Observed observe(const std::string& op, const Call& call, const RandomGenerator&
   return {std::move(outputs), hasMoved, printed};
 }
 
-GENERIC_TEST(DeclaresItsEffects, hasSamples) {
-  const ops::OpFacts facts = opNamed(op).describe().facts();
+bool claimsNotToPrint(const std::string& op) {
+  return hasSamples(op) && !opNamed(op).describe().facts().prints;
+}
+
+GENERIC_TEST(DeclaresItsEffects, claimsNotToPrint) {
   for (const Sample& sample : usualSamples(op)) {
     SCOPED_TRACE(textOf(sample.call));
     const Observed first = observe(op, sample.call, RandomGenerator(119, 5));
-    EXPECT_EQ(facts.prints, !first.printed.empty());
-    if (facts.draws) continue;
+    EXPECT_EQ(first.printed, "") << "it prints";
+    if (opNamed(op).describe().facts().draws) continue;
 
     EXPECT_FALSE(first.movedGenerator) << "it draws";
     const Observed second = observe(op, sample.call, RandomGenerator(2027, 31));

@@ -162,7 +162,7 @@ TEST(min_or_nan, GivesNanFromEitherSide) {
 
 SAMPLES(raise_to) {
   positivePairs(s);
-  if (isFloat(s.type)) s.add({.inputs = {s.data({s.n}, 1, 3), f64.filled({s.n}, 0.3)}});
+  if (isFloat(s.type)) s.add({.inputs = {s.data({s.n}, 1, 3), f32.filled({s.n}, 0.3)}});
 }
 
 TEST(raise_to, KeepsTheExponentAsItIs) {

@@ -15,7 +15,8 @@ void smallPrint(Sampler& s) {
 /// fails.
 class PrintCapture : public testing::EmptyTestEventListener {
   static bool prints(const testing::TestInfo& test) {
-    return std::string_view(test.test_suite_name()).starts_with("print_");
+    const std::string_view op = test.test_suite_name();
+    return op.starts_with("print_") && opNamed(op).describe().facts().prints;
   }
 
   void OnTestStart(const testing::TestInfo& test) override {

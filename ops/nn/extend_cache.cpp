@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
 #include "ops/nn/heads.h"

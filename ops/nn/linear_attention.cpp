@@ -1,5 +1,7 @@
 // Attention as a recurrence: each head keeps a matrix that maps keys to values.
+#include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "blas/product.h"
 #include "blas/scratch.h"

@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-import ndops
-
 HEADS = 4
 FEATURES = 8
 HIDDEN = HEADS * FEATURES
@@ -101,7 +99,7 @@ def test_group_query_attention_decodes_as_it_reads_a_prompt(run, is_packed):
 
 
 def test_group_query_attention_refuses_a_quantised_cache(run):
-    with pytest.raises(ndops.Error, match="k_quant_type"):
+    with pytest.raises(ValueError, match="k_quant_type"):
         run("GroupQueryAttention", normal((1, 1, 24)), k_quant_type="PER_TENSOR")
 
 

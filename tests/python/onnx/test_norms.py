@@ -6,8 +6,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-import ndops
-
 MICROSOFT = "com.microsoft"
 
 
@@ -53,7 +51,7 @@ def test_group_norm_of_opset_18_has_parameters_for_each_group(run_node):
 
 
 def test_lp_norm_refuses_other_orders(run_node):
-    with pytest.raises(ndops.Error, match="p must be 1 or 2, got 3"):
+    with pytest.raises(ValueError, match="p must be 1 or 2, got 3"):
         run_node("LpNormalization", normal((2,)), p=3)
 
 

@@ -102,6 +102,26 @@ GENERIC_TEST(TakesAnyLayout, hasSamples) {
   }
 }
 
+/// A model's Expand copies nothing, so any op may get strides of 0.
+GENERIC_TEST(TakesBroadcastInputs, hasSamples) {
+  for (const Sample& sample : usualSamples(op)) {
+    for (const int axis : {0, -1}) {
+      Call call = sample.call;
+      for (NDArray& input : call.inputs) {
+        if (!input.isR() || input.isEmpty() || input.rankOf() == 0) continue;
+
+        const NDArray first = views::slice(input, normalizeAxis(axis, input.rankOf()), 0, 1);
+        input = views::broadcast(first, input.dims());
+      }
+
+      // Repeated values may be refused, as a singular matrix is.
+      if (const std::optional<Arrays> expected = tryRun(op, Call(call))) {
+        expectAlike(runAll(op, call), *expected, sample);
+      }
+    }
+  }
+}
+
 GENERIC_TEST(TakesAnInputAsAnOutput, hasSamples) {
   for (const Sample& sample : usualSamples(op)) {
     const Arrays expected = runAll(op, sample.call);

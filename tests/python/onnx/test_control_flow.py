@@ -5,8 +5,6 @@ import pytest
 from numpy.testing import assert_array_equal
 from onnx import TensorProto, helper
 
-import ndops
-
 X = np.arange(6, dtype=np.float32).reshape(2, 3)
 WORDS = np.array([["a", "bc", ""], ["d", "é", "f"]], dtype=object)
 node = helper.make_node
@@ -77,5 +75,5 @@ def test_a_split_sequence_stacks_up_again(run_node, x):
 
 
 def test_a_position_must_lie_in_the_sequence(run_node):
-    with pytest.raises(ndops.Error, match="position -3 is out of range for a sequence of 2"):
+    with pytest.raises(ValueError, match="position -3 is out of range for a sequence of 2"):
         run_node("SequenceAt", [list(X), -3])

@@ -4,8 +4,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
 
-import ndops
-
 X = np.arange(12, dtype=np.float32).reshape(3, 4)
 WORDS = np.array([["a", "bc", "", "é"], ["dd", "a", "f", "g"]], dtype=object)
 PAIR = np.array([[3, 0], [-1, 1]])
@@ -112,5 +110,5 @@ def test_empty_results_keep_their_shape(run_node, op_type, inputs, shape):
     ],
 )
 def test_refusals_name_the_operator_and_the_cause(run_node, op_type, inputs, attributes, cause):
-    with pytest.raises(ndops.Error, match=f"{op_type}.*{cause}"):
+    with pytest.raises(ValueError, match=f"{op_type}.*{cause}"):
         run_node(op_type, inputs, **attributes)

@@ -108,9 +108,9 @@ class AnyRankPooling {
     }
   }
 
-  /// The kernel divides by all the taps, but those beyond the padding do not count.
+  /// The kernel divides by all the taps, but those beyond the padding count only on request.
   void discountOverhang(const NDArray& means) const {
-    if (pooling_.kind != PoolKind::PaddedMean) return;
+    if (pooling_.kind != PoolKind::PaddedMean || block_.boolArg(2, false)) return;
 
     for (int k = 0; k < kernels::kSpatialAxes; ++k) {
       const kernels::WindowAxis& axis = pooling_.window.axes[k];
@@ -137,7 +137,10 @@ void describePoolArguments(OpDescription& op, PoolKind kind) {
       "the kernel's size along each spatial axis, and perhaps the lists of convolution; or nothing "
       "for the whole image");
   op.boolArg("ceil_mode", false).about("keeps a last window that overhangs the padding");
-  if (kind == PoolKind::Mean) op.boolArg("count_include_pad", false);
+  if (kind == PoolKind::Mean) {
+    op.boolArg("count_include_pad", false);
+    op.boolArg("count_overhang", false).about("whether what lies beyond the padding counts with it");
+  }
 }
 
 void describePool(OpDescription& op, PoolKind kind) {

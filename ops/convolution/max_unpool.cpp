@@ -7,7 +7,8 @@ namespace {
 /// `shape` may be null.
 Dims unpooledDims(const Context& block, const NDArray* shape) {
   const NDArray& x = block.input(0);
-  const int rank = spatialRankOf(x);
+  const int rank = x.rankOf() - 2;
+  require(rank >= 1, "x must have [N, C] and spatial axes, got shape {}", x.dims());
   requireShapeLike("indices", block.input(1), "x", x);
 
   if (shape != nullptr) {
@@ -21,9 +22,15 @@ Dims unpooledDims(const Context& block, const NDArray* shape) {
   const DimSpan lists = block.intArgs();
   require(lists.size() == 5 * rank, "window must have {} numbers for x of shape {}, got {}",
           5 * rank, x.dims(), lists);
-  const kernels::Window window =
-      ListedWindow(lists.first(rank), lists.from(rank)).under(x.dims().from(2));
-  return imageDims(x.sizeAt(0), x.sizeAt(1), window.along(&kernels::WindowAxis::input), rank);
+
+  // Axis by axis, so that there may be any number of them.
+  Dims dims = x.dims();
+  for (int k = 0; k < rank; ++k) {
+    const auto listed = [&](int list) { return lists[list * rank + k]; };
+    const ListedWindow window({listed(0)}, {listed(1), listed(2), listed(3), listed(4)});
+    dims[2 + k] = window.under({dims[2 + k]}).axes.back().input;
+  }
+  return dims;
 }
 
 PoolVector<LongType> placesIn(const NDArray& images, const NDArray& indices) {
@@ -44,7 +51,7 @@ void allowUnpooling(OpDescriptor* op) {
 }
 
 void describeUnpooling(OpDescription& op) {
-  op.input("x").shaped(kAnyImages).input("indices").shaped("like x").indices();
+  op.input("x").shaped("[N, C] and spatial axes").input("indices").shaped("like x").indices();
   op.optionalInput("shape").indices().about("of y, in place of the window");
   op.intArgs("window").about("the kernel's sizes and the lists that max_pool was given");
 }

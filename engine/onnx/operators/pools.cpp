@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "engine/onnx/operators/windows.h"
 
 namespace sd::engine {
@@ -13,6 +15,37 @@ Ints withPoolWindow(const Lowering& node, Ints ints) {
   return ints;
 }
 
+struct ResponseNorm {
+  LongType size;
+  double bias;
+  double alpha;
+  double beta;
+};
+
+/// `image` is [N, 1, C, pixels].
+ValueId normaliseOverOddSize(Lowering& node, ValueId image, const ResponseNorm& norm) {
+  const Arguments lastTwoSwapped = {.ints = {0, 1, 3, 2}};
+  const ValueId y =
+      node.call("lrn", {node.call("permute", {image}, lastTwoSwapped)},
+                {.floats = {norm.bias, norm.alpha / static_cast<double>(norm.size), norm.beta},
+                 .ints = {norm.size / 2}});
+  return node.call("permute", {y}, lastTwoSwapped);
+}
+
+/// The window is lopsided, which a pool over the channels can be. Squares of float16 would overflow.
+ValueId normaliseOverEvenSize(Lowering& node, ValueId image, const ResponseNorm& norm) {
+  const ValueId wide = node.call("cast_like", {image, node.scalar(0)});
+  const ValueId means =
+      node.call("average_pool", {node.call("square", {wide})},
+                {.ints = {0, norm.size, 1, 1, 1, norm.size / 2 - 1, 0, norm.size / 2, 0, 1, 1},
+                 .bools = {false, true}});
+
+  const ValueId scaled = node.call("multiply", {means, node.scalar(norm.alpha)});
+  const ValueId base = node.call("add", {scaled, node.scalar(norm.bias)});
+  const ValueId factor = node.call("Pow", {base, node.scalar(-norm.beta)});
+  return node.call("cast_like", {node.call("multiply", {wide, factor}), image});
+}
+
 }  // namespace
 
 ONNX_OPERATOR(MaxPool, 7) {
@@ -24,10 +57,14 @@ ONNX_OPERATOR(MaxPool, 7) {
   node.giveAll(node.callAll("max_pool_with_indices", 2, {node.input(0)}, arguments));
 }
 
+/// The standard does not say whether the overhang of ceil_mode counts as padding. PyTorch leaves it
+/// out, and its exports rely on that. It has no dilated pools, and for those ONNX's tests count it.
 ONNX_OPERATOR(AveragePool, 7) {
+  const Ints dilations = node.intsAttribute("dilations");
+  const bool isDilated = std::ranges::count(dilations, 1) < std::ssize(dilations);
   node.give(node.call("average_pool", {node.input(0)},
                       {.ints = withPoolWindow(node, {autoPadOf(node)}),
-                       .bools = {node.flag("ceil_mode"), node.flag("count_include_pad")}}));
+                       .bools = {node.flag("ceil_mode"), node.flag("count_include_pad"), isDilated}}));
 }
 
 ONNX_OPERATOR(LpPool, 7) {
@@ -48,23 +85,19 @@ ONNX_OPERATOR(MaxUnpool, 9) {
                       {.ints = withPoolWindow(node, {})}));
 }
 
-/// The sum of the squares is a pool over the channels, which suits a size that is even too.
 ONNX_OPERATOR(LRN, 7) {
-  const LongType size = node.intAttribute("size");
-  require(size >= 1, "the attribute size must be positive, got {}", size);
+  const ResponseNorm norm = {.size = node.intAttribute("size"),
+                             .bias = node.floatAttribute("bias", 1),
+                             .alpha = node.floatAttribute("alpha", 1e-4),
+                             .beta = node.floatAttribute("beta", 0.75)};
+  require(norm.size >= 1, "the attribute size must be positive, got {}", norm.size);
 
   const ValueId x = node.input(0);
   const ValueId rows = node.call("view", {x, node.integers({0, 0, -1})});
   const ValueId image = node.call("unsqueeze", {rows, node.integers({1})});
-  const ValueId means = node.call(
-      "average_pool", {node.call("square", {image})},
-      {.ints = {0, size, 1, 1, 1, (size - 1) / 2, 0, size / 2, 0, 1, 1}, .bools = {false, true}});
-
-  const ValueId scaled =
-      node.call("multiply", {means, node.scalar(node.floatAttribute("alpha", 1e-4))});
-  const ValueId base = node.call("add", {scaled, node.scalar(node.floatAttribute("bias", 1))});
-  const ValueId factor = node.call("Pow", {base, node.scalar(-node.floatAttribute("beta", 0.75))});
-  node.give(node.call("view", {node.call("multiply", {image, factor}), node.call("extents", {x})}));
+  const ValueId y = norm.size % 2 == 1 ? normaliseOverOddSize(node, image, norm)
+                                       : normaliseOverEvenSize(node, image, norm);
+  node.give(node.call("view", {y, node.call("extents", {x})}));
 }
 
 }  // namespace sd::engine

@@ -49,13 +49,16 @@ SAMPLES(average_pool) {
          .bools = {true, true}});
 }
 
-TEST(average_pool, CountsThePaddingButNotWhatOverhangsIt) {
+TEST(average_pool, CountsThePaddingAndItsOverhangAsAsked) {
   Call call = {
       .inputs = {f32({1, 1, 4}, {3, 6, 9, 12})}, .ints = {0, 3, 2, 1, 1, 1}, .bools = {true}};
   EXPECT_TRUE(isClose(run("average_pool", call), f32({1, 1, 3}, {4.5, 9, 12})));
 
   call.bools = {true, true};
   EXPECT_TRUE(isClose(run("average_pool", call), f32({1, 1, 3}, {3, 9, 6})));
+
+  call.bools = {true, true, true};
+  EXPECT_TRUE(isClose(run("average_pool", call), f32({1, 1, 3}, {3, 9, 4})));
 }
 
 TEST(average_pool, TakesTheWholeImageWithoutAWindow) {

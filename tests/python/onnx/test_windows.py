@@ -56,6 +56,13 @@ def test_max_roi_pool(run_node):
     np.testing.assert_array_equal(y[0, :, 0], x[1, :, :2].reshape(3, 2, 2, 2).max(axis=(1, 3)))
 
 
+def test_average_pool_counts_padding_as_pytorch_does(run_node):
+    window = {"kernel_shape": [3], "strides": [2], "pads": [1, 1]}
+    x = floats([[3, 6, 9, 12]])
+    [y] = run_node("AveragePool", [x], ceil_mode=1, count_include_pad=1, **window)
+    np.testing.assert_allclose(y, [[[3, 9, 6]]], rtol=1e-6)
+
+
 def test_global_lp_pool(run_node):
     x = noise(2, 3, 5)
     [y] = run_node("GlobalLpPool", [x], p=1)

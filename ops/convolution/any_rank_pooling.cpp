@@ -139,7 +139,8 @@ void describePoolArguments(OpDescription& op, PoolKind kind) {
   op.boolArg("ceil_mode", false).about("keeps a last window that overhangs the padding");
   if (kind == PoolKind::Mean) {
     op.boolArg("count_include_pad", false);
-    op.boolArg("count_overhang", false).about("whether what lies beyond the padding counts with it");
+    op.boolArg("count_overhang", false)
+        .about("whether what lies beyond the padding counts with it");
   }
 }
 

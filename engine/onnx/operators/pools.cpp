@@ -32,7 +32,8 @@ ValueId normaliseOverOddSize(Lowering& node, ValueId image, const ResponseNorm& 
   return node.call("permute", {y}, lastTwoSwapped);
 }
 
-/// The window is lopsided, which a pool over the channels can be. Squares of float16 would overflow.
+/// The window is lopsided, which a pool over the channels can be. Squares of float16 would
+/// overflow.
 ValueId normaliseOverEvenSize(Lowering& node, ValueId image, const ResponseNorm& norm) {
   const ValueId wide = node.call("cast_like", {image, node.scalar(0)});
   const ValueId means =
@@ -62,9 +63,10 @@ ONNX_OPERATOR(MaxPool, 7) {
 ONNX_OPERATOR(AveragePool, 7) {
   const Ints dilations = node.intsAttribute("dilations");
   const bool isDilated = std::ranges::count(dilations, 1) < std::ssize(dilations);
-  node.give(node.call("average_pool", {node.input(0)},
-                      {.ints = withPoolWindow(node, {autoPadOf(node)}),
-                       .bools = {node.flag("ceil_mode"), node.flag("count_include_pad"), isDilated}}));
+  node.give(
+      node.call("average_pool", {node.input(0)},
+                {.ints = withPoolWindow(node, {autoPadOf(node)}),
+                 .bools = {node.flag("ceil_mode"), node.flag("count_include_pad"), isDilated}}));
 }
 
 ONNX_OPERATOR(LpPool, 7) {

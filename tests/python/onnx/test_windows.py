@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-import ndops
-
 
 def noise(*shape):
     return np.random.default_rng(sum(shape)).standard_normal(shape).astype(np.float32)
@@ -87,5 +85,5 @@ def test_lrn_of_even_size_reaches_further_forwards(run_node):
     ],
 )
 def test_a_window_that_does_not_fit_is_refused(run_node, attributes, cause):
-    with pytest.raises(ndops.Error, match=cause):
+    with pytest.raises(ValueError, match=cause):
         run_node("Conv", [noise(1, 1, 4), noise(1, 1, 2)], **attributes)

@@ -4,6 +4,8 @@
 
 #include "engine/onnx/operators.h"
 #include "engine/onnx/scope.h"
+#include "engine/onnx/tensors.h"
+#include "formats/onnx/tensor_data.h"
 
 namespace sd::engine {
 namespace {
@@ -58,11 +60,15 @@ class OperatorCheck {
   std::map<std::string, std::string_view> unsupported_;
 };
 
-ModelPort portOf(const proto::ValueInfo& info, const char* role) try {
+ModelPort portOf(const proto::ValueInfo& info, std::string_view role) try {
   require(!info.isExotic, "only tensors and sequences of them are supported");
 
   ModelPort port = {std::string(info.name), info.isSequence, info.isOptional, {}, {}};
-  if (info.type != 0) port.dtype = dtypeOfOnnx(info.type);
+  if (role == "input" && isWidenedToBytes(info.type)) {
+    port.dtype = static_cast<DataType>(proto::formatOf(info.type).dtype);
+  } else if (info.type != 0) {
+    port.dtype = dtypeOfOnnx(info.type);
+  }
   if (info.shape) {
     require(info.shape->size() <= kMaxRank, "it has {} axes, and the limit is {}",
             info.shape->size(), kMaxRank);

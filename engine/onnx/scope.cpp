@@ -113,7 +113,9 @@ void Scope::lowerGraph(const proto::Graph& graph) {
     if (initializer != names_.end() && draft_.graph.values[initializer->second].constant) {
       draft_.graph.values[initializer->second].isDefault = outer_ == nullptr;
     } else {
-      define(input.name, draft_.graph.inputs.emplace_back(draft_.graph.addValue()));
+      const ValueId id = draft_.graph.inputs.emplace_back(draft_.graph.addValue());
+      if (isWidenedToBytes(input.type)) draft_.storedTypes[id] = input.type;
+      define(input.name, id);
     }
   }
 

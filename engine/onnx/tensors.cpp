@@ -41,7 +41,7 @@ DataType dtypeOfOnnx(LongType code) try {
   const auto type = static_cast<std::int32_t>(std::clamp<LongType>(code, -1, 1000));
   const proto::ElementFormat format = proto::formatOf(type);
   require(format.bits == 0 || format.bits >= 8,
-          "the element type {} is supported only for stored weights",
+          "the element type {} is supported only for weights and inputs",
           proto::nameOfExoticType(type));
   return static_cast<DataType>(format.dtype);
 } catch (const std::runtime_error& error) {

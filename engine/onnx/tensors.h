@@ -7,6 +7,12 @@
 
 namespace sd::engine {
 
+/// Whether a code of TensorProto.DataType is that of integers of 2 or 4 bits.
+inline bool isWidenedToBytes(int type) {
+  using namespace ndops::onnx;
+  return type == kInt4 || type == kUint4 || type == kInt2 || type == kUint2;
+}
+
 NDArray readTensor(const ndops::onnx::Tensor& tensor, ndops::onnx::Source& source);
 NDArray readTensor(const ndops::onnx::SparseTensor& tensor, ndops::onnx::Source& source);
 

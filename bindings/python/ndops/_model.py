@@ -10,6 +10,9 @@ import numpy as np
 from . import _arrays, _core
 from ._arrays import Array
 
+# The library keeps ml_dtypes' narrow integers in bytes.
+_WIDENED = {"int2": np.int8, "int4": np.int8, "uint2": np.uint8, "uint4": np.uint8}
+
 
 @dataclass(frozen=True)
 class Port:
@@ -92,6 +95,9 @@ def _without_nul(text: str) -> str:
 
 def _array_for(port: Port, value: Any) -> Array:
     """Python's own numbers take the port's dtype, unless that loses fractions or wraps round."""
+    if isinstance(value, np.ndarray | np.generic) and value.dtype.name in _WIDENED:
+        return np.asarray(value).astype(_WIDENED[value.dtype.name])
+
     array = _arrays.readable(value)
     if port.dtype is None or not _arrays.is_literal(value):
         return array

@@ -29,7 +29,11 @@ ONNX_OPERATOR(CastLike, 15) {
 
 ONNX_OPERATOR(BitCast, 26) {
   const DataType type = dtypeOfOnnx(node.intAttribute("to"));
-  node.give(node.call("bitcast", {inputOfTrueWidth(node, 0)}, {.ints = {type}}));
+  const ValueId x = inputOfTrueWidth(node, 0);
+  const ValueId y = node.call("bitcast", {x}, {.ints = {type}});
+
+  // The op takes a dtype of another width too, which then fails to fit the shape.
+  node.give(node.call("view", {y, node.call("extents", {x})}, {.bools = {true}}));
 }
 
 }  // namespace sd::engine

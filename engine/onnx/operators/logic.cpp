@@ -26,7 +26,7 @@ ONNX_OPERATOR(IsInf, 10) {
 ONNX_OPERATOR_IS(And, 7, "logical_and");
 ONNX_OPERATOR_IS(Or, 7, "logical_or");
 ONNX_OPERATOR_IS(Xor, 7, "logical_xor");
-ONNX_OPERATOR_IS(Not, 7, "boolean_not");
+ONNX_OPERATOR_IS(Not, 1, "boolean_not");
 ONNX_OPERATOR_IS(Where, 9, "if_else");
 
 ONNX_OPERATOR_IS(BitwiseAnd, 18, "bitwise_and");

@@ -115,9 +115,9 @@ class SliceGroup {
         fold<kIsCostly>(Vec<T>(0), term, [](Vec<T> a, Vec<T> b) HWY_ATTR { return a + b; }));
   }
 
-  template <class Term>
+  template <bool kIsCostly = false, class Term>
   HWY_INLINE VecPair<T> sums(const Term& term) const {
-    const VecPair<T> totals = fold<false>(
+    const VecPair<T> totals = fold<kIsCostly>(
         VecPair<T>{0, 0}, term, [](VecPair<T> a, VecPair<T> b) HWY_ATTR { return a + b; });
     return {overSlice(totals.first), overSlice(totals.second)};
   }

@@ -47,9 +47,16 @@ HWY_FLATTEN void logSoftmaxLoop(const SliceTile& tile) {
   for (SliceGroup<T> group(tile); group.exists(); group.advance()) {
     const Slice<T> x = group.operand(0);
     const Slice<T> y = group.operand(1);
-    const Normalisers<T> norm = exponentiate<false>(group, x, y);
-    const Vec<T> logTotal = log(norm.total);
-    group.each([&](auto at) HWY_ATTR { at.store(y, at.pastStores(x) - norm.maximum - logTotal); });
+    const Vec<T> maximum = group.maximum([&](auto at) HWY_ATTR { return at(x); });
+
+    // The terms of 1 are counted apart, since a sum with them would lose a tiny rest.
+    const VecPair<T> onesAndRest = group.template sums<true>([&](auto at) HWY_ATTR {
+      at.prefetch(x, y);
+      const Vec<T> shifted = at(x) - maximum;
+      return where(shifted == 0, VecPair<T>{1, 0}, VecPair<T>{0, expOfShifted(shifted)});
+    });
+    const Vec<T> logTotal = log1p(onesAndRest.first - 1 + onesAndRest.second);
+    group.each([&](auto at) HWY_ATTR { at.store(y, at.pastStores(x) - maximum - logTotal); });
   }
 }
 

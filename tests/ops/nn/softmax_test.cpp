@@ -60,6 +60,11 @@ TEST(softmax, RefusesAnAxisOutOfRange) {
   }
 }
 
+TEST(log_softmax, KeepsTheDigitsOfANearCertainty) {
+  const NDArray y = run("log_softmax", {.inputs = {f32({-30, 0, -30})}});
+  EXPECT_NEAR(y.e<double>(1) / std::exp(-30), -2, 1e-5);
+}
+
 TEST(log_softmax, StaysFiniteWhereTheProbabilityUnderflows) {
   const double half = std::log(0.5);
   EXPECT_TRUE(

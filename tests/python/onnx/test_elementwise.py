@@ -6,7 +6,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from onnx import TensorProto
 
-import ndops
 
 X = np.random.default_rng(0).normal(size=(2, 3, 4)).astype(np.float32)
 
@@ -45,7 +44,7 @@ def test_a_matrix_of_one_element_adds_axes(run_node):
 
 
 def test_integer_division_by_zero_names_the_node(run_node):
-    with pytest.raises(ndops.Error, match=r"tested.*division by zero"):
+    with pytest.raises(ValueError, match=r"tested.*division by zero"):
         run_node("Div", [np.int32([1]), np.int32([0])])
 
 
@@ -82,15 +81,20 @@ def test_narrow_integers_can_be_read(run_node):
 
 def test_narrow_integers_cannot_be_made(run_node):
     like = np.zeros(2, ml_dtypes.int4)
-    with pytest.raises(ndops.Error, match="int4"):
+    with pytest.raises(ValueError, match="int4"):
         run_node("Cast", [X], to=TensorProto.INT4)
     for constants in [(), (1,)]:
-        with pytest.raises(ndops.Error, match="int4"):
+        with pytest.raises(ValueError, match="int4"):
             run_node("CastLike", [X, like], constants=constants)
-    with pytest.raises(ndops.Error, match="int4"):
+    with pytest.raises(ValueError, match="int4"):
         run_node("BitCast", [like], opset=26, to=TensorProto.UINT8)
 
 
+def test_bit_cast_needs_equal_widths(run_node):
+    with pytest.raises(ValueError, match="BitCast"):
+        run_node("BitCast", [X], opset=26, to=TensorProto.UINT8)
+
+
 def test_an_unknown_approximation_is_refused(run_node):
-    with pytest.raises(ndops.Error, match=r"approximate.*'sigmoid'"):
+    with pytest.raises(ValueError, match=r"approximate.*'sigmoid'"):
         run_node("Gelu", [X], approximate="sigmoid")

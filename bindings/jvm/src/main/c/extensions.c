@@ -10,9 +10,7 @@ int64_t writeTads(const int64_t* shapeInfo, const int* axes, int count, int64_t*
 
 JNIEXPORT void JNICALL Java_org_ndops_nd4j_Extensions_loadPlugin(JNIEnv* env, jclass owner,
                                                                  jlong path, jboolean takeOver) {
-  ndops_error* error = ndops_load_plugin((const char*)path, takeOver ? NDOPS_TAKE_OVER : 0);
-  if (error != NULL) throwMessage(env, ndops_error_message(error));
-  ndops_error_free(error);
+  throwError(env, ndops_load_plugin((const char*)path, takeOver ? NDOPS_TAKE_OVER : 0));
 }
 
 JNIEXPORT jint JNICALL Java_org_ndops_nd4j_Extensions_getGradientPlan(JNIEnv* env, jclass owner,

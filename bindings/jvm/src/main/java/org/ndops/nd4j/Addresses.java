@@ -72,7 +72,9 @@ final class Addresses {
 
   static long[] wordsAt(long address, int count) {
     long[] words = new long[count];
-    LongIndexer.create(new LongPointer(pointerTo(address, count))).get(0, words);
+    if (count > 0) {
+      LongIndexer.create(new LongPointer(pointerTo(address, count))).get(0, words);
+    }
     return words;
   }
 

@@ -88,10 +88,24 @@ final class MemoryPool {
     return address;
   }
 
-  synchronized void giveBack(long address, int sizeClass) {
-    long bytes = bytesOf(sizeClass);
+  /** For memory from elsewhere, which also waits for the collector. */
+  void count(long bytes) {
+    if (claimCollection()) {
+      collect();
+    }
+    synchronized (this) {
+      inUse += bytes;
+    }
+  }
+
+  synchronized void discount(long bytes) {
     inUse -= bytes;
     alive = Math.min(alive, inUse);
+  }
+
+  synchronized void giveBack(long address, int sizeClass) {
+    long bytes = bytesOf(sizeClass);
+    discount(bytes);
     if (shelved + bytes > allowance) {
       Abi.freeHost(address);
       return;

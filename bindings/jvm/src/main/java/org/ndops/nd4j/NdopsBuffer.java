@@ -60,6 +60,15 @@ final class NdopsBuffer extends BaseCpuDataBuffer {
     allocate(count, zeroed, workspace);
   }
 
+  /** Over the whole of a block that is already filled. */
+  NdopsBuffer(DataType dataType, long count, Block filled) {
+    setType(dataType);
+    block = filled;
+    length = count;
+    underlyingLength = count;
+    point(filled.address, count * elementSize);
+  }
+
   /** A view. As in the stock backend, its offset counts from the start of the root. */
   NdopsBuffer(NdopsBuffer parent, long first, long count) {
     parent.requireOpen();

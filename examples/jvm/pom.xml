@@ -1,5 +1,6 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Ordinary Deeplearning4j programs. Only the first dependency says that they run on ndops. -->
+<!-- Ordinary Deeplearning4j programs, which run on ndops through the first dependency alone, and one
+     that runs an ONNX model. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>org.ndops</groupId>

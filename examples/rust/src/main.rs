@@ -1,27 +1,9 @@
 //! Sums the rows of a matrix: `cargo run`.
 
-mod ffi;
+use std::ffi::CString;
+use std::ptr::null_mut;
 
-use std::ffi::{CStr, CString};
-use std::ptr::{null, null_mut};
-
-unsafe fn check(error: ffi::Error) -> Result<(), String> {
-    if error.is_null() {
-        return Ok(());
-    }
-    let message = CStr::from_ptr(ffi::ndops_error_message(error));
-    let message = message.to_string_lossy().into_owned();
-    ffi::ndops_error_free(error);
-    Err(message)
-}
-
-/// The array borrows `values`, which must fill `shape`.
-unsafe fn wrap(values: &mut [f32], shape: &[i64], array: &mut ffi::Array) -> Result<(), String> {
-    let data = values.as_mut_ptr().cast();
-    let rank = shape.len() as i32;
-    let error = ffi::ndops_array_wrap(data, ffi::FLOAT32, rank, shape.as_ptr(), null(), array);
-    check(error)
-}
+use sums::{check, ffi, wrap};
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut values = [1.0, 2.0, 3.0, 4.0, 5.0, 6.0];

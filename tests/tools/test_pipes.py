@@ -24,7 +24,10 @@ def files(command):
     ("line", "expected"),
     [
         ("ndops run abs - -o - < x.npy | ndops run multiply 2 - -o -", 2 * abs(X)),
-        ("ndops run split x.npy --num_splits 2 --axis 0 -o - -o - | ndops run subtract - - -o -", X[:1] - X[1:]),
+        (
+            "ndops run split x.npy --num_splits 2 --axis 0 -o - -o - | ndops run subtract - - -o -",
+            X[:1] - X[1:],
+        ),
         ("cat pair.npz | ndops run subtract -:b -:a -o -", X),
         ("ndops run identity <(cat pair.npz):b -o /dev/stdout", 2 * X),
     ],

@@ -41,11 +41,13 @@ METHOD(void, freeModel)(JNIEnv* env, jclass owner, jlong model) {
 
 METHOD(jlongArray, port)(JNIEnv* env, jclass owner, jlong handle, jboolean isInput, jint index) {
   const ndops_model* model = (const ndops_model*)handle;
-  const ndops_port* port = (isInput ? ndops_model_inputs(model) : ndops_model_outputs(model))[index];
+  const ndops_port* port =
+      (isInput ? ndops_model_inputs(model) : ndops_model_outputs(model))[index];
   if (port == NULL) return NULL;
 
-  const jlong words[] = {(jlong)port->name,       port->dtype,       port->rank,       (jlong)port->shape,
-                         (jlong)port->axis_names, port->is_sequence, port->is_optional};
+  const jlong words[] = {
+      (jlong)port->name,       port->dtype,       port->rank,       (jlong)port->shape,
+      (jlong)port->axis_names, port->is_sequence, port->is_optional};
   return listOf(env, words, sizeof(words) / sizeof(jlong));
 }
 
@@ -117,7 +119,8 @@ static ndops_error* runOn(jlong model, const char* name, const jlong* word, ndop
                           jint inputCount, const char** outputs, jint outputCount,
                           ndops_results** results) {
   for (jint k = 0; k < inputCount; ++k) {
-    values[k] = (ndops_value){name, (ndops_value_kind)word[0], (ndops_array* const*)(word + 2), word[1]};
+    values[k] =
+        (ndops_value){name, (ndops_value_kind)word[0], (ndops_array* const*)(word + 2), word[1]};
     name += strlen(name) + 1;
     word += 2 + word[1];
   }
@@ -157,7 +160,8 @@ METHOD(jlongArray, result)(JNIEnv* env, jclass owner, jlong handle, jint index) 
   if ((size_t)index >= results->count) return NULL;
 
   const ndops_value* value = &results->values[index];
-  const jlong words[] = {(jlong)value->name, value->kind, (jlong)value->arrays, (jlong)value->count};
+  const jlong words[] = {(jlong)value->name, value->kind, (jlong)value->arrays,
+                         (jlong)value->count};
   return listOf(env, words, sizeof(words) / sizeof(jlong));
 }
 

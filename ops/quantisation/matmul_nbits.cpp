@@ -6,6 +6,7 @@
 #include "kernels/elementwise/map.h"
 #include "kernels/moving/copy.h"
 #include "kernels/moving/dense.h"
+#include "ndops/op.h"
 #include "ops/common/checks.h"
 
 namespace sd::ops {

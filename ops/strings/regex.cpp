@@ -203,7 +203,10 @@ class Parser {
       while (!take(U">")) next();
     } else if (take(U"?")) {
       readFlags();
-      if (take(U")")) return {};
+      if (take(U")")) {
+        expect(!repeat(), "flags cannot be repeated");
+        return {};
+      }
       expect(take(U":"), "only the flags i, m, s and U may follow (?");
     }
 

@@ -127,8 +127,8 @@ TEST(regex_full_match, NeitherBacktracksNorRecurses) {
 
 TEST(regex_full_match, RefusesWhatIsNotValidOrTooLarge) {
   const char* op = "regex_full_match";
-  for (const char* pattern : {"(", ")", "[a", "[b-a]", "*", "a**", "a{2,1}", "\\", R"((a)\1)",
-                              R"(\pL)", "(?=a)", "(?<!a)", R"(\x4)", "[[:what:]]"}) {
+  for (const char* pattern : {"(", ")", "[a", "[b-a]", "*", "a**", "a(?i)*", "a{2,1}", "\\",
+                              R"((a)\1)", R"(\pL)", "(?=a)", "(?<!a)", R"(\x4)", "[[:what:]]"}) {
     EXPECT_TRUE(refuses(op, regexCall(pattern), "not valid")) << pattern;
   }
   EXPECT_TRUE(refuses(op, regexCall("a{1001}"), "1000 times"));

@@ -57,7 +57,7 @@ def test_precision_rounds_the_quotient(run_node):
 
 
 def test_eight_bit_floats_are_refused(run_node):
-    with pytest.raises(ndops.Error, match="float8e4m3fn"):
+    with pytest.raises(ValueError, match="float8e4m3fn"):
         run_node("QuantizeLinear", [np.float32(1)] * 2, output_dtype=TensorProto.FLOAT8E4M3FN)
 
 

@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-import ndops
-
 
 def operands(gates, steps=5, batch=3):
     random = np.random.default_rng(gates)
@@ -61,5 +59,5 @@ def test_activations_take_alphas_and_betas_in_turn_after_clipping(run_node):
 
 
 def test_an_unknown_activation_is_refused(run_node):
-    with pytest.raises(ndops.Error, match="'Swish' is not supported"):
+    with pytest.raises(ValueError, match="'Swish' is not supported"):
         run_node("RNN", operands(1)[:3], direction="bidirectional", activations=["Swish", "Tanh"])

@@ -3,8 +3,6 @@
 import numpy as np
 import pytest
 
-import ndops
-
 
 @pytest.mark.parametrize(
     ("mode", "wanted"), [("TF", [2, 1, 0]), ("IDF", [0.5, 4, 0]), ("TFIDF", [1, 4, 0])]
@@ -29,5 +27,5 @@ def test_a_locale_with_its_own_cases_is_refused(run_node):
     words = [np.array(["I"], object)]
     [y] = run_node("StringNormalizer", words, case_change_action="LOWER", locale="de_DE.UTF-8")
     assert y.tolist() == ["i"]
-    with pytest.raises(ndops.Error, match="tr_TR"):
+    with pytest.raises(ValueError, match="tr_TR"):
         run_node("StringNormalizer", words, case_change_action="LOWER", locale="tr_TR")

@@ -79,7 +79,7 @@ class StftCall {
 
   NDArray framesOf(const NDArray& signal) const {
     Dims strides = signal.strides();
-    strides.insert(1, frames_ > 1 ? step_ * strides[1] : 0);
+    strides.insert(1, frames_ > 1 ? step_ * signal.strideAt(1) : 0);
     return signal.view(Shape(signal.dataType(), frameDims(), strides, 'c'));
   }
 

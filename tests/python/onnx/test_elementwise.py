@@ -6,7 +6,6 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 from onnx import TensorProto
 
-
 X = np.random.default_rng(0).normal(size=(2, 3, 4)).astype(np.float32)
 
 

@@ -101,7 +101,8 @@ bool Feeds::addArchive(const std::string& word) {
       isLiteral(word) ? std::vector<std::string>() : loader_.keysIn(word);
   if (keys.empty() || (keys.size() == 1 && portNamed(keys[0]) == nullptr)) return false;
 
-  for (const std::string& key : keys) feeds_[key].arrays.push_back(loader_.load(word + ':' + key));
+  const std::string prefix = word + ':';
+  for (const std::string& key : keys) feeds_[key].arrays.push_back(loader_.load(prefix + key));
   return true;
 }
 

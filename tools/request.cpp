@@ -113,8 +113,8 @@ void refuseStrayValues(const Op& op, const CLI::App& app, const std::vector<std:
     if ((!isBool && !isList) || next >= words.size() || !isLiteral(words[next])) continue;
 
     const std::string asValue = flag + (isBool ? "=" : " " + words[k + 1] + ",") + words[next];
-    throw UsageError(op, "'" + words[next] + "' after " + flag + " is ambiguous: write " + asValue +
-                             ", or put it before the flags if it is an input");
+    const std::string fault = "'" + words[next] + "' after " + words[k] + " is ambiguous: write ";
+    throw UsageError(op, fault + asValue + ", or put it before the flags if it is an input");
   }
 }
 

@@ -1,64 +1,11 @@
 #include "engine/onnx/importer.h"
 
-#include <set>
-
-#include "engine/onnx/operators.h"
-#include "engine/onnx/scope.h"
+#include "engine/onnx/survey.h"
 #include "engine/onnx/tensors.h"
 #include "formats/onnx/tensor_data.h"
 
 namespace sd::engine {
 namespace {
-
-/// Finds the operators that are not supported, so that one error can list them all.
-class OperatorCheck {
- public:
-  explicit OperatorCheck(const Import& import) : import_(import) {
-    visit(import.model.graph.nodes);
-    while (!unvisited_.empty()) {
-      const proto::Function* function = unvisited_.back();
-      unvisited_.pop_back();
-      visit(function->nodes);
-      visit(function->defaults);
-    }
-  }
-
-  void requireAllSupported() const {
-    std::string listed;
-    for (const auto& [type, node] : unsupported_) {
-      listed.append(listed.empty() ? "" : ", ")
-          .append(type)
-          .append(" (node '")
-          .append(node)
-          .append("')");
-    }
-    require(listed.empty(), "these operators are not supported: {}", listed);
-  }
-
- private:
-  void visit(const std::vector<proto::Node>& nodes) {
-    for (const proto::Node& node : nodes) {
-      if (const proto::Function* function = import_.functionFor(node)) {
-        if (called_.insert(function).second) unvisited_.push_back(function);
-      } else if (findOperator(node.domain, node.type) == nullptr) {
-        const std::string prefix = node.domain.empty() ? "" : std::string(node.domain) + '.';
-        unsupported_.try_emplace(prefix + std::string(node.type), nameOf(node));
-      }
-      visit(node.attributes);
-    }
-  }
-
-  void visit(const std::vector<proto::Attribute>& attributes) {
-    for (const proto::Attribute& attribute : attributes) {
-      for (const proto::Graph& graph : attribute.graphs) visit(graph.nodes);
-    }
-  }
-
-  const Import& import_;
-  std::set<const proto::Function*> called_;
-  std::vector<const proto::Function*> unvisited_;
-  std::map<std::string, std::string_view> unsupported_;
-};
 
 ModelPort portOf(const proto::ValueInfo& info, std::string_view role) try {
   require(!info.isExotic, "only tensors and sequences of them are supported");
@@ -99,7 +46,7 @@ std::shared_ptr<const Shape> fixedShapeOf(const ModelPort& port) {
 ImportedModel importModel(proto::Source& source, Passes passes) {
   const proto::Model file = proto::parseModel(source.bytes());
   Import import(file, source, passes);
-  OperatorCheck(import).requireAllSupported();
+  survey(import);
 
   ImportedModel model;
   for (const proto::ValueInfo& output : file.graph.outputs)

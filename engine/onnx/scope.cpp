@@ -8,6 +8,17 @@
 
 namespace sd::engine {
 
+void requireShallow(int depth) {
+  require(depth <= proto::kMostNesting, "subgraphs and functions are nested more than {} deep",
+          proto::kMostNesting);
+}
+
+void requireFewNodes(LongType count) {
+  constexpr LongType kMostNodes = 2'000'000;
+  require(count <= kMostNodes, "with its functions inlined, the model has more than {} nodes",
+          kMostNodes);
+}
+
 std::string_view nameOf(const proto::Node& node) {
   return node.name.empty() && !node.outputs.empty() ? node.outputs[0] : node.name;
 }
@@ -48,8 +59,7 @@ Scope::Scope(Import& import, Draft& draft, Scope* outer)
       draft_(draft),
       outer_(outer),
       caller_(outer != nullptr ? outer->caller_ : nullptr) {
-  require(import.depth <= proto::kMostNesting,
-          "subgraphs and functions are nested more than {} deep", proto::kMostNesting);
+  requireShallow(import.depth);
   ++import.depth;
 }
 
@@ -137,9 +147,7 @@ void Scope::lowerNodes(std::span<const proto::Node> nodes) {
 }
 
 void Scope::lowerNode(const proto::Node& node) {
-  constexpr LongType kMostNodes = 2'000'000;
-  require(++import_.nodeCount <= kMostNodes,
-          "with its functions inlined, the model has more than {} nodes", kMostNodes);
+  requireFewNodes(++import_.nodeCount);
 
   Ids outputs;
   if (const proto::Function* function = import_.functionFor(node)) {

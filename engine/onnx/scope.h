@@ -91,6 +91,10 @@ class Scope {
   std::unordered_map<std::string_view, ValueId> names_;
 };
 
+/// The limits on a file. Graphs that are passed to functions can pass them only during lowering.
+void requireShallow(int depth);
+void requireFewNodes(LongType count);
+
 /// What messages call a node: its name, or else its first output's.
 std::string_view nameOf(const proto::Node& node);
 

@@ -50,7 +50,8 @@ class ProtobufMutator {
   /// Bytes that do not parse stay bytes.
   static void parse(Field& parent) try {
     for (protozero::pbf_reader reader(parent.bytes); reader.next();) {
-      Field& field = parent.children.emplace_back(Field{reader.tag(), reader.wire_type(), 0, {}, {}});
+      Field& field =
+          parent.children.emplace_back(Field{reader.tag(), reader.wire_type(), 0, {}, {}});
       if (field.wire == Wire::length_delimited) {
         field.bytes = reader.get_bytes();
         parse(field);
@@ -110,8 +111,9 @@ class ProtobufMutator {
     std::size_t width = below(2) == 0 ? 8 : 4;
     if (bytes.size() % width != 0) width = 1;
 
-    const std::uint64_t number =
-        width == 4 && below(2) == 0 ? kAwkwardFloats[below(kAwkwardFloats.size())] : awkwardNumber(0);
+    const std::uint64_t number = width == 4 && below(2) == 0
+                                     ? kAwkwardFloats[below(kAwkwardFloats.size())]
+                                     : awkwardNumber(0);
     bytes.replace(below(bytes.size() / width) * width, width,
                   reinterpret_cast<const char*>(&number), width);
   }

@@ -96,7 +96,7 @@ def test_any_ir_version_and_order_of_nodes():
 @pytest.mark.parametrize(
     ("nodes", "message"),
     [
-        ("y = Neg(z) z = Neg(y)", "cycle"),
+        ("y = Neg(z) z = Neg(y)", "depends on itself"),
         ("y = Neg(x) y = Abs(x)", "'y' is defined twice"),
         ("y = Neg(nothing)", r"\(Neg\): nothing gives the value 'nothing'"),
         ("y = org.ndops.no_such_op(x)", "no_such_op"),

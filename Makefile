@@ -4,7 +4,7 @@ PRESET ?= release
 BUILD := $(if $(filter release,$(PRESET)),build,build-$(PRESET))
 
 PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev libdlpack-dev \
-            liblapack-dev liblapacke-dev libprotozero-dev libkissfft-dev \
+            liblapack-dev liblapacke-dev libprotozero-dev \
             libgtest-dev libgmock-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev \
             libminizip-dev zlib1g-dev
 JDK = $(if $(shell command -v javac),,default-jdk-headless)

@@ -6,7 +6,6 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_path(NDOPS_FMT_INCLUDE fmt/format.h REQUIRED)
 find_path(NDOPS_SPDLOG_INCLUDE spdlog/logger.h REQUIRED)
 find_path(NDOPS_DLPACK_INCLUDE dlpack/dlpack.h REQUIRED)
-find_path(NDOPS_KISSFFT_INCLUDE kissfft/kissfft.hh REQUIRED)
 include(cmake/highway.cmake)
 
 # What the library's own sources, and the tests of its insides, compile with.
@@ -102,10 +101,6 @@ foreach(family IN LISTS ndops_families)
     list(APPEND op_names ${names})
   endforeach()
 endforeach()
-
-if(TARGET ndops_signal)
-  target_include_directories(ndops_signal SYSTEM PRIVATE "${NDOPS_KISSFFT_INCLUDE}")
-endif()
 
 foreach(name IN LISTS NDOPS_OPS)
   if(NOT name IN_LIST op_names)

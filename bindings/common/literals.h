@@ -102,7 +102,8 @@ inline void settleLiterals(const Op& op, std::vector<Array>& inputs,
   }
 
   // Floats go first, for the integers to follow.
-  std::ranges::stable_partition(literals, [&](std::size_t k) { return isFloat(dtypeAt(k)); });
+  std::stable_partition(literals.begin(), literals.end(),
+                        [&](std::size_t k) { return isFloat(dtypeAt(k)); });
 
   for (const std::size_t k : literals) {
     const ndops_parameter& rule = op.inputAt(k, inputs.size());

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "blas/product.h"
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/bound_formula.h"
 #include "kernels/moving/copy.h"

@@ -1,4 +1,4 @@
-// Discrete Fourier transforms of any length, in O(n log n) and in float64. A complex number is a
+// Discrete Fourier transforms of any length, in O(n log n). A complex number is a
 // last axis of 2, and a last axis of 1 is its real part alone.
 #pragma once
 

@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <mutex>
 #include <string_view>
 #include <utility>
 
 #include "ndops/op_registrator.h"
 #include "registry/gradient_convention.h"
+#include "threads/fork_safe_mutex.h"
 
 namespace sd::ops {
 namespace {
 
-constexpr std::size_t kMostCachedLists = 256;
+constexpr std::size_t kMostCachedLists = 1024;
 
 struct CountRange {
   int least;
@@ -58,8 +60,7 @@ std::vector<int> inputPositionsIn(const GradientPlan& plan, int inputCount) {
   return positions;
 }
 
-void addCalls(DeclarableOp& forward, DeclarableOp& backward, int width,
-              std::vector<ForwardCall>& calls) {
+void addCalls(DeclarableOp& forward, DeclarableOp& backward, int width, ForwardCalls& calls) {
   const OpDescription description = forward.describe();
   const CountRange inputs = countsOf(description, OpParameter::Kind::Input, width);
   const CountRange outputs = countsOf(description, OpParameter::Kind::Output, width);
@@ -78,8 +79,8 @@ void addCalls(DeclarableOp& forward, DeclarableOp& backward, int width,
   }
 }
 
-std::vector<ForwardCall> findCalls(DeclarableOp& backward, int width) {
-  std::vector<ForwardCall> calls;
+ForwardCalls findCalls(DeclarableOp& backward, int width) {
+  ForwardCalls calls;
   for (DeclarableOp* forward : forwardOpsOf(backward)) {
     try {
       addCalls(*forward, backward, width, calls);
@@ -93,14 +94,20 @@ std::vector<ForwardCall> findCalls(DeclarableOp& backward, int width) {
 
 }  // namespace
 
-const std::vector<ForwardCall>& forwardCallsOf(DeclarableOp& backward, int width) {
-  thread_local std::map<std::pair<const DeclarableOp*, int>, std::vector<ForwardCall>> cache;
+std::shared_ptr<const ForwardCalls> forwardCallsOf(DeclarableOp& backward, int width) {
+  using Cache = std::map<std::pair<const DeclarableOp*, int>, std::shared_ptr<const ForwardCalls>>;
+  static auto& mutex = *new ForkSafeMutex;
+  static auto& cache = *new Cache;
 
-  const auto found = cache.find({&backward, width});
-  if (found != cache.end()) return found->second;
+  std::unique_lock lock(mutex);
+  if (const auto found = cache.find({&backward, width}); found != cache.end()) return found->second;
+  lock.unlock();
 
+  auto calls = std::make_shared<const ForwardCalls>(findCalls(backward, width));
+  lock.lock();
   if (cache.size() == kMostCachedLists) cache.clear();
-  return cache.emplace(std::pair(&backward, width), findCalls(backward, width)).first->second;
+  cache.emplace(std::pair(&backward, width), calls);
+  return calls;
 }
 
 }  // namespace sd::ops

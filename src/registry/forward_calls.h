@@ -1,6 +1,7 @@
 // From a call of a gradient op back to the call that it differentiates.
 #pragma once
 
+#include <memory>
 #include <vector>
 
 #include "ndops/gradient_plan.h"
@@ -19,8 +20,10 @@ struct ForwardCall {
   std::vector<int> inputPositions;
 };
 
+using ForwardCalls = std::vector<ForwardCall>;
+
 /// The readings of `width` inputs, the likeliest first. Optional inputs and shared gradient ops
-/// allow several. The list lasts until this thread asks for another.
-const std::vector<ForwardCall>& forwardCallsOf(DeclarableOp& backward, int width);
+/// allow several.
+std::shared_ptr<const ForwardCalls> forwardCallsOf(DeclarableOp& backward, int width);
 
 }  // namespace sd::ops

@@ -47,7 +47,8 @@ void Invocation::broadcastScalarGradients() {
     return;
   }
 
-  for (const ForwardCall& call : forwardCallsOf(op_, block_.width())) {
+  const auto calls = forwardCallsOf(op_, block_.width());
+  for (const ForwardCall& call : *calls) {
     if (hasScalarGradient(call, block_) && broadcastToOutputsOf(call)) return;
   }
 }

@@ -60,41 +60,54 @@ struct ChannelVector {
   LongType lanes;
 };
 
-template <int kWindows, class T, class Start, class Absorb, class Finish>
-HWY_INLINE void foldNeighbours(const WindowBlock& block, const ChannelGroup& group, LongType row,
-                               LongType column, Start start, Absorb absorb, Finish finish) {
+template <int kWindows, class T, class Read, class Start, class Absorb, class Finish>
+HWY_INLINE void foldVector(const WindowBlock& block, const ChannelGroup& group, LongType row,
+                           LongType column, ChannelVector<T> channels, Read read, Start start,
+                           Absorb absorb, Finish finish) {
   const LongType lastPixel = block.taps.empty() ? 0 : block.taps.back().pixel;
-  for (LongType channel = 0; channel < group.channels; channel += Vec<T>::kLanes) {
-    const ChannelVector<T> channels(channel, group.channels);
-    const Cells<T> x = channels.of(group.inputs[0]).from(block.shiftAt(row, column));
-    const Cells<T> y = channels.of(group.output).from(block.outputAt(row, column));
+  const Cells<T> x = channels.of(group.inputs[0]).from(block.shiftAt(row, column));
+  const Cells<T> y = channels.of(group.output).from(block.outputAt(row, column));
 
-    Vec<T> totals[kWindows];
+  Vec<T> totals[kWindows];
+  HWY_UNROLL(4)
+  for (int k = 0; k < kWindows; ++k) {
+    totals[k] = start(channels);
+    x.prefetch(lastPixel + k * block.columnShift);
+  }
+
+  for (const Tap tap : block.taps) {
+    const Cells<T> cells = x.from(tap.pixel);
     HWY_UNROLL(4)
     for (int k = 0; k < kWindows; ++k) {
-      totals[k] = start(channels);
-      x.prefetch(lastPixel + k * block.columnShift);
+      totals[k] = absorb(totals[k], read(cells.from(k * block.columnShift)), tap, channels);
     }
+  }
 
-    const auto absorbTaps = [&](auto read) HWY_ATTR {
-      for (const Tap tap : block.taps) {
-        const Cells<T> cells = x.from(tap.pixel);
-        HWY_UNROLL(4)
-        for (int k = 0; k < kWindows; ++k) {
-          totals[k] = absorb(totals[k], read(cells.from(k * block.columnShift)), tap, channels);
-        }
-      }
-    };
+  HWY_UNROLL(4)
+  for (int k = 0; k < kWindows; ++k) y.set(k, finish(totals[k], x.from(k * block.columnShift)));
+}
 
-    // Even a masked load costs a quarter more than a whole one.
-    if (channels.lanes == Vec<T>::kLanes) {
-      absorbTaps([](Cells<T> cells) HWY_ATTR { return Vec<T>::load(cells.origin); });
-    } else {
-      absorbTaps([](Cells<T> cells) HWY_ATTR { return cells.read(0); });
+/// Partial loads are slow, so the last vector overlaps the one before, and a lone lane, such as an
+/// edge column of a plane, is broadcast.
+template <int kWindows, class T, class... Steps>
+HWY_INLINE void foldNeighbours(const WindowBlock& block, const ChannelGroup& group, LongType row,
+                               LongType column, Steps... steps) {
+  constexpr LongType kLanes = Vec<T>::kLanes;
+  if (group.channels >= kLanes) {
+    for (LongType channel = 0; channel < group.channels; channel += kLanes) {
+      const LongType first = HWY_MIN(channel, group.channels - kLanes);
+      foldVector<kWindows, T>(
+          block, group, row, column, {first, first + kLanes},
+          [](Cells<T> cells) HWY_ATTR { return Vec<T>::load(cells.origin); }, steps...);
     }
-
-    HWY_UNROLL(4)
-    for (int k = 0; k < kWindows; ++k) y.set(k, finish(totals[k], x.from(k * block.columnShift)));
+  } else if (HWY_TARGET == HWY_AVX2 && group.channels == 1) {
+    foldVector<kWindows, T>(
+        block, group, row, column, {0, 1},
+        [](Cells<T> cells) HWY_ATTR { return Vec<T>(*cells.origin); }, steps...);
+  } else if (group.channels > 0) {
+    foldVector<kWindows, T>(
+        block, group, row, column, {0, group.channels},
+        [](Cells<T> cells) HWY_ATTR { return cells.read(0); }, steps...);
   }
 }
 

@@ -19,7 +19,6 @@ namespace sd::blas::winograd {
 namespace {
 
 using kernels::IndexInterval;
-using kernels::kWinogradPoints;
 using kernels::Window;
 using kernels::WindowAxis;
 
@@ -28,15 +27,16 @@ constexpr LongType kFewestTiles = 48;
 
 bool suitsWinograd(const Window& window, const NDArray& w, const NDArray& y) {
   const auto fits = [](const WindowAxis& axis) {
-    return axis.kernel == 3 && axis.stride == 1 && axis.dilation == 1 && axis.output > 1;
+    return (axis.kernel == 3 || axis.kernel == 5) && axis.stride == 1 && axis.dilation == 1 &&
+           axis.output > 1;
   };
   const auto& [depth, height, width] = window.axes;
-  return depth == WindowAxis() && fits(height) && fits(width) &&
+  return depth == WindowAxis() && fits(height) && fits(width) && height.kernel == width.kernel &&
          std::min(w.sizeAt(0), w.sizeAt(1)) >= kernels::kFewestWinogradChannels &&
          y.sizeAt(0) * tilesAlong(height) * tilesAlong(width) >= kFewestTiles;
 }
 
-/// [1, 3, 3, C, M].
+/// [1, K, K, C, M].
 NDArray tapsFirst(const NDArray& w) {
   return views::permute(w, {2, 3, 4, 1, 0});
 }
@@ -48,7 +48,7 @@ class TransformedWeights {
   explicit TransformedWeights(const NDArray& w)
       : inputs_(w.sizeAt(1)),
         panelCount_(divideRoundingUp(w.sizeAt(0), width_)),
-        panels_(panelCount_ * inputs_, width_) {
+        panels_(pointCount(w.sizeAt(4)), panelCount_ * inputs_, width_) {
     const LongType pieces = divideRoundingUp(inputs_, kRowsAtOnce);
     const NDArray taps = tapsFirst(w);
     parallel_for(panelCount_ * pieces, 1, [&](LongType begin, LongType end) {
@@ -66,12 +66,14 @@ class TransformedWeights {
   void transform(const NDArray& taps, LongType panel, LongType top) const {
     const LongType rows = std::min(kRowsAtOnce, inputs_ - top);
     const LongType columns = std::min(width_, taps.sizeAt(4) - panel * width_);
-    const NDArray dense = NDArray::uninitialized(Shape(dataTypeOf<T>(), {1, 3, 3, rows, width_}));
+    const LongType kernel = taps.sizeAt(1);
+    const NDArray dense =
+        NDArray::uninitialized(Shape(dataTypeOf<T>(), {1, kernel, kernel, rows, width_}));
     if (columns < width_) dense.nullify();
 
     kernels::copy(views::slice(views::slice(taps, 3, top, rows), 4, panel * width_, columns),
                   views::slice(dense, 4, 0, columns));
-    kernels::winogradTransforms(dataTypeOf<T>())
+    kernels::winogradTransforms(dataTypeOf<T>(), kernel)
         .weights(dense.bytes(), rows * width_, panels_.bytesFrom(panel * inputs_ + top),
                  panels_.stride());
   }
@@ -93,14 +95,14 @@ bool convolveTiles(const TileRows<T>& rows, const NDArray& w, const NDArray& bia
   const LongType grain = std::min(rows.stepFor(rows.count()), oneRangePerThread(rows.count(), 1));
   parallel_for(rows.count(), grain, [&](LongType begin, LongType end) {
     const LongType step = rows.stepFor(end - begin);
-    const PointMatrices<T> from(rows.tilesIn(step), inputs);
-    const PointMatrices<T> to(rows.tilesIn(step), outputs);
+    const PointMatrices<T> from(rows.points(), rows.tilesIn(step), inputs);
+    const PointMatrices<T> to(rows.points(), rows.tilesIn(step), outputs);
 
     for (LongType row = begin; row < end && isFinite; row += step) {
       const IndexInterval piece = {row, std::min(row + step, end)};
       const LongType tiles = rows.tilesIn(piece.size());
       rows.readInputs(piece, from);
-      for (int point = 0; point < kWinogradPoints; ++point) {
+      for (int point = 0; point < rows.points(); ++point) {
         weights.multiply(point, from.at(point, tiles), to.at(point, tiles));
       }
       if (!rows.writeOutputs(piece, to, bias)) isFinite = false;
@@ -109,15 +111,15 @@ bool convolveTiles(const TileRows<T>& rows, const NDArray& w, const NDArray& bia
   return isFinite;
 }
 
-/// Sets `taps`, a dense [1, 3, 3, C, M], to what the rows of `share` add to the weights' gradient.
+/// Sets `taps`, a dense [1, K, K, C, M], to what the rows of `share` add to the weights' gradient.
 template <class T>
 bool correlateShare(const TileRows<T>& rows, IndexInterval share, const NDArray& taps) {
   const LongType inputs = taps.sizeAt(3);
   const LongType outputs = taps.sizeAt(4);
   const LongType step = rows.stepFor(share.size());
-  const PointMatrices<T> cells(rows.tilesIn(step), inputs);
-  const PointMatrices<T> slopes(rows.tilesIn(step), outputs);
-  const PointMatrices<T> totals(inputs, outputs);
+  const PointMatrices<T> cells(rows.points(), rows.tilesIn(step), inputs);
+  const PointMatrices<T> slopes(rows.points(), rows.tilesIn(step), outputs);
+  const PointMatrices<T> totals(rows.points(), inputs, outputs);
 
   for (LongType row = share.begin; row < share.end; row += step) {
     const LongType count = std::min(step, share.end - row);
@@ -127,15 +129,15 @@ bool correlateShare(const TileRows<T>& rows, IndexInterval share, const NDArray&
     });
 
     const LongType tiles = rows.tilesIn(count);
-    parallel_for(kWinogradPoints, 1, [&](LongType begin, LongType end) {
+    parallel_for(rows.points(), 1, [&](LongType begin, LongType end) {
       for (LongType point = begin; point < end; ++point) {
         multiply(cells.at(point, tiles).transposed(), slopes.at(point, tiles),
                  totals.at(point, inputs), 1, row == share.begin ? 0 : 1);
       }
     });
   }
-  return kernels::winogradTransforms(dataTypeOf<T>())
-      .weightGradients(taps.bytes(), inputs * outputs, totals.bytesFrom(0), totals.stride());
+  return rows.transforms().weightGradients(taps.bytes(), inputs * outputs, totals.bytesFrom(0),
+                                           totals.stride());
 }
 
 template <class T>

@@ -1,4 +1,4 @@
-// 3x3 convolutions of stride 1 with 2.25 times fewer products: see
+// 3x3 and 5x5 convolutions of stride 1 with less than half the products: see
 // kernels/windows/winograd_transforms.h.
 //
 // The functions are those of blas/convolution.h, for arrays that are not empty. They return false

@@ -19,15 +19,19 @@ inline LongType tilesAlong(const kernels::WindowAxis& axis) {
   return divideRoundingUp(axis.output, 2);
 }
 
+inline int pointCount(LongType kernel) {
+  return kernels::winogradPointsAlong(kernel) * kernels::winogradPointsAlong(kernel);
+}
+
 /// A matrix for each point, in uninitialised memory.
 template <class T>
 class PointMatrices {
  public:
-  // One cache line more keeps the 16 matrices out of each other's cache sets.
-  PointMatrices(LongType rows, LongType columns)
+  // One cache line more keeps the matrices out of each other's cache sets.
+  PointMatrices(int points, LongType rows, LongType columns)
       : columns_(columns),
         stride_(divideRoundingUp(rows * columns, 16) * 16 + 16),
-        storage_(kernels::kWinogradPoints * stride_) {}
+        storage_(points * stride_) {}
 
   LongType stride() const { return stride_; }
 
@@ -73,6 +77,9 @@ class TileRows {
         x_(views::permute(views::pick(x, 2, 0), {0, 2, 3, 1})),
         y_(views::permute(views::pick(y, 2, 0), {0, 2, 3, 1})) {}
 
+  int points() const { return pointCount(width_.kernel); }
+  const kernels::WinogradTransforms& transforms() const { return transforms_; }
+
   LongType count() const { return y_.sizeAt(0) * tilesAlong(height_); }
   LongType tilesIn(LongType rows) const { return rows * tilesAlong(width_); }
 
@@ -87,7 +94,7 @@ class TileRows {
   void readInputs(kernels::IndexInterval rows, const PointMatrices<T>& points,
                   LongType firstTile = 0) const {
     forEachBand(rows, [&](const Band& band) {
-      const NDArray padded = read(x_, band, 2, height_.pad, width_.pad);
+      const NDArray padded = read(x_, band, width_.kernel - 1, height_.pad, width_.pad);
       transforms_.inputs(tilesOf(band, padded, points, firstTile));
     });
   }
@@ -164,11 +171,12 @@ class TileRows {
             .pointStride = points.stride()};
   }
 
-  const kernels::WinogradTransforms& transforms_ = kernels::winogradTransforms(dataTypeOf<T>());
   kernels::WindowAxis height_;
   kernels::WindowAxis width_;
   NDArray x_;
   NDArray y_;
+  const kernels::WinogradTransforms& transforms_ =
+      kernels::winogradTransforms(dataTypeOf<T>(), width_.kernel);
 };
 
 }  // namespace sd::blas::winograd

@@ -5,6 +5,9 @@
 #include "blas/lapack/batch.h"
 #include "blas/lapack/triangular.h"
 #include "blas/lapack/vector_kernels.h"
+#include "blas/product.h"
+#include "logging/log.h"
+#include "ndops/parallel.h"
 #include "ndops/views.h"
 
 namespace sd::blas {
@@ -59,6 +62,58 @@ void divideAndConquer(Matrix<T> a, Basis basis, T* values, T* u, T* vt, LongType
                  integers.data(), &info);
     require(info == 0, "the singular values of matrix {} did not converge", index);
   });
+}
+
+/// gesdd's steps for a thin basis. The bidiagonal's SVD keeps only one thread busy, so another
+/// turns the reflections into matrices meanwhile.
+template <class T>
+void overlapSteps(const ColumnMajor<T>& a, T* values, const ColumnMajor<T>& u,
+                  const ColumnMajor<T>& vt, LongType index) {
+  logging::debug("overlapping the steps of an SVD");
+  const int m = a.rows;
+  const int n = a.columns;
+  const int p = std::min(m, n);
+  const Scratch<T> offDiagonal(p);
+  const Scratch<T> leftScales(p);
+  const Scratch<T> rightScales(p);
+  int unused = 0;
+  withWorkspace<T>([&](T* work, const int* length) {
+    NDOPS_LAPACK(T, gebrd, &m, &n, a.data, &m, values, offDiagonal.data(), leftScales.data(),
+                 rightScales.data(), work, length, &unused);
+  });
+
+  const Scratch<T> innerU(p * p);
+  const Scratch<T> innerVt(p * p);
+  const auto factorBidiagonal = [&] {
+    const Scratch<T> work(3 * p * p + 4 * p);
+    const Scratch<int> integers(8 * p);
+    int info = 0;
+    NDOPS_LAPACK(T, bdsdc, m >= n ? "U" : "L", "I", &p, values, offDiagonal.data(), innerU.data(),
+                 &p, innerVt.data(), &p, nullptr, nullptr, work.data(), integers.data(), &info);
+    require(info == 0, "the singular values of matrix {} did not converge", index);
+  };
+
+  const Scratch<T> left(m * n);
+  const auto expandReflections = [&] {
+    std::copy_n(a.data, m * n, left.data());
+    withWorkspace<T>([&](T* work, const int* length) {
+      NDOPS_LAPACK(T, orgbr, "Q", &m, &p, &n, left.data(), &m, leftScales.data(), work, length,
+                   &unused);
+    });
+    withWorkspace<T>([&](T* work, const int* length) {
+      NDOPS_LAPACK(T, orgbr, "P", &p, &n, &m, a.data, &m, rightScales.data(), work, length,
+                   &unused);
+    });
+  };
+
+  parallel_for(2, 1, [&](LongType begin, LongType end) {
+    if (begin == 0) factorBidiagonal();
+    if (end == 2) expandReflections();
+  });
+  multiply(Matrix<T>{left.data(), m, p, 1, m}, Matrix<T>{innerU.data(), p, p, 1, p}, u.matrix(),
+           T{1}, T{0});
+  multiply(Matrix<T>{innerVt.data(), p, p, 1, p}, a.matrix().rowRange(0, p), vt.matrix(), T{1},
+           T{0});
 }
 
 void findSingularValues(const ColumnMajor<float>& a, float* values, LongType index) {
@@ -184,6 +239,11 @@ SingularFactors factorSvd(const NDArray& x, Basis basis) {
     if constexpr (std::is_same_v<T, float>) {
       if (basis == Basis::None) return findSingularValues(a, values, index);
     }
+
+    // gesdd does better where it starts with a QR, and where each step can fill many threads.
+    const bool overlaps = basis != Basis::None && u.columns == p && vt.rows == p && p >= 96 &&
+                          p <= 1024 && std::max(m, n) < 2 * p && isWellScaled(a);
+    if (overlaps) return overlapSteps(a, values, u, vt, index);
     divideAndConquer(a.matrix(), basis, values, u.data, vt.data, index);
   });
   return factors;

@@ -1,9 +1,12 @@
-// The linear maps of Winograd's F(2x2, 3x3), on the calling thread. A tile of 2x2 outputs is
+// The linear maps of Winograd's F(2x2, 3x3) and F(2x2, 5x5), on the calling thread. A tile of 2x2
+// outputs is
 //
 //   Aᵀ [(G w Gᵀ) ⊙ (Bᵀ x B)] A
 //
-// for its 4x4 inputs x: 16 products, one at each "point", in place of 36. The matrices hold only
-// 0, ±1 and ±1/2, so the rounding is close to that of plain sums, and whole numbers stay exact.
+// for its inputs x. A 3x3 kernel then takes 16 products, one at each "point", in place of 36. Five
+// taps are split into three and two, which takes 49 products in place of 100. The matrices hold
+// only 0, ±1 and ±1/2, so the rounding is close to that of plain sums, and whole numbers stay
+// exact.
 #pragma once
 
 #include <cstddef>
@@ -12,7 +15,9 @@
 
 namespace sd::kernels {
 
-inline constexpr int kWinogradPoints = 16;
+constexpr int winogradPointsAlong(LongType kernel) {
+  return kernel == 3 ? 4 : 7;
+}
 
 /// The transforms work on whole vectors, so no count of channels may be smaller.
 inline constexpr LongType kFewestWinogradChannels = 16;
@@ -30,10 +35,10 @@ struct WinogradTiles {
 };
 
 struct WinogradTransforms {
-  /// From [9 taps, count] to `count` values at each point.
+  /// From [taps, count] to `count` values at each point.
   void (*weights)(std::byte* taps, LongType count, std::byte* points, LongType pointStride);
 
-  /// From an image of 2 rows + 2 by 2 columns + 2 pixels to the points.
+  /// From the image that the tiles read to the points.
   void (*inputs)(const WinogradTiles& tiles);
 
   /// From the points to an image of 2 rows by 2 columns pixels, adding the bias. Returns whether
@@ -46,7 +51,7 @@ struct WinogradTransforms {
   bool (*weightGradients)(std::byte* taps, LongType count, std::byte* points, LongType pointStride);
 };
 
-/// For float32 and float64.
-const WinogradTransforms& winogradTransforms(DataType type);
+/// For float32 and float64, and a kernel of 3 or 5.
+const WinogradTransforms& winogradTransforms(DataType type, LongType kernel);
 
 }  // namespace sd::kernels

@@ -1,3 +1,4 @@
+#include "harness/routes.h"
 #include "ops/convolution/layers.h"
 
 namespace sd::test {
@@ -66,6 +67,12 @@ TEST(conv2d, GivesPlainSumsWithManyChannels) {
   expectConv("conv2d", {{{{20, 4, 2}, {17, 2, 1, 0, 2}}, kSameMode}, 3, 32, 35});
   expectConv("conv2d", {{{{19, 1}, {23, 1}}}, 3, 65, 50});
   expectConv("conv2d", {{{{19, 1, 2}, {23, 1, 2}}}, 3, 40, 21});
+}
+
+TEST(conv2d, GivesPlainSumsWithFiveTapsByWinogradsMethod) {
+  EXPECT_TRUE(takesRoute("Winograd", [] {
+    expectConv("conv2d", {{{{11, 5, 1, 2}, {14, 5, 1, 1}}}, 2, 17, 19});
+  }));
 }
 
 TEST(conv2d, AnInfinityStaysInItsWindows) {

@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/routes.h"
 #include "harness/settings.h"
 #include "ops/linalg/sample_matrices.h"
 
@@ -127,6 +128,20 @@ TEST(svd, DiagonalisesInEveryShape) {
 TEST(svd, RefusesWhatIsNotFinite) {
   for (const double value : {kNan, kInf}) {
     EXPECT_TRUE(refuses("svd", {.inputs = {f32.filled({3, 3}, value)}, .ints = {0, 1, 16}}, "NaN"));
+  }
+}
+
+TEST(svd, MultipliesBackWithItsStepsOverlapped) {
+  Sampler s(0, DOUBLE);
+  for (const NDArray& x : {s.data({130, 97}), s.data({96, 101})}) {
+    Arrays suv;
+    EXPECT_TRUE(takesRoute("overlapping", [&] {
+      suv = runAll("svd", {.inputs = {x}, .ints = {0, 1, 16}});
+    }));
+    const NDArray scaled = run("multiply", {.inputs = {suv[1], suv[0]}});
+    const NDArray identity = run("diag", {.inputs = {f64.filled({suv[0].lengthOf()}, 1)}});
+    EXPECT_TRUE(isClose(matrixProduct(scaled, suv[2], {0, 1}), x, 1e-12));
+    EXPECT_TRUE(isClose(matrixProduct(suv[1], suv[1], {1, 0}), identity, 1e-12));
   }
 }
 

@@ -8,7 +8,8 @@ add_executable(npy_fuzzer npy_fuzzer.cpp)
 target_link_libraries(npy_fuzzer PRIVATE ndops_npy)
 target_link_options(npy_fuzzer PRIVATE -fsanitize=fuzzer)
 
-add_executable(model_fuzzer model_fuzzer.cpp)
+# With the harness's operator new, which throws where that of ASan aborts.
+add_executable(model_fuzzer model_fuzzer.cpp ../harness/allocations.cpp)
 target_include_directories(model_fuzzer PRIVATE ..)
 target_link_libraries(model_fuzzer PRIVATE ndops)
 target_link_options(model_fuzzer PRIVATE -fsanitize=fuzzer)

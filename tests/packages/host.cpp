@@ -8,7 +8,9 @@
 
 // The link fails if the library defines these globally too, and the run if it calls them.
 #define HOST_ROUTINE(name) \
-  extern "C" void name() { std::abort(); }
+  extern "C" void name() { \
+    std::abort();          \
+  }
 
 HOST_ROUTINE(sgemm_)
 HOST_ROUTINE(dgemm_)

@@ -164,8 +164,8 @@ const ndops_operator* ndops_model_operators(void) {
   ndops_error_free(guarded([&] {
     static const auto* operators = [] {
       auto* all = new std::vector<ndops_operator>;
-      // Both names are literals.
       for (const engine::Operator& each : engine::allOperators()) {
+        // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): both are literals
         all->push_back({each.domain.data(), each.type.data(), each.since});
       }
       all->push_back({});

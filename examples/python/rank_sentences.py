@@ -3,6 +3,8 @@
 It needs `pip install huggingface_hub tokenizers`, and fetches 90 MB the first time.
 """
 
+from typing import Any
+
 import numpy as np
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
@@ -19,7 +21,7 @@ SENTENCES = [
 ]
 
 
-def embed(model: ndops.Model, tokenizer: Tokenizer, texts: list[str]) -> NDArray[np.float32]:
+def embed(model: ndops.Model, tokenizer: Any, texts: list[str]) -> NDArray[np.float32]:
     """A unit vector for each text: the direction of the mean of its tokens' vectors."""
     encodings = tokenizer.encode_batch(texts)
     ids = np.array([each.ids for each in encodings])
@@ -35,7 +37,8 @@ def embed(model: ndops.Model, tokenizer: Tokenizer, texts: list[str]) -> NDArray
 
 def main() -> None:
     model = ndops.Model(hf_hub_download(REPOSITORY, "onnx/model.onnx"))
-    tokenizer = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
+    # Its type stubs lack most of its methods.
+    tokenizer: Any = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
     tokenizer.enable_padding()
 
     vectors = embed(model, tokenizer, [QUESTION, *SENTENCES])

@@ -165,7 +165,7 @@ void transformRows(const Transform& transform, const Plan<T>& plan, Rows<T> from
 void apply(const Transform& transform, const NDArray& source, const NDArray& target) {
   if (target.isEmpty()) return;
 
-  const DataType type = computeType(target.dataType());
+  const DataType type = source.dataType() == DOUBLE ? DOUBLE : computeType(target.dataType());
   const NDArray values = kernels::contiguous(source, type);
   const kernels::DenseOutput result(target, type);
 

@@ -16,7 +16,8 @@ struct Transform {
 };
 
 /// Along the last axis but one. The source is cut or padded with zeros to the transform's length,
-/// and so is the result to the target's. Both may have any strides and float dtype.
+/// and so is the result to the target's. Both may have any strides and float dtype, of which the
+/// wider sets the precision.
 void apply(const Transform& transform, const NDArray& source, const NDArray& target);
 
 }  // namespace sd::ops::fourier

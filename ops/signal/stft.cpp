@@ -75,6 +75,8 @@ class StftCall {
 
  private:
   Dims frameDims() const { return {x_.sizeAt(0), frames_, length_, x_.sizeAt(2)}; }
+
+  /// In float32 a weak bin would round to 0, and models that take its phase would divide by that.
   NDArray newFrames() const { return NDArray::uninitialized(Shape(DOUBLE, frameDims())); }
 
   NDArray framesOf(const NDArray& signal) const {

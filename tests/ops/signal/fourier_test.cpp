@@ -76,5 +76,12 @@ TEST(stft, TransformsEachWholeFrameTimesTheWindow) {
   EXPECT_TRUE(refuses("stft", {.inputs = {x, i64({1}), f32.zeros({8})}}, "frame of 8"));
 }
 
+TEST(stft, KeepsTheDigitsOfWeakBins) {
+  // The window's spectrum is 0 at bin 1 but for its last digit.
+  const NDArray window = f32({1, 1, 1 + 0x1p-23, 1});
+  const NDArray y = run("stft", {.inputs = {f32.filled({1, 4}, 0.7), i64({4}), window}});
+  EXPECT_NEAR(y.e<double>(0, 0, 1, 0) / 0x1p-23, -0.7, 1e-6);
+}
+
 }  // namespace
 }  // namespace sd::test

@@ -1,14 +1,12 @@
 """Ranks sentences by how well they answer a question, with all-MiniLM-L6-v2.
 
-It needs `pip install huggingface_hub tokenizers`, and fetches 90 MB the first time.
+It needs `pip install huggingface_hub 'tokenizers>=1'`, and fetches 90 MB the first time.
 """
-
-from typing import Any
 
 import numpy as np
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
-from tokenizers import Tokenizer
+from tokenizers import CompiledTokenizer, Padding, Tokenizer
 
 import ndops
 
@@ -21,7 +19,9 @@ SENTENCES = [
 ]
 
 
-def embed(model: ndops.Model, tokenizer: Any, texts: list[str]) -> NDArray[np.float32]:
+def embed(
+    model: ndops.Model, tokenizer: CompiledTokenizer, texts: list[str]
+) -> NDArray[np.float32]:
     """A unit vector for each text: the direction of the mean of its tokens' vectors."""
     encodings = tokenizer.encode_batch(texts)
     ids = np.array([each.ids for each in encodings])
@@ -37,11 +37,10 @@ def embed(model: ndops.Model, tokenizer: Any, texts: list[str]) -> NDArray[np.fl
 
 def main() -> None:
     model = ndops.Model(hf_hub_download(REPOSITORY, "onnx/model.onnx"))
-    # Its type stubs lack most of its methods.
-    tokenizer: Any = Tokenizer.from_file(hf_hub_download(REPOSITORY, "tokenizer.json"))
-    tokenizer.enable_padding()
+    tokenizer = Tokenizer.from_pretrained(REPOSITORY)
+    tokenizer.padding = Padding()
 
-    vectors = embed(model, tokenizer, [QUESTION, *SENTENCES])
+    vectors = embed(model, tokenizer.compile(), [QUESTION, *SENTENCES])
     scores = vectors[1:] @ vectors[0]
     for k in np.argsort(-scores):
         print(f"{scores[k]:5.2f}  {SENTENCES[k]}")

@@ -151,11 +151,13 @@ void transformRows(const Transform& transform, const Plan<T>& plan, Rows<T> from
 
   plan.run(batch);
   for (LongType k = 0; k < to.length; ++k) {
+    // A real signal's first and middle bins are real, and rounding must not give them a phase.
+    const bool isReal = from.parts == 1 && (k == 0 || 2 * k == transform.length);
     for (LongType row = 0; row < count; ++row) {
       const std::complex<T> value = k < transform.length ? batch.at(k, row) : 0;
       T* result = to.at(first + row, k);
       result[0] = transform.scale * value.real();
-      if (to.parts == 2) result[1] = transform.scale * sign * value.imag();
+      if (to.parts == 2) result[1] = isReal ? 0 : transform.scale * sign * value.imag();
     }
   }
 }

@@ -76,6 +76,15 @@ TEST(stft, TransformsEachWholeFrameTimesTheWindow) {
   EXPECT_TRUE(refuses("stft", {.inputs = {x, i64({1}), f32.zeros({8})}}, "frame of 8"));
 }
 
+TEST(fft, GivesARealSignalRealFirstAndMiddleBins) {
+  Sampler s(0, FLOAT32);
+  for (const LongType n : {14, 46}) {
+    const NDArray y = run("fft", {.inputs = {s.data({1, n, 1})}});
+    EXPECT_EQ(y.e<double>(0, 0, 1), 0);
+    EXPECT_EQ(y.e<double>(0, n / 2, 1), 0);
+  }
+}
+
 TEST(stft, KeepsTheDigitsOfWeakBins) {
   // The window's spectrum is 0 at bin 1 but for its last digit.
   const NDArray window = f32({1, 1, 1 + 0x1p-23, 1});

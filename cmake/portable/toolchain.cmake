@@ -12,7 +12,7 @@ set(CMAKE_CXX_FLAGS_INIT "-idirafter /usr/include")
 
 # What is taken from the static C++ runtime must not replace the shared one's for anyone else.
 set(link_flags "-L\"${toolchain}/link\" -Wl,--exclude-libs,ALL")
-set(CMAKE_EXE_LINKER_FLAGS_INIT "${link_flags}")
+set(CMAKE_EXE_LINKER_FLAGS_INIT "${link_flags} -Wl,-rpath-link,\"${toolchain}/compiler/lib\"")
 set(CMAKE_MODULE_LINKER_FLAGS_INIT "${link_flags}")
 
 # The search path shows bundle-libraries the toolchain's OpenMP, and is then replaced.

@@ -6,9 +6,10 @@
 namespace sd::strings {
 namespace {
 
+/// Not the facet for char8_t, which the C++ runtime of RHEL 8 lacks.
 template <class Unit>
 const auto& codecFor() {
-  return std::use_facet<std::codecvt<Unit, char8_t, std::mbstate_t>>(std::locale::classic());
+  return std::use_facet<std::codecvt<Unit, char, std::mbstate_t>>(std::locale::classic());
 }
 
 void appendBytes(const void* begin, const void* end, PoolVector<char>& result) {
@@ -17,12 +18,12 @@ void appendBytes(const void* begin, const void* end, PoolVector<char>& result) {
 
 template <class Unit>
 bool appendWidened(std::string_view text, PoolVector<char>& result) {
-  const auto* begin = reinterpret_cast<const char8_t*>(text.data());
-  const char8_t* end = begin + text.size();
+  const auto* begin = text.data();
+  const char* end = begin + text.size();
   PoolVector<Unit> units(text.size());
 
   std::mbstate_t state{};
-  const char8_t* read = nullptr;
+  const char* read = nullptr;
   Unit* written = nullptr;
   codecFor<Unit>().in(state, begin, end, read, units.data(), units.data() + units.size(), written);
   appendBytes(units.data(), written, result);
@@ -37,11 +38,11 @@ bool appendNarrowed(std::string_view text, PoolVector<char>& result) {
   PoolVector<Unit> units(text.size() / sizeof(Unit));
   std::ranges::copy(text, reinterpret_cast<char*>(units.data()));
   const Unit* end = units.data() + units.size();
-  PoolVector<char8_t> bytes(4 * units.size());
+  PoolVector<char> bytes(4 * units.size());
 
   std::mbstate_t state{};
   const Unit* read = nullptr;
-  char8_t* written = nullptr;
+  char* written = nullptr;
   codecFor<Unit>().out(state, units.data(), end, read, bytes.data(), bytes.data() + bytes.size(),
                        written);
   appendBytes(bytes.data(), written, result);

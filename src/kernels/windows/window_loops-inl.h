@@ -69,7 +69,7 @@ HWY_INLINE void foldVector(const WindowBlock& block, const ChannelGroup& group, 
   const Cells<T> y = channels.of(group.output).from(block.outputAt(row, column));
 
   Vec<T> totals[kWindows];
-  HWY_UNROLL(4)
+  HWY_UNROLL(6)
   for (int k = 0; k < kWindows; ++k) {
     totals[k] = start(channels);
     x.prefetch(lastPixel + k * block.columnShift);
@@ -77,13 +77,13 @@ HWY_INLINE void foldVector(const WindowBlock& block, const ChannelGroup& group, 
 
   for (const Tap tap : block.taps) {
     const Cells<T> cells = x.from(tap.pixel);
-    HWY_UNROLL(4)
+    HWY_UNROLL(6)
     for (int k = 0; k < kWindows; ++k) {
       totals[k] = absorb(totals[k], read(cells.from(k * block.columnShift)), tap, channels);
     }
   }
 
-  HWY_UNROLL(4)
+  HWY_UNROLL(6)
   for (int k = 0; k < kWindows; ++k) y.set(k, finish(totals[k], x.from(k * block.columnShift)));
 }
 
@@ -116,16 +116,19 @@ HWY_INLINE void foldNeighbours(const WindowBlock& block, const ChannelGroup& gro
 ///   total = start(channels); total = absorb(total, cell, tap, channels); finish(total, cells)
 template <class T, class... Steps>
 HWY_INLINE void foldWindows(const WindowBlock block, const ChannelGroup group, Steps... steps) {
-  // Several windows at once hide the latency.
-  constexpr int kWindows = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 ? 1 : 4;
+  // Several windows at once hide the latency. The last of a row overlap those before.
+  constexpr int kWindows = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 ? 1 : 6;
 
   for (LongType row = block.rows.begin; row < block.rows.end; ++row) {
-    LongType column = 0;
-    for (; kWindows > 1 && column + kWindows <= block.columns; column += kWindows) {
-      foldNeighbours<kWindows, T>(block, group, row, column, steps...);
-    }
-    for (; column < block.columns; ++column) {
-      foldNeighbours<1, T>(block, group, row, column, steps...);
+    if (kWindows > 1 && block.columns >= kWindows) {
+      for (LongType column = 0; column < block.columns; column += kWindows) {
+        foldNeighbours<kWindows, T>(block, group, row, HWY_MIN(column, block.columns - kWindows),
+                                    steps...);
+      }
+    } else {
+      for (LongType column = 0; column < block.columns; ++column) {
+        foldNeighbours<1, T>(block, group, row, column, steps...);
+      }
     }
   }
 }

@@ -81,4 +81,10 @@ constexpr LongType evenStep(LongType length, LongType step) {
   return length <= step ? length : divideRoundingUp(length, divideRoundingUp(length, step));
 }
 
+/// A view of a matrix with dense rows.
+template <class T>
+NDArray arrayOver(Matrix<T> m) {
+  return {m.data, Shape(dataTypeOf<T>(), {m.rows, m.columns}, {m.rowStride, 1}, 'c')};
+}
+
 }  // namespace sd::blas

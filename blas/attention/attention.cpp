@@ -19,11 +19,6 @@ namespace sd::blas {
 namespace {
 
 template <class T>
-NDArray arrayOver(Matrix<T> m) {
-  return {m.data, Shape(dataTypeOf<T>(), {m.rows, m.columns}, {m.rowStride, 1}, 'c')};
-}
-
-template <class T>
 void copyScaled(const T* source, LongType count, T factor, T* target) {
   for (LongType k = 0; k < count; ++k) target[k] = source[k] * factor;
 }

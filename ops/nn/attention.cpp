@@ -27,11 +27,6 @@ blas::Matrix<T> matrixOfHead(const NDArray& array, LongType head) {
   return {array.data<T>() + head * rows * columns, rows, columns, columns};
 }
 
-template <class T>
-NDArray arrayOver(blas::Matrix<T> m) {
-  return {m.data, Shape(dataTypeOf<T>(), {m.rows, m.columns}, {m.rowStride, 1}, 'c')};
-}
-
 /// Scores are laid out as [keys, queries], so a softmax has a query in each lane of its vectors.
 /// Heads are numbered through the whole batch.
 template <class T>

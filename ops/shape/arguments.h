@@ -1,8 +1,11 @@
 // Reading the numbers and lists that come as inputs or as arguments.
 #pragma once
 
+#include <utility>
+
 #include "kernels/moving/dense.h"
 #include "ndops/op.h"
+#include "ops/common/checks.h"
 
 namespace sd::ops::shapes {
 
@@ -31,6 +34,15 @@ inline Dims distinctAxes(const NDArray* input, LongType count, int rank) {
 
   for (LongType& axis : axes) axis = normalizeAxis(axis, rank);
   return axes;
+}
+
+/// Lengthens `dims` along `axis` by `piece`. Returns false if the two differ off that axis.
+[[nodiscard]] inline bool appendAlong(int axis, Dims piece, Dims& dims) {
+  const LongType extent = axis < piece.size() ? std::exchange(piece[axis], dims[axis]) : 0;
+  if (piece != dims) return false;
+
+  dims[axis] = checkedSum(dims[axis], extent);
+  return true;
 }
 
 /// Removes a leading -99 or -102 from `arguments`, and returns the order that it names, or 'c'.

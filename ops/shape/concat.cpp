@@ -1,5 +1,3 @@
-#include <utility>
-
 #include "ops/common/checks.h"
 #include "ops/shape/arguments.h"
 #include "ops/shape/gradients.h"
@@ -28,11 +26,9 @@ struct ConcatArguments {
 
     for (int k = 1; k < count; ++k) {
       const NDArray& x = block.input(k);
-      Dims own = dimsToJoin(x);
-      const LongType extent = axis < own.size() ? std::exchange(own[axis], dims[axis]) : 0;
-      require(own == dims, "input {} has shape {}, which differs from {} off axis {}", k, x.dims(),
-              first.dims(), axis);
-      dims[axis] = checkedSum(dims[axis], extent);
+      require(shapes::appendAlong(axis, dimsToJoin(x), dims),
+              "input {} has shape {}, which differs from {} off axis {}", k, x.dims(), first.dims(),
+              axis);
     }
   }
 

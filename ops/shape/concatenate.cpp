@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <utility>
 
 #include "ops/common/checks.h"
 #include "ops/common/string_numbers.h"
+#include "ops/shape/arguments.h"
 #include "ops/shape/gradients.h"
 #include "ops/shape/outputs.h"
 
@@ -25,13 +25,12 @@ struct Concatenation {
       requireOneType(model, x);
 
       // Exporters write an empty cache as [0], or with a batch of 1.
-      Dims own = x.dims();
+      const Dims own = x.dims();
       if (own == DimSpan{0} || (own.size() == dims.size() && own[axis] == 0)) continue;
 
-      const LongType extent = axis < own.size() ? std::exchange(own[axis], dims[axis]) : 0;
-      require(own == dims, "input {} has shape {}, which differs from {} off axis {}", k, x.dims(),
-              model.dims(), axis);
-      dims[axis] = checkedSum(dims[axis], extent);
+      require(shapes::appendAlong(axis, own, dims),
+              "input {} has shape {}, which differs from {} off axis {}", k, x.dims(), model.dims(),
+              axis);
     }
   }
 

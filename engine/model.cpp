@@ -4,6 +4,7 @@
 #include <list>
 #include <mutex>
 
+#include "engine/instructions/growing_cache.h"
 #include "engine/onnx/importer.h"
 #include "engine/program.h"
 #include "engine/session.h"
@@ -68,10 +69,11 @@ void checkInput(const ModelPort& port, const Value& value) {
   }
 }
 
-/// A view if that is dense and shares its memory with no weight, input or other result.
+/// A view if that is dense or a decoder's cache, and shares its memory with no weight, input or
+/// other result.
 NDArray ownedCopyOf(const NDArray& array) {
-  const bool isOwned = array.dataBuffer().use_count() == 1 && array.shape().isContiguous() &&
-                       array.ordering() == 'c';
+  const bool isDense = array.shape().isContiguous() && array.ordering() == 'c';
+  const bool isOwned = array.dataBuffer().use_count() == 1 && (isDense || isGrowingCache(array));
   return isOwned ? array.view() : array.dup('c');
 }
 
@@ -84,28 +86,45 @@ Value handOver(Value value) {
   return sequence;
 }
 
-template <class Origin>
-ImportedModel load(const Origin& origin, const std::string& name) {
-  try {
-    ndops::onnx::Source source(origin);
-    return importModel(source);
-  } catch (const std::runtime_error& error) {
-    fail("cannot load {}: {}", name, error.what());
-  } catch (const Error& error) {
-    fail("cannot load {}: {}", name, error.what());
+struct Request {
+  bool operator==(const Request&) const = default;
+
+  Ids outputs;
+
+  /// Constants that the run gives other values for. They follow the graph's inputs.
+  Ids replaced;
+};
+
+std::shared_ptr<const Program> compile(Graph graph, const Request& request, const Passes& passes) {
+  graph.outputs = request.outputs;
+  for (const ValueId id : request.replaced) {
+    graph.values[id] = {};
+    graph.inputs.push_back(id);
   }
+  passes.apply(graph, Passes::Level::Main);
+  return std::make_shared<const Program>(graph);
 }
 
 }  // namespace
 
 class Model::Loaded : public ImportedModel {
  public:
-  explicit Loaded(ImportedModel imported) : ImportedModel(std::move(imported)) {
+  template <class Origin>
+  Loaded(const Origin& origin, const std::string& name) try {
+    ndops::onnx::Source source(origin);
+    ImportedModel::operator=(importModel(source, passes_, [&](const ImportedModel& model) {
+      const Request request = {model.graph.outputs, {}};
+      programs_.emplace_back(request, compile(model.graph, request, passes_));
+    }));
     for (std::size_t k = 0; k < inputs.size(); ++k) positions_.emplace(inputs[k].name, k);
+  } catch (const std::runtime_error& error) {
+    fail("cannot load {}: {}", name, error.what());
+  } catch (const Error& error) {
+    fail("cannot load {}: {}", name, error.what());
   }
 
-  Values run(const Values& fed, std::span<const std::string> names, std::vector<NodeTime>* times) {
-    Request request = {idsOf(names), {}};
+  Values run(const Values& fed, std::span<const std::string> wanted, std::vector<NodeTime>* times) {
+    Request request = {idsOf(wanted), {}};
     std::vector<Value> values = valuesOf(fed, request.replaced);
     const std::shared_ptr<const Program> program = programFor(request);
     for (int k = 0; k < std::ssize(inputs); ++k) {
@@ -124,27 +143,20 @@ class Model::Loaded : public ImportedModel {
 
     Values results;
     for (std::size_t k = 0; k < outcome.size(); ++k) {
-      results.emplace_back(names.empty() ? outputs[k].name : names[k],
+      results.emplace_back(wanted.empty() ? outputs[k].name : wanted[k],
                            handOver(std::move(outcome[k])));
     }
     return results;
   }
 
  private:
-  struct Request {
-    bool operator==(const Request&) const = default;
-
-    std::vector<ValueId> outputs;
-    std::vector<ValueId> replaced;
-  };
-
-  std::vector<ValueId> idsOf(std::span<const std::string> names) const {
-    if (names.empty()) return graph.outputs;
+  std::vector<ValueId> idsOf(std::span<const std::string> wanted) const {
+    if (wanted.empty()) return graph.outputs;
 
     std::vector<ValueId> ids;
-    for (const std::string& name : names) {
-      const auto found = graph.names.find(name);
-      if (found == graph.names.end())
+    for (const std::string& name : wanted) {
+      const auto found = names.find(name);
+      if (found == names.end())
         fail("the model has no value '{}'. Its outputs are {}", name, namesOf(outputs));
       ids.push_back(found->second);
     }
@@ -169,7 +181,7 @@ class Model::Loaded : public ImportedModel {
       if (value.kind() == Value::Kind::Absent) continue;
 
       checkInput(*port, value);
-      replaced.push_back(graph.names.at(name));
+      replaced.push_back(names.at(name));
       values.push_back(value.view());
     }
     return values;
@@ -184,7 +196,7 @@ class Model::Loaded : public ImportedModel {
     }
     lock.unlock();
 
-    auto program = std::make_shared<const Program>(graph, request.outputs, request.replaced);
+    auto program = compile(graph, request, passes_);
     std::list<CachedProgram> entry = {{request, program}};
     lock.lock();
     programs_.splice(programs_.begin(), entry);
@@ -211,6 +223,7 @@ class Model::Loaded : public ImportedModel {
 
   using CachedProgram = std::pair<Request, std::shared_ptr<const Program>>;
 
+  Passes passes_;
   std::unordered_map<std::string, std::size_t> positions_;
 
   /// The latest first.
@@ -219,11 +232,11 @@ class Model::Loaded : public ImportedModel {
 };
 
 Model::Model(const std::filesystem::path& file)
-    : Model(std::make_shared<Loaded>(load(file, '\'' + file.string() + '\''))) {}
+    : Model(std::make_shared<Loaded>(file, '\'' + file.string() + '\'')) {}
 
 Model Model::fromBytes(std::span<const std::byte> file) {
   const std::string_view bytes(reinterpret_cast<const char*>(file.data()), file.size());
-  return Model(std::make_shared<Loaded>(load(bytes, "the model")));
+  return Model(std::make_shared<Loaded>(bytes, "the model"));
 }
 
 const std::vector<ModelPort>& Model::inputs() const {

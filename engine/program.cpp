@@ -10,22 +10,8 @@ namespace sd::engine {
 
 class Program::Planner {
  public:
-  Planner(const Graph& graph, std::span<const ValueId> replaced)
-      : graph_(graph),
-        isConstant_(graph.values.size()),
-        uses_(graph.values.size()),
-        slots_(graph.values.size(), kNoSlot) {
-    std::vector<bool> isStale(graph.values.size());
-    for (const ValueId id : replaced) isStale[id] = true;
-    for (const Node& node : graph.nodes) {
-      const bool readsStale = std::ranges::any_of(
-          node.inputs, [&](ValueId id) { return id != kAbsent && isStale[id]; });
-      for (const ValueId id : node.outputs) isStale[id] = readsStale;
-    }
-    for (std::size_t id = 0; id < isStale.size(); ++id) {
-      isConstant_[id] = graph.values[id].constant != nullptr && !isStale[id];
-    }
-  }
+  explicit Planner(const Graph& graph)
+      : graph_(graph), uses_(graph.values.size()), slots_(graph.values.size(), kNoSlot) {}
 
   /// In running order. It counts the uses of each value too.
   std::vector<const Node*> nodesFor(std::span<const ValueId> outputs) {
@@ -54,7 +40,7 @@ class Program::Planner {
 
   Place use(ValueId id) {
     if (id == kAbsent) return {};
-    if (isConstant_[id]) return {.constant = graph_.values[id].constant};
+    if (const auto& constant = graph_.values[id].constant) return {.constant = constant->value()};
     return {.slot = slots_[id], .isLastUse = --uses_[id] == 0};
   }
 
@@ -79,7 +65,7 @@ class Program::Planner {
  private:
   void countUses(std::span<const ValueId> ids) {
     for (const ValueId id : ids) {
-      if (id != kAbsent && !isConstant_[id]) ++uses_[id];
+      if (id != kAbsent && !graph_.values[id].constant) ++uses_[id];
     }
   }
 
@@ -90,28 +76,24 @@ class Program::Planner {
   }
 
   const Graph& graph_;
-  std::vector<bool> isConstant_;
   std::vector<int> uses_;
   std::vector<int> slots_;
   std::vector<int> freeSlots_;
   int slotCount_ = 0;
 };
 
-Program::Program(const Graph& graph, std::span<const ValueId> outputs,
-                 std::span<const ValueId> replaced) {
-  Planner planner(graph, replaced);
-  const std::vector<const Node*> nodes = planner.nodesFor(outputs);
+Program::Program(const Graph& graph) {
+  Planner planner(graph);
+  const std::vector<const Node*> nodes = planner.nodesFor(graph.outputs);
 
   // The inputs take the first slots, in their order.
-  for (const std::span<const ValueId> ids : {std::span(graph.inputs), replaced}) {
-    for (const ValueId id : ids) {
-      planner.define(id);
-      isInputNeeded_.push_back(planner.isUsed(id));
-    }
+  for (const ValueId id : graph.inputs) {
+    planner.define(id);
+    isInputNeeded_.push_back(planner.isUsed(id));
   }
 
   for (const Node* node : nodes) steps_.push_back(planner.stepFor(*node));
-  for (const ValueId id : outputs) results_.push_back(planner.use(id));
+  for (const ValueId id : graph.outputs) results_.push_back(planner.use(id));
   slotCount_ = planner.slotCount();
 }
 
@@ -134,6 +116,8 @@ void Program::runStep(const Step& step, Operands operands, Session& session) {
 
   try {
     step.instruction->run(operands, session);
+  } catch (const NodeError& error) {
+    throw Error(error.what());
   } catch (const Error& error) {
     refuse(error.what());
   }

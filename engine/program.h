@@ -7,19 +7,17 @@
 
 namespace sd::engine {
 
-/// The steps that some outputs of a graph need, and their memory plan: a value lives in a slot from
+/// The steps that the outputs of a graph need, and their memory plan: a value lives in a slot from
 /// its step to its last use, when its buffer goes to the step itself or back to the session's pool.
 /// Nothing in the plan depends on shapes, so a new shape costs nothing.
 class Program {
  public:
-  /// `replaced` are constants that runs will give other values for.
-  Program(const Graph& graph, std::span<const ValueId> outputs,
-          std::span<const ValueId> replaced = {});
+  explicit Program(const Graph& graph);
 
   /// Whether the outputs depend on the input at this position.
   bool needs(int input) const { return isInputNeeded_[input]; }
 
-  /// `inputs` are the graph's and then the replacements, and are used up.
+  /// `inputs` are the graph's, and are used up.
   void run(std::span<Value> inputs, std::span<Value> outputs, Session& session,
            std::vector<NodeTime>* times = nullptr) const;
 

@@ -28,14 +28,18 @@ Extent shareOf(Extent result, LongType unit, LongType threads) {
   return best;
 }
 
+template <class T>
+int threadsFor(Extent result, LongType depth) {
+  const double grains = costOf(result) * static_cast<double>(depth) / kProductGrain<T>;
+  return grains < 2 ? 1 : static_cast<int>(std::min<double>(grains, availableThreads()));
+}
+
 }  // namespace
 
 template <class T>
 void partition(Extent result, LongType depth, LongType unit,
                FunctionRef<void(const Rectangle&)> body) {
-  const double grains = costOf(result) * static_cast<double>(depth) / kProductGrain<T>;
-  const auto threads =
-      grains < 2 ? 1 : static_cast<int>(std::min<double>(grains, availableThreads()));
+  const int threads = threadsFor<T>(result, depth);
   if (threads == 1) return body({0, result.rows, 0, result.columns});
 
   // Many rows take b a block at a time anyway, so each block can be a task that others may steal.
@@ -55,6 +59,29 @@ void partition(Extent result, LongType depth, LongType unit,
                    if (columns > 0) {
                      body({top, std::min(share.rows, result.rows - top), left, columns});
                    }
+                 }
+               });
+}
+
+void sharePanels(Extent result, LongType depth, LongType unit, LongType blockUnits,
+                 FunctionRef<void(const Rectangle&)> body) {
+  const int threads = threadsFor<float>(result, depth);
+  if (threads == 1) return body({0, result.rows, 0, result.columns});
+
+  const Extent share = shareOf(result, unit, threads);
+  const LongType units = divideRoundingUp(result.columns, unit);
+  const LongType grain = std::min(blockUnits, divideRoundingUp(share.columns, unit));
+  const LongType tasks = divideRoundingUp(result.rows, share.rows) * units;
+
+  parallel_for(tasks, std::min(grain, std::max<LongType>(tasks / threads, 1)),
+               [&](LongType begin, LongType end) {
+                 for (LongType task = begin; task < end;) {
+                   const LongType top = task / units * share.rows;
+                   const LongType count = std::min(end - task, units - task % units);
+                   const LongType left = task % units * unit;
+                   body({top, std::min(share.rows, result.rows - top), left,
+                         std::min(count * unit, result.columns - left)});
+                   task += count;
                  }
                });
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "arrays/axis_order.h"
+#include "arrays/broadcast_shape.h"
 #include "engine/session.h"
 #include "ndops/op_registrator.h"
 #include "ndops/views.h"
@@ -26,14 +28,6 @@ void alignRanks(Context& block) {
       block.setInput(k, views::insertAxis(block.input(k), 0));
     }
   }
-}
-
-/// Whether `other` is broadcast to `dims` without adding to them.
-bool fitsInto(DimSpan other, DimSpan dims) {
-  if (other.size() > dims.size()) return false;
-  return std::ranges::equal(
-      other, dims.from(dims.size() - other.size()),
-      [](LongType own, LongType extent) { return own == 1 || own == extent; });
 }
 
 template <class T>
@@ -63,12 +57,40 @@ Call::Call(std::string_view op, Arguments arguments, Broadcasting broadcasting)
   const ops::OpFacts& facts = description.facts();
   const bool isBuiltIn = std::string_view(facts.family) != "plugins";
   viewForm_ = facts.viewForm;
+  formulaForm_ = facts.formulaForm;
   isPure_ = isBuiltIn && !facts.draws && !facts.prints && changedInputs_.empty();
   alignsRanks_ = broadcasting == Broadcasting::AsInNumpy &&
                  (kind == OpKind::Broadcastable || kind == OpKind::BroadcastableBool);
   mayOverwriteInput_ = isPure_ && rules.isAliasSafe() && rules.isSameMode() &&
                        rules.getNumberOfOutputs() == 1 &&
                        (kind == OpKind::Configurable || kind == OpKind::Broadcastable);
+  keepsLayout_ = facts.keepsLayout || formulaForm_ != nullptr;
+}
+
+bool Call::keepsShape() const {
+  return mayOverwriteInput_ && op_.signature().kind() == OpKind::Configurable;
+}
+
+bool Call::givesBools() const {
+  const ops::OpDescriptor& rules = op_.signature();
+  return rules.kind() == OpKind::BroadcastableBool || rules.outputTypes(0) == ops::TypeSet{BOOL};
+}
+
+kernels::FormulaCall Call::formula(int inputs, Session& session) const try {
+  Context& block = session.block;
+  if (formulaForm_ == nullptr ||
+      inputs != (op_.signature().kind() == OpKind::Broadcastable ? 2 : 1) ||
+      std::ssize(arguments_.floats) < op_.signature().getNumberOfTArgs()) {
+    return {};
+  }
+
+  const ClearOnExit clear = {block};
+  loadArguments(block);
+  block.setInput(0, NDArray::scalar(0.0));
+  return formulaForm_(block);
+} catch (const Error&) {
+  // The arguments are wrong, as a run that reaches the call will say.
+  return {};
 }
 
 bool Call::readsOnlyShapeOf(int input) const {
@@ -84,11 +106,15 @@ std::string Call::key() const {
   return key;
 }
 
-void Call::load(std::span<const Input> inputs, Context& block) const {
+void Call::loadArguments(Context& block) const {
   *block.getTArguments() = arguments_.floats;
   *block.getBArguments() = arguments_.bools;
   *block.getDArguments() = arguments_.dtypes;
   block.setIArguments(arguments_.ints.data(), static_cast<int>(arguments_.ints.size()));
+}
+
+void Call::load(std::span<const Input> inputs, Context& block) const {
+  loadArguments(block);
 
   int count = 0;
   for (const Input& input : inputs) {
@@ -123,17 +149,32 @@ const NDArray* Call::reusableInput(std::span<const Input> inputs) const {
   if (inputs.empty() || (isBinary && inputs.size() != 2)) return nullptr;
 
   for (int k = 0; k < (isBinary ? 2 : 1); ++k) {
-    if (inputs[k].spent == nullptr || inputs[k].isAbsent()) continue;
+    if (!inputs[k].mayBeOverwritten()) continue;
 
     const NDArray& array = inputs[k].tensor();
-    if (array.dataBuffer().use_count() != 1 || !array.shape().isContiguous() || array.isS())
-      continue;
     if (!isBinary) return &array;
 
     const NDArray& other = inputs[1 - k].tensor();
     if (other.dataType() == array.dataType() && fitsInto(other.dims(), array.dims())) return &array;
   }
   return nullptr;
+}
+
+/// That of the longest input. So images that a layer has given channels last stay so.
+void Call::supplyOutputInLayout(Context& block) const {
+  if (block.width() == 0) return;
+
+  const NDArray& model = *std::ranges::max(block.inputs(), {}, &NDArray::lengthOf);
+  if (model.shape().isContiguous() || model.isS()) return;
+
+  const Dims order = axisOrderOf(model);
+  if (std::ranges::is_sorted(order)) return;
+
+  const std::unique_ptr<ShapeList> shapes = op_.outputShapes(block);
+  const Shape& shape = shapes->shape(0);
+  if (shape.rank() == order.size() && !shape.isEmpty() && !isString(shape.dataType())) {
+    block.setOutput(0, newArrayInOrder(shape.dataType(), shape.dims(), order));
+  }
 }
 
 void Call::run(Operands operands, Session& session) const {
@@ -143,7 +184,11 @@ void Call::run(Operands operands, Session& session) const {
   load(operands.inputs, block);
   if (giveViews(operands.outputs, block)) return;
 
-  if (reusable != nullptr) block.setOutput(0, reusable->view());
+  if (reusable != nullptr) {
+    block.setOutput(0, reusable->view());
+  } else if (keepsLayout_) {
+    supplyOutputInLayout(block);
+  }
   if (op_.execute(&block) != Status::OK) throw Error(block.failure());
 
   require(block.outputCount() >= std::ssize(operands.outputs),

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "engine/instructions/instruction.h"
+#include "kernels/elementwise/formula_call.h"
 #include "ndops/declarable_op.h"
 
 namespace sd::engine {
@@ -15,7 +16,8 @@ struct Arguments {
 };
 
 /// Runs an op of the registry. Absent inputs are left out of the call. An op that declares a view
-/// copies nothing, and an elementwise one overwrites an input that is spent.
+/// copies nothing, and an elementwise one overwrites an input that is spent. One that keeps its
+/// layout gets an output whose axes lie as those of its input do.
 class Call final : public Instruction {
  public:
   /// To libnd4j, [1] and [1, 1] are scalars that add no axes to the other operand.
@@ -35,22 +37,36 @@ class Call final : public Instruction {
   bool isPure() const { return isPure_; }
   bool readsOnlyShapeOf(int input) const;
 
+  const Arguments& arguments() const { return arguments_; }
+
+  // What the kind of op says of its output.
+  bool keepsShape() const;
+  bool broadcastsAsNumpy() const { return alignsRanks_; }
+  bool givesBools() const;
+
+  /// The formula that it is on so many inputs, if any.
+  kernels::FormulaCall formula(int inputs, Session& session) const;
+
   /// Equal for calls that do the same.
   std::string key() const;
 
  private:
+  void loadArguments(Context& block) const;
   void load(std::span<const Input> inputs, Context& block) const;
   bool giveViews(std::span<Value> outputs, const Context& block) const;
   const NDArray* reusableInput(std::span<const Input> inputs) const;
+  void supplyOutputInLayout(Context& block) const;
 
   ops::DeclarableOp& op_;
   Arguments arguments_;
   ops::OpFacts::ViewForm viewForm_;
+  ops::OpFacts::FormulaForm formulaForm_;
   std::vector<int> changedInputs_;
   std::vector<int> shapeOnlyInputs_;
   bool alignsRanks_;
   bool isPure_;
   bool mayOverwriteInput_;
+  bool keepsLayout_;
 };
 
 }  // namespace sd::engine

@@ -244,7 +244,7 @@ class SequenceMap final : public Instruction {
 }  // namespace
 
 Subgraph::Subgraph(const Graph& graph, int outerValues)
-    : program(graph, graph.outputs),
+    : program(graph),
       ownInputs(static_cast<int>(graph.inputs.size()) - outerValues),
       outerInputs(outerValues),
       outputs(static_cast<int>(graph.outputs.size())) {}

@@ -10,6 +10,7 @@ namespace sd::engine {
 using Value = ModelValue;
 
 class Call;
+class Layer;
 struct Session;
 
 struct Input {
@@ -18,6 +19,9 @@ struct Input {
 
   /// The value for keeping. It is moved out if this is its last use.
   Value take() const { return spent != nullptr ? std::move(*spent) : value->view(); }
+
+  /// Whether it is a dense array of numbers whose memory nothing will read after this step.
+  bool mayBeOverwritten() const;
 
   const Value* value;
 
@@ -45,6 +49,12 @@ class Instruction {
   virtual std::string_view name() const = 0;
 
   virtual const Call* asCall() const { return nullptr; }
+  virtual const Layer* asLayer() const { return nullptr; }
+};
+
+/// An Error whose message names its node already, which is one of several that a step stands for.
+struct NodeError : Error {
+  using Error::Error;
 };
 
 }  // namespace sd::engine

@@ -29,21 +29,26 @@ ModelPort portOf(const proto::ValueInfo& info, std::string_view role) try {
   fail("the {} '{}': {}", role, info.name, error.what());
 }
 
-/// Null if it varies.
-std::shared_ptr<const Shape> fixedShapeOf(const ModelPort& port) {
-  if (port.isSequence || port.isOptional || !port.dtype || !port.shape) return nullptr;
+/// A run checks these. It does not check that axes of one name are equal.
+ValueFacts factsOf(const ModelPort& port, ValueId id) {
+  if (port.isSequence || port.isOptional) return {};
 
-  Dims dims;
+  ValueFacts facts = {.dtype = port.dtype};
+  if (!port.shape) return facts;
+
+  facts.dims.emplace();
   for (const ModelPort::Axis& axis : *port.shape) {
-    if (axis.extent < 0) return nullptr;
-    dims.push_back(axis.extent);
+    facts.dims->push_back(axis.extent >= 0
+                              ? Symbol::of(axis.extent)
+                              : Symbol{Symbol::Kind::Extent, id, std::ssize(*facts.dims)});
   }
-  return std::make_shared<const Shape>(*port.dtype, dims);
+  return facts;
 }
 
 }  // namespace
 
-ImportedModel importModel(proto::Source& source, Passes passes) {
+ImportedModel importModel(proto::Source& source, const Passes& passes,
+                          FunctionRef<void(const ImportedModel&)> prepare) {
   const proto::Model file = proto::parseModel(source.bytes());
   Import import(file, source, passes);
   survey(import);
@@ -59,18 +64,23 @@ ImportedModel importModel(proto::Source& source, Passes passes) {
 
   for (const proto::ValueInfo& input : file.graph.inputs) {
     require(!input.name.empty(), "an input has no name");
-    ValueFacts& facts = draft.graph.values[scope.valueOf(input.name)];
+    const ValueId id = scope.valueOf(input.name);
+    ValueFacts& facts = draft.graph.values[id];
     if (!facts.isDefault) {
-      facts.shape = fixedShapeOf(model.inputs.emplace_back(portOf(input, "input")));
+      facts = factsOf(model.inputs.emplace_back(portOf(input, "input")), id);
     } else if (input.type < proto::kUint4) {
       model.defaultedInputs.push_back(portOf(input, "input"));
     }
   }
 
-  draft.graph.names.reserve(scope.names().size());
-  for (const auto& [name, id] : scope.names()) draft.graph.names.emplace(name, id);
-  passes.apply(draft.graph);
+  model.names.reserve(scope.names().size());
+  for (const auto& [name, id] : scope.names()) model.names.emplace(name, id);
   model.graph = std::move(draft.graph);
+
+  prepare(model);
+  for (const std::weak_ptr<const Constant>& weights : import.weights) {
+    if (const std::shared_ptr<const Constant> kept = weights.lock()) kept->leaveFile();
+  }
   return model;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "engine/graph.h"
 #include "engine/passes/passes.h"
 #include "formats/onnx/source.h"
@@ -7,7 +9,9 @@
 namespace sd::engine {
 
 struct ImportedModel {
+  /// As it was lowered, before any pass.
   Graph graph;
+  std::unordered_map<std::string, ValueId> names;
 
   /// In the order of the graph's.
   std::vector<ModelPort> inputs;
@@ -18,7 +22,10 @@ struct ImportedModel {
   Model::Metadata metadata;
 };
 
-/// Reads an ONNX file, lowers it onto the registry's ops, and applies the passes.
-ImportedModel importModel(ndops::onnx::Source& source, Passes passes = {});
+/// Reads an ONNX file and lowers it onto the registry's ops. The passes are for its subgraphs.
+/// `prepare` is called while the weights are still in the file, so that it can pack them from
+/// there.
+ImportedModel importModel(ndops::onnx::Source& source, const Passes& passes,
+                          FunctionRef<void(const ImportedModel&)> prepare);
 
 }  // namespace sd::engine

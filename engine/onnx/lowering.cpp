@@ -153,11 +153,9 @@ ValueId Lowering::constant(NDArray&& array) {
 }
 
 ValueId Lowering::constantFrom(std::string_view attribute) {
-  const ValueId id = constant(tensorAttribute(attribute));
-  for (const proto::Tensor& tensor : find(attribute)->tensors) {
-    scope_.draft().storedTypes[id] = tensor.type;
-  }
-  return id;
+  const proto::Attribute* found = find(attribute);
+  if (found != nullptr && found->tensors.size() == 1) return scope_.addTensor(found->tensors[0]);
+  return constant(tensorAttribute(attribute));
 }
 
 ValueId Lowering::scalar(double value, DataType type) {
@@ -169,9 +167,7 @@ ValueId Lowering::integer(LongType value) {
 }
 
 ValueId Lowering::integers(const Ints& values) {
-  NDArray array(Shape::vector(INT64, std::ssize(values)));
-  std::ranges::copy(values, array.data<LongType>());
-  return constant(std::move(array));
+  return constant(vectorOf(values));
 }
 
 Subgraph Lowering::subgraph(std::string_view name, Ids& inputs) {
@@ -180,7 +176,7 @@ Subgraph Lowering::subgraph(std::string_view name, Ids& inputs) {
 
   Draft draft = {.outer = &scope_.draft()};
   Scope(scope_.import(), draft, home).lowerGraph(graph);
-  scope_.import().passes.apply(draft.graph);
+  scope_.import().passes.apply(draft.graph, Passes::Level::Subgraph);
   inputs.insert(inputs.end(), draft.outerValues.begin(), draft.outerValues.end());
 
   Subgraph result(draft.graph, static_cast<int>(draft.outerValues.size()));

@@ -28,9 +28,6 @@ namespace proto = ndops::onnx;
 class Scope;
 struct Subgraph;
 
-using Ids = std::vector<ValueId>;
-using Ints = std::vector<LongType>;
-
 /// One node of the file, while it is lowered. Every refusal is an Error, which gets the node's
 /// name.
 class Lowering {

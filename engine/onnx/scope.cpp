@@ -23,7 +23,7 @@ std::string_view nameOf(const proto::Node& node) {
   return node.name.empty() && !node.outputs.empty() ? node.outputs[0] : node.name;
 }
 
-Import::Import(const proto::Model& file, proto::Source& bytes, Passes chosen)
+Import::Import(const proto::Model& file, proto::Source& bytes, const Passes& chosen)
     : model(file), source(bytes), passes(chosen) {
   for (const proto::Function& each : model.functions) {
     functions.try_emplace({each.domain, each.name, each.overload}, &each);
@@ -108,12 +108,17 @@ int Scope::versionOf(std::string_view domain) const {
   return 1;
 }
 
+ValueId Scope::addTensor(const proto::Tensor& tensor) {
+  const std::shared_ptr<const Constant> constant = constantOf(tensor, import_.source);
+  if (!constant->isSmall()) import_.weights.push_back(constant);
+
+  const ValueId id = draft_.graph.addValue(factsOf(constant));
+  draft_.storedTypes[id] = tensor.type;
+  return id;
+}
+
 void Scope::lowerGraph(const proto::Graph& graph) {
-  for (const proto::Tensor& tensor : graph.initializers) {
-    const ValueId id = draft_.graph.addConstant(readTensor(tensor, import_.source));
-    draft_.storedTypes[id] = tensor.type;
-    define(tensor.name, id);
-  }
+  for (const proto::Tensor& tensor : graph.initializers) define(tensor.name, addTensor(tensor));
   for (const proto::SparseTensor& tensor : graph.sparseInitializers) {
     define(tensor.values.name, draft_.graph.addConstant(readTensor(tensor, import_.source)));
   }

@@ -18,15 +18,19 @@ namespace sd::engine {
 struct Import {
   using FunctionKey = std::array<std::string_view, 3>;
 
-  Import(const proto::Model& file, proto::Source& bytes, Passes chosen);
+  Import(const proto::Model& file, proto::Source& bytes, const Passes& chosen);
 
   /// Null unless the node calls a function of the file.
   const proto::Function* functionFor(const proto::Node& node) const;
 
   const proto::Model& model;
   proto::Source& source;
-  Passes passes;
+  const Passes& passes;
   std::map<FunctionKey, const proto::Function*> functions;
+
+  /// Those that have yet to leave the file.
+  std::vector<std::weak_ptr<const Constant>> weights;
+
   int depth = 0;
   LongType nodeCount = 0;
 };
@@ -61,6 +65,8 @@ class Scope {
 
   /// Fills the draft with the graph's inputs, nodes and outputs.
   void lowerGraph(const proto::Graph& graph);
+
+  ValueId addTensor(const proto::Tensor& tensor);
 
   /// kAbsent for "". Throws if the name means nothing.
   ValueId valueOf(std::string_view name);

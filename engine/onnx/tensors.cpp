@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "arrays/lasting_memory.h"
 #include "engine/onnx/lowering.h"
 #include "formats/onnx/tensor_data.h"
 #include "ndops/strings.h"
@@ -15,17 +16,26 @@ Shape shapeOf(DataType type, const std::vector<std::int64_t>& dims) {
   return {type, Ints(dims.begin(), dims.end())};
 }
 
-/// Exactly as large as it must be, where the pool would round up.
-NDArray newWeights(const Shape& shape) {
-  constexpr std::align_val_t kAlignment{64};
-  const std::size_t bytes = shape.length() * elementSize(shape.dataType());
-  const std::shared_ptr<void> memory(::operator new(bytes, kAlignment),
-                                     [](void* block) { ::operator delete(block, kAlignment); });
-  return {std::make_shared<DataBuffer>(memory.get(), bytes, memory), 0, shape};
+class FileStore final : public Constant::Store {
+ public:
+  FileStore(const proto::Tensor& tensor, const Shape& shape, proto::Source& source)
+      : data_(tensor, shape.length(), source), rowLength_(shape.length() / shape.dims()[0]) {}
+
+  void read(LongType first, const NDArray& rows) const override {
+    data_.read(first * rowLength_, rows.lengthOf(), rows.bytes());
+  }
+
+ private:
+  proto::TensorData data_;
+  LongType rowLength_;
+};
+
+Shape shapeOf(const proto::Tensor& tensor) {
+  return shapeOf(static_cast<DataType>(proto::formatOf(tensor.type).dtype), tensor.dims);
 }
 
 template <class Read>
-NDArray naming(std::string_view name, const Read& read) {
+auto naming(std::string_view name, const Read& read) {
   try {
     return read();
   } catch (const std::runtime_error& error) {
@@ -50,14 +60,25 @@ DataType dtypeOfOnnx(LongType code) try {
 
 NDArray readTensor(const proto::Tensor& tensor, proto::Source& source) {
   return naming(tensor.name, [&] {
-    const Shape shape =
-        shapeOf(static_cast<DataType>(proto::formatOf(tensor.type).dtype), tensor.dims);
+    const Shape shape = shapeOf(tensor);
     const proto::TensorData data(tensor, shape.length(), source);
     if (isString(shape.dataType())) return strings::make(shape.dims(), data.strings());
 
-    NDArray array = newWeights(shape);
-    data.read(array.bytes());
+    NDArray array = newLastingArray(shape);
+    data.read(0, shape.length(), array.bytes());
     return array;
+  });
+}
+
+std::shared_ptr<const Constant> constantOf(const proto::Tensor& tensor, proto::Source& source) {
+  const Shape shape = naming(tensor.name, [&] { return shapeOf(tensor); });
+  if (shape.length() <= Constant::kMostSmall || isString(shape.dataType())) {
+    return std::make_shared<const Constant>(readTensor(tensor, source));
+  }
+
+  return naming(tensor.name, [&] {
+    return std::make_shared<const Constant>(shape,
+                                            std::make_shared<FileStore>(tensor, shape, source));
   });
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/instructions/call.h"
+#include "engine/passes/infer_facts.h"
 #include "engine/passes/passes.h"
 #include "engine/session.h"
 #include "ndops/views.h"
@@ -13,34 +14,19 @@ constexpr LongType kFreeElements = 1 << 16;
 
 class Folder {
  public:
-  explicit Folder(Graph& graph)
-      : graph_(graph),
-        shapes_(graph.values.size()),
-        uses_(graph.values.size()),
-        isFolded_(graph.values.size()) {
-    for (std::size_t id = 0; id < shapes_.size(); ++id) shapes_[id] = graph.values[id].shape;
-    for (const ValueId id : graph.outputs) {
-      if (id != kAbsent) ++uses_[id];
-    }
-    for (const Node& node : graph.nodes) {
-      for (const ValueId id : node.inputs) {
-        if (id != kAbsent) ++uses_[id];
-      }
-    }
-  }
+  Folder(Graph& graph, bool readsWeights)
+      : graph_(graph), readsWeights_(readsWeights), uses_(graph.countUses()) {}
 
   void visit(const Node& node) {
     const Call* call = node.instruction->asCall();
-    if (call == nullptr || !call->isPure() || !gatherInputs(node, *call)) return;
+    if (call == nullptr) return;
+
+    for (const ValueId id : node.outputs) graph_.values[id] = {};
+    inferFacts(graph_, node);
+    if (!call->isPure()) return;
 
     try {
-      const std::vector<Shape> shapes = call->outputShapes(inputs_, session_);
-      if (shapes.size() < node.outputs.size()) return;
-
-      for (std::size_t k = 0; k < node.outputs.size(); ++k) {
-        shapes_[node.outputs[k]] = std::make_shared<const Shape>(shapes[k]);
-      }
-      if (areValuesKnown_ && isAffordable(node, *call, shapes)) fold(node, *call);
+      if (!foldList(node) && gatherInputs(node, *call)) askOp(node, *call);
     } catch (const Error&) {
       // Either the shapes depend on values, or the node is wrong. A run that reaches it will say
       // so.
@@ -49,37 +35,79 @@ class Folder {
   }
 
  private:
-  /// False if even a shape is unknown.
-  bool gatherInputs(const Node& node, const Call& call) {
-    values_.clear();
-    areValuesKnown_ = true;
-    for (int k = 0; k < std::ssize(node.inputs); ++k) {
-      const ValueId id = node.inputs[k];
-      if (id == kAbsent) {
-        values_.emplace_back();
-      } else if (const auto& constant = graph_.values[id].constant) {
-        values_.push_back(constant->view());
-      } else if (!shapes_[id] || isString(shapes_[id]->dataType())) {
-        return false;
-      } else if (call.readsOnlyShapeOf(k)) {
-        const NDArray zero(Shape::scalar(shapes_[id]->dataType()));
-        values_.emplace_back(views::broadcast(zero, shapes_[id]->dims()));
-      } else {
-        values_.emplace_back(NDArray(nullptr, *shapes_[id]));
-        areValuesKnown_ = false;
-      }
+  /// For extents that are fixed, though others of the same array vary.
+  bool foldList(const Node& node) {
+    if (node.outputs.size() != 1) return false;
+
+    const ValueFacts& facts = graph_.values[node.outputs[0]];
+    if (!facts.elements || !std::ranges::all_of(*facts.elements, &Symbol::isNumber) ||
+        std::ranges::all_of(node.inputs, [&](ValueId id) { return isKnown(id); })) {
+      return false;
     }
 
+    Ints numbers;
+    for (const Symbol& element : *facts.elements) numbers.push_back(element.number);
+    setConstant(node.outputs[0],
+                facts.rank() == 0 ? NDArray::scalar(numbers[0]) : vectorOf(numbers));
+    return true;
+  }
+
+  bool isKnown(ValueId id) const {
+    const std::shared_ptr<const Constant>& constant = graph_.values[id].constant;
+    return constant && (readsWeights_ || constant->isSmall());
+  }
+
+  /// False if even a shape is unknown.
+  bool gatherInputs(const Node& node, const Call& call) {
+    const auto hasFixedShape = [&](ValueId id) {
+      const ValueFacts& facts = graph_.values[id];
+      return isKnown(id) || (facts.dtype && !isString(*facts.dtype) && facts.fixedDims());
+    };
+    if (!std::ranges::all_of(node.inputs, hasFixedShape)) return false;
+
+    areValuesKnown_ = true;
+    for (int k = 0; k < std::ssize(node.inputs); ++k) {
+      areValuesKnown_ = areValuesKnown_ && (isKnown(node.inputs[k]) || call.readsOnlyShapeOf(k));
+    }
+
+    values_.clear();
+    for (int k = 0; k < std::ssize(node.inputs); ++k) {
+      values_.push_back(standInFor(node.inputs[k], call.readsOnlyShapeOf(k)));
+    }
     inputs_.clear();
     for (const Value& value : values_) inputs_.push_back({&value, nullptr});
     return true;
   }
 
+  /// Weights are read only for a call that can be folded.
+  Value standInFor(ValueId id, bool givesOnlyShape) const {
+    const ValueFacts& facts = graph_.values[id];
+    if (isKnown(id) && (facts.constant->isSmall() || isString(*facts.dtype) ||
+                        (areValuesKnown_ && !givesOnlyShape))) {
+      return facts.constant->value()->view();
+    }
+
+    const Shape shape(facts.dtype.value(), facts.fixedDims().value());
+    if (!givesOnlyShape) return NDArray(nullptr, shape);
+    return views::broadcast(NDArray(Shape::scalar(shape.dataType())), shape.dims());
+  }
+
+  void askOp(const Node& node, const Call& call) {
+    const std::vector<Shape> shapes = call.outputShapes(inputs_, session_);
+    if (shapes.size() < node.outputs.size()) return;
+
+    for (std::size_t k = 0; k < node.outputs.size(); ++k) {
+      ValueFacts& facts = graph_.values[node.outputs[k]];
+      if (!facts.elements) facts = factsOf(shapes[k]);
+    }
+    if (areValuesKnown_ && isAffordable(node, call, shapes)) fold(node, call);
+    values_.clear();
+  }
+
   bool isAffordable(const Node& node, const Call& call, std::span<const Shape> outputs) const {
     LongType allowance = kFreeElements;
     for (int k = 0; k < std::ssize(node.inputs); ++k) {
-      if (!inputs_[k].isAbsent() && !call.readsOnlyShapeOf(k))
-        allowance += inputs_[k].tensor().lengthOf();
+      if (!call.readsOnlyShapeOf(k)) allowance += inputs_[k].tensor().lengthOf();
     }
     return std::ranges::all_of(outputs, [&](const Shape& shape) {
       return shape.length() <= std::min(allowance, largestConstant_ + kFreeElements);
@@ -90,30 +118,30 @@ class Folder {
     std::vector<Value> outputs(node.outputs.size());
     call.run({inputs_, outputs}, session_);
     for (std::size_t k = 0; k < outputs.size(); ++k) {
-      graph_.values[node.outputs[k]].constant =
-          std::make_shared<const Value>(std::move(outputs[k]));
-      isFolded_[node.outputs[k]] = true;
+      setConstant(node.outputs[k], outputs[k].tensor().view());
     }
 
-    // A result that only led to other folded ones is not kept. Its node can still give it.
+    // A result that only led to other folded ones need not wait for the end of the pass to go.
     for (const ValueId id : node.inputs) {
-      if (id != kAbsent && --uses_[id] == 0 && isFolded_[id]) graph_.values[id].constant = nullptr;
+      if (--uses_[id] == 0) graph_.values[id].constant = nullptr;
     }
+  }
+
+  void setConstant(ValueId id, NDArray&& array) {
+    graph_.values[id] = factsOf(std::make_shared<const Constant>(std::move(array)));
   }
 
   LongType lengthOfLargestConstant() const {
     LongType largest = 0;
     for (const ValueFacts& facts : graph_.values) {
-      const bool isTensor = facts.constant && facts.constant->kind() == Value::Kind::Tensor;
-      if (isTensor) largest = std::max(largest, facts.constant->tensor().lengthOf());
+      if (facts.constant) largest = std::max(largest, facts.constant->shape().length());
     }
     return largest;
   }
 
   Graph& graph_;
-  std::vector<std::shared_ptr<const Shape>> shapes_;
+  bool readsWeights_;
   std::vector<int> uses_;
-  std::vector<bool> isFolded_;
   LongType largestConstant_ = lengthOfLargestConstant();
   Session session_;
 
@@ -122,11 +150,20 @@ class Folder {
   bool areValuesKnown_ = false;
 };
 
+void fold(Graph& graph, bool readsWeights) {
+  Folder folder(graph, readsWeights);
+  for (const Node& node : graph.nodes) folder.visit(node);
+  graph.prune();
+}
+
 }  // namespace
 
-void foldConstants(Graph& graph) {
-  Folder folder(graph);
-  for (const Node& node : graph.nodes) folder.visit(node);
+void foldSmallConstants(Graph& graph) {
+  fold(graph, false);
+}
+
+void foldWeights(Graph& graph) {
+  fold(graph, true);
 }
 
 }  // namespace sd::engine

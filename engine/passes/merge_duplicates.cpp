@@ -18,10 +18,9 @@ void findEqualConstants(const Graph& graph, std::vector<ValueId>& survivors) {
   std::unordered_map<std::string, ValueId> seen;
   for (ValueId id = 0; id < std::ssize(graph.values); ++id) {
     const ValueFacts& facts = graph.values[id];
-    if (!facts.constant || facts.isDefault || facts.constant->kind() != Value::Kind::Tensor)
-      continue;
+    if (!facts.constant || !facts.constant->isSmall()) continue;
 
-    const NDArray& array = facts.constant->tensor();
+    const NDArray& array = facts.constant->value()->tensor();
     if (array.lengthOf() > kLongestMergedConstant || array.isS() || !array.shape().isContiguous())
       continue;
 
@@ -59,7 +58,6 @@ void mergeDuplicates(Graph& graph) {
 
   graph.nodes = std::move(kept);
   for (ValueId& id : graph.outputs) redirect(id);
-  for (auto& [name, id] : graph.names) redirect(id);
 }
 
 }  // namespace sd::engine

@@ -1,5 +1,9 @@
-// The rewrites of a graph. None changes a result.
+// The rewrites of a graph, in the order in which they first run. None changes a result by more than
+// rounding, except as docs/models.md says of attention.
 #pragma once
+
+#include <string>
+#include <vector>
 
 #include "engine/graph.h"
 
@@ -8,18 +12,64 @@ namespace sd::engine {
 /// Gives equal small constants one value, and so too equal pure calls of equal inputs.
 void mergeDuplicates(Graph& graph);
 
-/// Runs each pure call whose inputs are known, and else asks for its shapes if theirs are known. So
-/// what depends only on constants and fixed shapes becomes a constant.
-void foldConstants(Graph& graph);
+/// Runs each pure call whose inputs are known and small, and infers the facts of the others.
+void foldSmallConstants(Graph& graph);
 
-struct Passes {
-  void apply(Graph& graph) const {
-    if (merges) mergeDuplicates(graph);
-    if (folds) foldConstants(graph);
+/// Reads the lists that reshape an array straight from the extents, and drops detours by reshapes.
+void simplifyShapes(Graph& graph);
+
+/// Drops calls that change nothing, and spells the others in one way.
+void simplifyCalls(Graph& graph);
+
+// Each makes one op of what was exported in pieces.
+void recogniseNorms(Graph& graph);
+void recogniseActivations(Graph& graph);
+void recogniseAttention(Graph& graph);
+
+// What follows gives instructions that have no gradient.
+
+void recogniseRotations(Graph& graph);
+
+/// Lets attention read the keys and values of grouped heads where they are, without their repeats.
+void shareHeads(Graph& graph);
+
+/// Appends to a decoder's cache of keys or values in place. For a main graph.
+void growCaches(Graph& graph);
+
+/// Makes layers of the products by constants.
+void packProducts(Graph& graph);
+
+/// As foldSmallConstants, for constants of any size.
+void foldWeights(Graph& graph);
+
+/// Reads the rows of a table from the form that it was packed into for a product.
+void lookUpPackedRows(Graph& graph);
+
+/// Makes one instruction of elementwise calls that feed each other, and of the layer before them.
+void fuseChains(Graph& graph);
+
+class Passes {
+ public:
+  enum class Level { Main, Subgraph };
+
+  /// All but those that NDOPS_SKIP_PASSES lists. Throws if it lists an unknown one.
+  Passes();
+
+  /// The result is made of calls alone if the graph was, and can be differentiated.
+  void recognise(Graph& graph) const;
+
+  /// Makes a recognised graph ready to run.
+  void specialise(Graph& graph, Level level) const;
+
+  void apply(Graph& graph, Level level) const {
+    recognise(graph);
+    specialise(graph, level);
   }
 
-  bool merges = true;
-  bool folds = true;
+ private:
+  void run(Graph& graph, std::initializer_list<void (*)(Graph&)> passes) const;
+
+  std::vector<void (*)(Graph&)> skipped_;
 };
 
 }  // namespace sd::engine

@@ -17,13 +17,14 @@ std::string_view bytesOf(const T& value) {
 }
 
 /// The first element lies in the lowest bits of a byte.
-void widen(std::string_view packed, ElementFormat format, std::size_t count, std::byte* target) {
+void widen(std::string_view packed, ElementFormat format, std::size_t first, std::size_t count,
+           std::byte* target) {
   const int perByte = 8 / format.bits;
   const int range = 1 << format.bits;
-  for (std::size_t k = 0; k < count; ++k) {
+  for (std::size_t k = first; k < first + count; ++k) {
     const int value = (packed[k / perByte] >> (k % perByte * format.bits)) & (range - 1);
     const bool isNegative = format.dtype == NDOPS_INT8 && value >= range / 2;
-    target[k] = static_cast<std::byte>(isNegative ? value - range : value);
+    target[k - first] = static_cast<std::byte>(isNegative ? value - range : value);
   }
 }
 
@@ -65,7 +66,7 @@ ElementFormat formatOf(std::int32_t type) {
 }
 
 TensorData::TensorData(const Tensor& tensor, std::size_t count, Source& source) try
-    : source_(source), format_(formatOf(tensor.type)), count_(count) {
+    : source_(source), format_(formatOf(tensor.type)) {
   std::vector<Property> place;
   bool isExternal = false;
 
@@ -110,14 +111,15 @@ void TensorData::takeVarint(std::uint64_t value) {
   gathered_ += bytesOf(value).substr(0, std::max(format_.bits / 8, 1));
 }
 
-void TensorData::read(std::byte* target) const {
+void TensorData::read(std::size_t first, std::size_t count, std::byte* target) const {
   const std::string_view bytes = raw_.empty() ? std::string_view(gathered_) : raw_;
-  if (format_.bits < 8) return widen(bytes, format_, count_, target);
+  if (format_.bits < 8) return widen(bytes, format_, first, count, target);
 
-  source_.copy(bytes, target);
+  const std::size_t width = format_.bits / 8;
+  source_.copy(bytes.substr(first * width, count * width), target);
   if (format_.dtype == NDOPS_BOOL) {
     std::replace_if(
-        target, target + count_, [](std::byte flag) { return flag != std::byte{0}; }, std::byte{1});
+        target, target + count, [](std::byte flag) { return flag != std::byte{0}; }, std::byte{1});
   }
 }
 

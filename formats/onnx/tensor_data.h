@@ -32,15 +32,14 @@ class TensorData {
 
   const std::vector<std::string_view>& strings() const { return strings_; }
 
-  /// Writes numbers, dense and in the dtype of formatOf.
-  void read(std::byte* target) const;
+  /// Writes `count` numbers from `first` on, dense and in the dtype of formatOf.
+  void read(std::size_t first, std::size_t count, std::byte* target) const;
 
  private:
   void takeVarint(std::uint64_t value);
 
   Source& source_;
   ElementFormat format_;
-  std::size_t count_;
   std::string_view raw_;
 
   /// The elements of the typed fields, as they would be in raw_data.

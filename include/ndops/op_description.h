@@ -19,6 +19,10 @@ namespace sd::graph {
 class Context;
 }
 
+namespace sd::kernels {
+struct FormulaCall;
+}
+
 namespace sd::ops {
 
 /// One input, output or argument of an op.
@@ -60,11 +64,14 @@ struct OpFacts {
 
   using OperandTest = bool (*)(const graph::Context& block, int input);
   using ViewForm = std::optional<NDArray> (*)(const graph::Context& block, int output);
+  using FormulaForm = kernels::FormulaCall (*)(const graph::Context& block);
 
   const char* family = "plugins";
   Promotion promotion = Promotion::UnlessFirstIsWidest;
   OperandTest isOperand = nullptr;
   ViewForm viewForm = nullptr;
+  FormulaForm formulaForm = nullptr;
+  bool keepsLayout = false;
   bool draws = false;
   bool prints = false;
   bool stopsGradients = false;
@@ -144,6 +151,15 @@ class NDOPS_API OpDescription {
   /// nothing if the strides allow none. Input 0 is neither empty nor of strings, but nothing else
   /// has been checked.
   OpDescription& viewOf(OpFacts::ViewForm form);
+
+  /// Names the elementwise formula that the op is on floats of one dtype, which a model may then
+  /// fuse with its neighbours. `form` sees the arguments, and as input 0 a float64 scalar. The
+  /// formulas are not installed, so this is for built-in ops.
+  OpDescription& formula(OpFacts::FormulaForm form);
+
+  /// The op works best if the axes of its first output lie in memory as those of its inputs do, and
+  /// a model then supplies such an output. Elementwise ops need not say so.
+  OpDescription& keepsLayout();
 
   /// Effects, for which a model neither folds the op nor merges two calls of it.
   OpDescription& draws();

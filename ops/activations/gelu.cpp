@@ -10,7 +10,7 @@ struct GeluForm {
   const kernels::MapKernel* gradient;
 };
 
-GeluForm geluFormOf(Context& block) {
+GeluForm geluFormOf(const Context& block) {
   static constexpr GeluForm kForms[] = {{&formula::gelu, &formula::geluGradient},
                                         {&formula::tanhGelu, &formula::tanhGeluGradient},
                                         {&formula::swish, &formula::swishGradient}};
@@ -37,6 +37,11 @@ DECLARE_TYPES(gelu) {
 
 DESCRIBE_OP(gelu) {
   describeApproximation(describeMap(op, "x times the normal distribution function at x."));
+  op.formula([](const Context& block) {
+    const kernels::MapKernel& form = *geluFormOf(block).value;
+    return form.signature.constants > 0 ? formulaCall(form, {formula::kSigmoidGeluBeta})
+                                        : formulaCall(form);
+  });
   op.gradient("gelu_bp").onnx("Gelu");
 }
 

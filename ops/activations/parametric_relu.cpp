@@ -19,6 +19,7 @@ void gradientsOfParametricRelu(BinaryInput x, BinaryInput slope, const NDArray& 
 BINARY_OP_IMPL(parametric_relu, allowNumberTypes, mapPair<formula::leakyRelu>) {
   describeBinary(op,
                  "y * x where x is negative, else x. Unlike prelu, it broadcasts the slopes y.");
+  op.formula(just<formula::leakyRelu>);
   op.gradient("parametric_relu_bp").onnx("PRelu");
 }
 

@@ -56,6 +56,10 @@ MAP_WITH_ARGS_GRADIENT_OP_IMPL(relu6_bp, relu6, formula::relu6Gradient, 0, kCuto
 
 MAP_WITH_ARGS_OP_IMPL(lrelu, allowFloats, leakyRelu, -2, kLeak) {
   describeMap(op, "The leaky rectifier: alpha * x where x is negative, else x.", kLeak);
+  op.formula([](const Context& block) {
+    const NDArray leak = leakFor(block.input(0), block.floatArg(0, kLeak[0].defaultValue));
+    return formulaCall(formula::leakyRelu, {leak.e<double>(0)});
+  });
   op.gradient("lrelu_bp").onnx("LeakyRelu").tensorflow("LeakyRelu");
 }
 

@@ -1,4 +1,5 @@
 #include "formulas/clipping.h"
+#include "kernels/elementwise/formula_call.h"
 #include "kernels/elementwise/unary.h"
 #include "kernels/reducing/reduce.h"
 #include "ops/common/dtype_rules.h"
@@ -37,6 +38,14 @@ ClipBounds clipBounds(const Context& block, int inputCount) {
   return bounds;
 }
 
+/// Bounds that are inputs must be checked against each other, which no formula does.
+kernels::FormulaCall clippingFormula(const Context& block) {
+  if (block.numT() == 0) return {};
+
+  const ClipBounds bounds = clipBounds(block, 1);
+  return {&formula::clip, {bounds.low.e<double>(0), bounds.high.e<double>(0)}};
+}
+
 }  // namespace
 
 CONFIGURABLE_OP_IMPL(clipbyvalue, -2, 1, true, -2, 0) {
@@ -55,7 +64,7 @@ DESCRIBE_OP(clipbyvalue) {
   op.summary("x limited to [min, max], given as arguments or as inputs; NaN passes through.");
   op.input("x").operand().optionalInput("min_input").operand().optionalInput("max_input").operand();
   op.output("y").optionalFloatArg("min").optionalFloatArg("max");
-  op.gradient("clipbyvalue_bp").onnx("Clip").tensorflow("ClipByValue");
+  op.formula(clippingFormula).gradient("clipbyvalue_bp").onnx("Clip").tensorflow("ClipByValue");
 }
 
 CUSTOM_OP_IMPL(clipbyvalue_bp, 2, 1, false, -2, 0) {

@@ -14,6 +14,7 @@
 #include <span>
 
 #include "kernels/elementwise/binary.h"
+#include "kernels/elementwise/formula_call.h"
 #include "kernels/elementwise/unary.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
@@ -34,11 +35,17 @@
   MAP_WITH_ARGS_GRADIENT_OP_IMPL(NAME, FORWARD, FORMULA, 0, {})
 
 /// The same two with ARGS, an array of MapArg, as the constants. TARGS is as in CUSTOM_OP_IMPL.
-#define MAP_WITH_ARGS_OP_IMPL(NAME, TYPES, FORMULA, TARGS, ARGS) \
-  CONFIGURABLE_OP_IMPL(NAME, 1, 1, true, TARGS, 0) {             \
-    return mapInput(block, FORMULA, MapArgValues(block, ARGS));  \
-  }                                                              \
-  NDOPS_TYPES_THEN_DESCRIBE(NAME, TYPES)
+#define MAP_WITH_ARGS_OP_IMPL(NAME, TYPES, FORMULA, TARGS, ARGS)                               \
+  CONFIGURABLE_OP_IMPL(NAME, 1, 1, true, TARGS, 0) {                                           \
+    return mapInput(block, FORMULA, MapArgValues(block, ARGS));                                \
+  }                                                                                            \
+  static void NAME##_describe_further(OpDescription& op);                                      \
+  NDOPS_TYPES_THEN_DESCRIBE(NAME, TYPES) {                                                     \
+    op.formula(                                                                                \
+        [](const Context& block) { return formulaCall(FORMULA, MapArgValues(block, ARGS)); }); \
+    NAME##_describe_further(op);                                                               \
+  }                                                                                            \
+  static void NAME##_describe_further(OpDescription& op)
 
 #define MAP_WITH_ARGS_GRADIENT_OP_IMPL(NAME, FORWARD, FORMULA, TARGS, ARGS) \
   CONFIGURABLE_OP_IMPL(NAME, 2, 1, true, TARGS, 0) {                        \
@@ -128,6 +135,22 @@ class MapArgValues {
 using MapFunction = void (*)(const NDArray& x, const NDArray& y, kernels::Constants args);
 using MapGradientFunction = void (*)(const NDArray& x, const NDArray& grad, const NDArray& gradX,
                                      kernels::Constants args);
+
+inline kernels::FormulaCall formulaCall(const kernels::MapKernel& formula,
+                                        kernels::Constants numbers = {}) {
+  return {&formula, {numbers.begin(), numbers.end()}};
+}
+
+/// Nothing is known of what a function does.
+inline kernels::FormulaCall formulaCall(MapFunction /*function*/, kernels::Constants /*args*/) {
+  return {};
+}
+
+/// For OpDescription::formula, where the op has no arguments.
+template <const kernels::MapKernel& Formula>
+kernels::FormulaCall just(const Context& /*block*/) {
+  return formulaCall(Formula);
+}
 
 /// Output 0 = formula(input 0; constants).
 Status mapInput(Context& block, const kernels::MapKernel& formula,

@@ -146,7 +146,7 @@ void describePoolArguments(OpDescription& op, PoolKind kind) {
 
 void describePool(OpDescription& op, PoolKind kind) {
   op.input("x").shaped(kAnyImages).output("y").shaped("[N, C] and the spatial axes");
-  describePoolArguments(op, kind);
+  describePoolArguments(op.keepsLayout(), kind);
 }
 
 }  // namespace

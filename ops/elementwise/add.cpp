@@ -19,6 +19,7 @@ void gradientsOfDifference(BinaryInput x, BinaryInput y, const NDArray& grad) {
 
 BINARY_OP_IMPL(add, allowArithmeticTypes, kernels::add) {
   describeBinary(op, "x + y.");
+  op.formula(just<formula::add>);
   op.gradient("add_bp").onnx("Add").tensorflow("Add").tensorflow("AddV2");
 }
 
@@ -26,6 +27,7 @@ BINARY_GRADIENT_OP_IMPL(add_bp, add, gradientsOfSum);
 
 BINARY_OP_IMPL(subtract, allowArithmeticTypes, kernels::subtract) {
   describeBinary(op, "x - y.");
+  op.formula(just<formula::subtract>);
   op.gradient("subtract_bp").onnx("Sub").tensorflow("Sub");
 }
 

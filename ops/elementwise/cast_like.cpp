@@ -101,6 +101,7 @@ DESCRIBE_OP(cast_like) {
   op.summary("x converted to the dtype of another array. Strings hold numbers in decimal.");
   op.input("x").input("like").shapeOnly().output("y").shaped("like x").typed("like like");
   op.viewOf(viewIfOfOneType).gradient("cast_bp").onnx("CastLike");
+  op.keepsLayout();
 }
 
 }  // namespace sd::ops

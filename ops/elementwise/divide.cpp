@@ -25,6 +25,7 @@ void gradientsOfSteps(BinaryInput x, BinaryInput y, const NDArray& /*grad*/) {
 
 BINARY_OP_IMPL(divide, allowDivisionTypes<1>, kernels::divide) {
   describeBinary(op, "x / y. Integers truncate.");
+  op.formula(just<formula::quotient>);
   op.gradient("divide_bp").onnx("Div").tensorflow("Div");
 }
 

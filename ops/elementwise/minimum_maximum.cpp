@@ -38,11 +38,13 @@ BINARY_GRADIENT_OP_IMPL(minimum_bp, minimum, gradientsFrom<formula::minimumGradi
 
 BINARY_OP_IMPL(max_or_nan, allowArithmeticTypes, kLargerOrNan) {
   describeBinary(op, "The larger of x and y, or NaN if either is, as numpy.maximum.");
+  op.formula(just<formula::largerOrNan>);
   op.gradient("maximum_bp");
 }
 
 BINARY_OP_IMPL(min_or_nan, allowArithmeticTypes, kSmallerOrNan) {
   describeBinary(op, "The smaller of x and y, or NaN if either is, as numpy.minimum.");
+  op.formula(just<formula::smallerOrNan>);
   op.gradient("minimum_bp");
 }
 

@@ -5,6 +5,7 @@ namespace sd::ops {
 
 BINARY_OP_IMPL(multiply, allowArithmeticTypes, kernels::multiply) {
   describeBinary(op, "x * y.");
+  op.formula(just<formula::multiply>);
   op.gradient("multiply_bp").onnx("Mul").tensorflow("Mul");
 }
 

@@ -275,6 +275,7 @@ DESCRIBE_OP(interpolate) {
   describeResizing(op);
   op.output("y").shaped("x's shape with the new lengths");
   op.gradient("interpolate_bp").onnx("Resize").onnx("Upsample");
+  op.keepsLayout();
 }
 
 CUSTOM_OP_IMPL(interpolate_bp, 3, 1, false, -2, -2) {

@@ -98,6 +98,7 @@ DESCRIBE_OP(batchnorm) {
   op.summary("(x - mean) / sqrt(variance + epsilon) * gamma + beta.");
   describeBatchnormCall(op).output("y").shaped("like x");
   op.gradient("batchnorm_exact_bp").onnx("BatchNormalization");
+  op.keepsLayout();
 }
 
 CUSTOM_OP_IMPL(batchnorm_bp, 4, 3, false, 1, 2) {

@@ -152,6 +152,7 @@ DESCRIBE_OP(group_norm) {
   op.summary("(x - mean) / sqrt(variance + epsilon) * gain + bias, in each group of each example.");
   describeChannelNorm(op, ChannelNorm::Scope::Group).output("y").shaped("like x");
   op.gradient("group_norm_bp").onnx("GroupNormalization");
+  op.keepsLayout();
 }
 
 CHANNEL_NORM_GRADIENT_OP_IMPL(group_norm_bp, group_norm, Group, 1);
@@ -172,6 +173,7 @@ DESCRIBE_OP(instance_norm) {
   op.summary("group_norm with a group for each channel.");
   describeChannelNorm(op, ChannelNorm::Scope::Instance).output("y").shaped("like x");
   op.gradient("instance_norm_bp").onnx("InstanceNormalization");
+  op.keepsLayout();
 }
 
 CHANNEL_NORM_GRADIENT_OP_IMPL(instance_norm_bp, instance_norm, Instance, 0);

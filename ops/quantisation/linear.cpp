@@ -155,6 +155,7 @@ DESCRIBE_OP(quantize_linear) {
   describeScaledArray(op).intArg("bits", 0).about("if not 0, the range is that of so many bits");
   op.optionalDtypeArg("dtype").about("by default that of zero_point, or else uint8");
   op.output("y").shaped("like x").typed("by dtype").onnx("QuantizeLinear");
+  op.keepsLayout();
 }
 
 CUSTOM_OP_IMPL(dequantize_linear, 2, 1, false, 0, -2) {
@@ -182,6 +183,7 @@ DESCRIBE_OP(dequantize_linear) {
   describeScaledArray(op.summary("(x - zero_point) * scale, for integers x."));
   op.optionalDtypeArg("dtype").about("by default that of scale");
   op.output("y").shaped("like x").typed("by dtype").onnx("DequantizeLinear");
+  op.keepsLayout();
 }
 
 CUSTOM_OP_IMPL(dynamic_quantize_linear, 1, 3, false, 0, 0) {

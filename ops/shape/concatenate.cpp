@@ -65,6 +65,7 @@ DESCRIBE_OP(concatenate) {
   op.inputs("x").operand().output("y").shaped("like x, with the sizes of axis added up");
   op.intArg("axis", 0).promotes(OpFacts::Promotion::Always);
   op.gradient("concatenate_bp").onnx("Concat");
+  op.keepsLayout();
 }
 
 CUSTOM_OP_IMPL(concatenate_bp, -1, -1, false, 0, 0) {

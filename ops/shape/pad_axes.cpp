@@ -116,6 +116,7 @@ DESCRIBE_OP(pad_axes) {
   op.summary("x with margins of any width, as numpy.pad. A negative amount crops x first.");
   describeCropAndPad(op.input("x").output("y").shaped("x plus the pads"));
   op.gradient("pad_axes_bp").onnx("Pad");
+  op.keepsLayout();
 }
 
 CUSTOM_OP_IMPL(pad_axes_bp, 3, -1, false, 0, 0) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+
 #include "ndops/shape.h"
 
 namespace sd {
@@ -14,6 +16,14 @@ inline Shape broadcastShape(const Shape& x, const Shape& y, DataType type) {
     return (x.isScalarLike() ? y : x).dense(type);
   }
   return {type, broadcastDims(x.dims(), y.dims()), higher.order()};
+}
+
+/// Whether `other` is broadcast to `dims` without adding to them.
+inline bool fitsInto(DimSpan other, DimSpan dims) {
+  if (other.size() > dims.size()) return false;
+  return std::ranges::equal(
+      other, dims.from(dims.size() - other.size()),
+      [](LongType own, LongType extent) { return own == 1 || own == extent; });
 }
 
 }  // namespace sd

@@ -148,6 +148,16 @@ OpDescription& OpDescription::viewOf(OpFacts::ViewForm form) {
   return *this;
 }
 
+OpDescription& OpDescription::formula(OpFacts::FormulaForm form) {
+  facts_.formulaForm = form;
+  return *this;
+}
+
+OpDescription& OpDescription::keepsLayout() {
+  facts_.keepsLayout = true;
+  return *this;
+}
+
 OpDescription& OpDescription::draws() {
   facts_.draws = true;
   return *this;

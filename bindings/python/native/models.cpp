@@ -93,17 +93,18 @@ class LoadedModel {
     return entries;
   }
 
-  nb::dict run(const nb::dict& inputs, const std::vector<std::string>& outputs) const {
-    const Feeds feeds(inputs);
-    const std::vector<const char*> names = pointersTo(outputs);
-
-    Results results;
-    {
-      const nb::gil_scoped_release released;
-      results = make<Results>(ndops_model_run, model_.get(), feeds.values().data(),
-                              feeds.values().size(), names.data(), names.size(), 0);
+  /// A node, its operator, the op and the seconds, for each step.
+  nb::list profile(const nb::dict& inputs, const std::vector<std::string>& outputs) const {
+    const Results results = resultsFor(inputs, outputs, NDOPS_TIME_NODES);
+    nb::list steps;
+    for (const ndops_node_time& step : std::span(results->times, results->time_count)) {
+      steps.append(nb::make_tuple(step.node, step.onnx_operator, step.op, step.seconds));
     }
+    return steps;
+  }
 
+  nb::dict run(const nb::dict& inputs, const std::vector<std::string>& outputs) const {
+    const Results results = resultsFor(inputs, outputs, 0);
     nb::dict objects;
     for (const ndops_value& value : std::span(results->values, results->count)) {
       objects[value.name] = objectOf(value);
@@ -113,6 +114,15 @@ class LoadedModel {
 
  private:
   explicit LoadedModel(Model model) : model_(std::move(model)) {}
+
+  Results resultsFor(const nb::dict& inputs, const std::vector<std::string>& outputs,
+                     int flags) const {
+    const Feeds feeds(inputs);
+    const std::vector<const char*> names = pointersTo(outputs);
+    const nb::gil_scoped_release released;
+    return make<Results>(ndops_model_run, model_.get(), feeds.values().data(),
+                         feeds.values().size(), names.data(), names.size(), flags);
+  }
 
   Model model_;
 };
@@ -126,6 +136,7 @@ void defineModels(nb::module_& module) {
       .def("inputs", &LoadedModel::inputs)
       .def("outputs", &LoadedModel::outputs)
       .def("metadata", &LoadedModel::metadata)
+      .def("profile", &LoadedModel::profile)
       .def("run", &LoadedModel::run);
 }
 

@@ -19,7 +19,7 @@ from ._core import (
 from ._descriptions import Description, Parameter, describe, find_op
 from ._functions import call
 from ._graph import Graph
-from ._model import Model, Port
+from ._model import Model, Port, StepTime
 from ._plugins import load_plugin, plugin_flags
 
 __version__ = _core.version()
@@ -30,6 +30,7 @@ __all__ = [
     "Model",
     "Parameter",
     "Port",
+    "StepTime",
     "blas_info",
     "call",
     "describe",

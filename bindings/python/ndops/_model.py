@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -26,6 +26,15 @@ class Port:
     shape: tuple[int | str | None, ...] | None
     is_sequence: bool = False
     is_optional: bool = False
+
+
+class StepTime(NamedTuple):
+    """One step of a run. It goes by the first of the nodes that it stands for."""
+
+    node: str
+    onnx_operator: str
+    op: str
+    seconds: float
 
 
 class Model:
@@ -56,19 +65,36 @@ class Model:
         A sequence is a list of arrays, and an absent optional is None. The results are PyTorch's
         tensors if an input is one.
         """
+        feeds = self._feeds_for(inputs)
+        names = _names_of(outputs)
+        if outputs is not None and not names:
+            return {}
+
+        results = self._model.run(feeds, names)
+        if inputs and feeds is not inputs and any(map(_arrays.is_torch, inputs.values())):
+            return {name: _as_tensors(value) for name, value in results.items()}
+        return results
+
+    def profile(
+        self, inputs: Mapping[str, Any] | None = None, outputs: str | Iterable[str] | None = None
+    ) -> list[StepTime]:
+        """Runs the model as `run` does, and gives the time of each step."""
+        steps = self._model.profile(self._feeds_for(inputs), _names_of(outputs))
+        return [StepTime(*fields) for fields in steps]
+
+    def _feeds_for(self, inputs: Mapping[str, Any] | None) -> dict[str, Any]:
         inputs = {} if inputs is None else inputs
         if not isinstance(inputs, Mapping):
             raise TypeError(f"the inputs must be a dict by name, got {type(inputs).__name__}")
 
-        names = [outputs] if isinstance(outputs, str) else list(outputs or ())
-        if outputs is not None and not names:
-            return {}
-
-        feeds = {_without_nul(name): self._feed_for(name, value) for name, value in inputs.items()}
-        results = self._model.run(feeds, [_without_nul(name) for name in names])
-        if any(map(_arrays.is_torch, inputs.values())):
-            return {name: _as_tensors(value) for name, value in results.items()}
-        return results
+        # A decoder has dozens of inputs for every token, which are ready as they are.
+        if (
+            type(inputs) is dict
+            and inputs.keys() <= self._ports.keys()
+            and all(map(_core.is_shareable, inputs.values()))
+        ):
+            return inputs
+        return {_without_nul(name): self._feed_for(name, value) for name, value in inputs.items()}
 
     def _feed_for(self, name: str, value: Any) -> Array | list[Array] | None:
         if value is None:
@@ -82,6 +108,12 @@ class Model:
         except (TypeError, ValueError, OverflowError) as error:
             kind = TypeError if isinstance(error, TypeError) else ValueError
             raise kind(f"the input '{name}': {error}") from None
+
+
+def _names_of(outputs: str | Iterable[str] | None) -> list[str]:
+    return [
+        _without_nul(name) for name in ([outputs] if isinstance(outputs, str) else outputs or ())
+    ]
 
 
 def _without_nul(text: str) -> str:

@@ -1,0 +1,234 @@
+#include "blas/weights/weight_kernels.h"
+
+#include "ndops/half.h"
+
+#define NDOPS_KERNEL_FILE "blas/weights/weight_kernels.cpp"
+#include "simd/each_target.h"
+
+#include "blas/gemm/tile_store-inl.h"
+
+NDOPS_BEGIN_TARGET_CODE
+
+using blas::WeightTile;
+using Floats = Vec<float>;
+
+constexpr int kLanes = Floats::kLanes;
+constexpr int kPanelColumns = kTileVectors * kLanes;
+constexpr bool kHasHalves = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
+
+// Eight sums hide the latency of a multiply-add.
+constexpr int kPanelsInARow = 8 / kTileVectors;
+
+template <class Stored>
+HWY_INLINE Floats loadWeights(const Stored* from) {
+  if constexpr (std::is_same_v<Stored, float>) {
+    return Floats::load(from);
+  } else if constexpr (std::is_same_v<Stored, bfloat16>) {
+    const hn::Rebind<std::uint16_t, Floats::Tag> narrow;
+    const hn::Rebind<std::uint32_t, Floats::Tag> wide;
+    const auto bits = hn::LoadU(narrow, reinterpret_cast<const std::uint16_t*>(from));
+    return hn::BitCast(Floats::Tag(), hn::ShiftLeft<16>(hn::PromoteTo(wide, bits)));
+  } else if constexpr (kHasHalves) {
+    const hn::Rebind<hwy::float16_t, Floats::Tag> narrow;
+    return hn::PromoteTo(Floats::Tag(),
+                         hn::LoadU(narrow, reinterpret_cast<const hwy::float16_t*>(from)));
+  } else {
+    float lanes[kLanes];
+    std::copy_n(from, kLanes, lanes);
+    return Floats::load(lanes);
+  }
+}
+
+/// Exactly, if the values fit the format.
+template <class Stored>
+HWY_INLINE void storeWeights(Floats values, Stored* to) {
+  if constexpr (std::is_same_v<Stored, float>) {
+    values.store(to);
+  } else if constexpr (std::is_same_v<Stored, bfloat16>) {
+    const hn::Rebind<std::uint16_t, Floats::Tag> narrow;
+    hn::StoreU(hn::TruncateTo(narrow, hn::ShiftRight<16>(bitsOf(values))), narrow,
+               reinterpret_cast<std::uint16_t*>(to));
+  } else if constexpr (kHasHalves) {
+    const hn::Rebind<hwy::float16_t, Floats::Tag> narrow;
+    hn::StoreU(hn::DemoteTo(narrow, values.raw), narrow, reinterpret_cast<hwy::float16_t*>(to));
+  } else {
+    float lanes[kLanes];
+    values.store(lanes);
+    std::transform(lanes, lanes + kLanes, to, [](float lane) { return Stored(lane); });
+  }
+}
+
+/// Calls `step(k)` for the whole depth, and `fetch(k)` before every fourth.
+template <class Fetch, class Step>
+HWY_INLINE void throughDepth(LongType depth, Fetch fetch, Step step) {
+  constexpr int kUnrolled = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 ? 1 : 4;
+
+  LongType k = 0;
+  for (; kUnrolled > 1 && k + kUnrolled <= depth; k += kUnrolled) {
+    fetch(k);
+    HWY_UNROLL(4)
+    for (int next = 0; next < kUnrolled; ++next) step(k + next);
+  }
+  for (; k < depth; ++k) step(k);
+}
+
+template <class Stored, int kRows, int kVectors, bool kIsCalm>
+HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
+  constexpr int kLines = std::max<int>(4 * kPanelColumns * sizeof(Stored) / 64, 1);
+  constexpr int kFetchedLines = kIsCalm ? 1 : kLines;
+
+  Floats sums[kRows][kVectors];
+  const float* a[kRows];
+  HWY_UNROLL(8)
+  for (int i = 0; i < kRows; ++i) {
+    a[i] = tile.a[i];
+    HWY_UNROLL(4)
+    for (int j = 0; j < kVectors; ++j) {
+      sums[i][j] = 0;
+      if (j * kLanes % 16 == 0) __builtin_prefetch(tile.c[i] + j * kLanes);
+    }
+  }
+
+  const auto* b = reinterpret_cast<const Stored*>(tile.b);
+  const std::byte* ahead = tile.ahead;
+  const LongType aheadStep = tile.aheadStep;
+  const float* rowAhead = tile.rowAhead;
+
+  const auto fetch = [&](LongType k) HWY_ATTR {
+    if (kIsCalm) __builtin_prefetch(rowAhead + k, 0, 2);
+    HWY_UNROLL(16)
+    for (int line = 0; line < kFetchedLines; ++line, ahead += aheadStep) {
+      __builtin_prefetch(ahead, 0, 2);
+    }
+  };
+  throughDepth(tile.depth, fetch, [&](LongType k) HWY_ATTR {
+    // Intel's cores with AVX-512 feel the latency of the second-level cache.
+    constexpr int kRowsAhead = 8;
+
+    Floats row[kVectors];
+    HWY_UNROLL(4)
+    for (int j = 0; j < kVectors; ++j) {
+      const Stored* weights = b + k * kPanelColumns + j * kLanes;
+      row[j] = loadWeights(weights);
+      if (HWY_TARGET == HWY_AVX3 && kIsCalm)
+        __builtin_prefetch(weights + kRowsAhead * kPanelColumns);
+    }
+
+    HWY_UNROLL(8)
+    for (int i = 0; i < kRows; ++i) {
+      const Floats factor = a[i][k];
+      HWY_UNROLL(4)
+      for (int j = 0; j < kVectors; ++j) sums[i][j] = fma(factor, row[j], sums[i][j]);
+    }
+  });
+  storeTile(tile, sums);
+}
+
+/// Reading several panels side by side keeps more loads from memory in flight.
+template <class Stored>
+HWY_FLATTEN void multiplyWeightRow(const WeightTile& tile) {
+  constexpr LongType kBytesAhead = 1024;
+  constexpr int kLines = std::max<int>(4 * kPanelColumns * sizeof(Stored) / 64, 1);
+
+  Floats sums[kPanelsInARow][1][kTileVectors];
+  const Stored* panels[kPanelsInARow];
+  HWY_UNROLL(4)
+  for (int p = 0; p < kPanelsInARow; ++p) {
+    panels[p] = reinterpret_cast<const Stored*>(tile.b + p * tile.panelStride);
+    HWY_UNROLL(4)
+    for (int j = 0; j < kTileVectors; ++j) sums[p][0][j] = 0;
+  }
+
+  const float* a = tile.a[0];
+  const auto fetch = [&](LongType k) HWY_ATTR {
+    HWY_UNROLL(4)
+    for (int p = 0; p < kPanelsInARow; ++p) {
+      const auto* next = reinterpret_cast<const std::byte*>(panels[p] + k * kPanelColumns);
+      HWY_UNROLL(16)
+      for (int line = 0; line < kLines; ++line) __builtin_prefetch(next + kBytesAhead + 64 * line);
+    }
+  };
+  throughDepth(tile.depth, fetch, [&](LongType k) HWY_ATTR {
+    const Floats factor = a[k];
+    HWY_UNROLL(4)
+    for (int p = 0; p < kPanelsInARow; ++p) {
+      HWY_UNROLL(4)
+      for (int j = 0; j < kTileVectors; ++j) {
+        const Floats weights = loadWeights(panels[p] + k * kPanelColumns + j * kLanes);
+        sums[p][0][j] = fma(factor, weights, sums[p][0][j]);
+      }
+    }
+  });
+
+  WeightTile part = tile;
+  part.columns = kPanelColumns;
+  HWY_UNROLL(4)
+  for (int p = 0; p < kPanelsInARow; ++p) {
+    storeTile(part, sums[p]);
+    part.c.data += kPanelColumns;
+    if (part.bias != nullptr) part.bias += kPanelColumns;
+  }
+}
+
+template <class Stored>
+void widenPanel(const std::byte* panel, LongType depth, float* target) {
+  const auto* weights = reinterpret_cast<const Stored*>(panel);
+  for (LongType k = 0; k < depth * kPanelColumns; k += kLanes) {
+    loadWeights(weights + k).store(target + k);
+  }
+}
+
+template <class Stored>
+bool narrowPanel(blas::Matrix<const float> rows, std::byte* panel) {
+  const hn::RebindToUnsigned<Floats::Tag> bits;
+  auto differences = hn::Zero(bits);
+
+  auto* to = reinterpret_cast<Stored*>(panel);
+  for (LongType k = 0; k < rows.rows; ++k) {
+    for (LongType j = 0; j < kPanelColumns; j += kLanes, to += kLanes) {
+      const float* from = rows.data + k * rows.rowStride + j;
+      const LongType count = std::max<LongType>(rows.columns - j, 0);
+      const Floats values = count >= kLanes ? Floats::load(from) : Floats::load(from, count);
+      storeWeights(values, to);
+      differences = hn::Or(differences, hn::Xor(bitsOf(values), bitsOf(loadWeights(to))));
+    }
+  }
+  return hn::AllTrue(bits, hn::Eq(differences, hn::Zero(bits)));
+}
+
+template <class Stored, int... kRows>
+constexpr blas::WeightKernels::OfFormat listKernelsOf(std::integer_sequence<int, kRows...>) {
+  return {{&multiplyWeightTile<Stored, kRows + 1, kTileVectors, false>...},
+          &multiplyWeightRow<Stored>,
+          &widenPanel<Stored>,
+          &narrowPanel<Stored>};
+}
+
+template <int... kIndex>
+constexpr blas::WeightKernels listWeightKernels(std::integer_sequence<int, kIndex...>) {
+  constexpr auto kRows = std::make_integer_sequence<int, blas::kTileRows>();
+  blas::WeightKernels table = {
+      .lanes = kLanes,
+      .panelColumns = kPanelColumns,
+      .panelsInARow = kPanelsInARow,
+      .formats = {listKernelsOf<float>(kRows), listKernelsOf<bfloat16>(kRows),
+                  listKernelsOf<float16>(kRows)},
+      .calmTiles = {}};
+  ((table.calmTiles[kIndex / kTileVectors][kIndex % kTileVectors] =
+        &multiplyWeightTile<float, kIndex / kTileVectors + 1, kIndex % kTileVectors + 1, true>),
+   ...);
+  return table;
+}
+
+constexpr blas::WeightKernels kWeightKernels =
+    listWeightKernels(std::make_integer_sequence<int, blas::kTileRows * kTileVectors>());
+
+NDOPS_END_TARGET_CODE
+
+#if HWY_ONCE
+
+const sd::blas::WeightKernels& sd::blas::weightKernels() {
+  return *NDOPS_FOR_TARGET(kWeightKernels);
+}
+
+#endif

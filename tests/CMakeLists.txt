@@ -19,6 +19,7 @@ set_source_files_properties(${harness_sources} PROPERTIES COMPILE_OPTIONS -O1)
 
 file(GLOB generic_sources CONFIGURE_DEPENDS every_op/*.cpp)
 add_executable(op_tests ${generic_sources})
+target_include_directories(op_tests PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_link_libraries(op_tests PRIVATE ndops_harness ndops ndops_op_test_objects)
 
 # In two halves, which ctest can run side by side.

@@ -165,29 +165,6 @@ void shareTiles(const AttentionTiles<T>& tiles,
 }
 
 template <class T>
-void attend(const AttentionTiles<T>& tiles, const NDArray& y) {
-  shareTiles(tiles, [&](LongType keyHead, LongType first, LongType end) {
-    const LongType keyCount = tiles.keyCount(keyHead);
-    const Scorer<T> scorer(tiles, keyHead, keyCount);
-    const HeadFactor<T> values(tiles,
-                               tiles.matrixOf(tiles.values(), keyHead).rowRange(0, keyCount));
-    const TileMatrix<T> sums(tiles, y.sizeAt(3));
-
-    for (LongType index = first; index < end; ++index) {
-      const QueryTile tile = tiles.tile(keyHead, index);
-      const Matrix<T> weights = scorer.multiply(tile);
-      scorer.cap(weights);
-
-      // There are fewer sums to normalise than weights.
-      std::array<T, QueryTile::kMostRows> factors;
-      for (LongType k = 0; k < tile.size; ++k) factors[k] = scorer.weigh(tile, k);
-      values.multiplyFrom(tile.keys.first, 0, weights, sums.of(tile));
-      for (LongType k = 0; k < tile.size; ++k) sums.writeRow(tile, k, factors[k], y);
-    }
-  });
-}
-
-template <class T>
 void showScores(const AttentionTiles<T>& tiles, Attention::Stage stage, const NDArray& shown) {
   using Stage = Attention::Stage;
 
@@ -266,13 +243,6 @@ void differentiateHead(const AttentionTiles<T>& tiles, LongType keyHead, const N
 }
 
 }  // namespace
-
-void Attention::apply(const NDArray& y) const {
-  if (y.isEmpty()) return;
-  if (keys.isEmpty()) return y.nullify();
-
-  dispatch<RealTypes>(y.dataType(), [&]<class T>() { attend(AttentionTiles<T>(*this), y); });
-}
 
 void Attention::writeScores(Stage stage, const NDArray& scores) const {
   if (scores.isEmpty()) return;

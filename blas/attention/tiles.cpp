@@ -15,6 +15,9 @@ namespace {
 template <class T>
 constexpr T kDropped = -std::numeric_limits<T>::infinity();
 
+/// Exporters mask with the lowest finite number, beside which no score counts.
+constexpr double kMasked = -1e30;
+
 /// Products read any strides.
 NDArray inType(const NDArray& array, DataType type) {
   return array.dataType() == type ? array.view() : kernels::contiguous(array, type);
@@ -69,37 +72,77 @@ AttentionTiles<T>::AttentionTiles(const Attention& call)
   for (LongType& start : queryStarts_) {
     start = std::clamp(start, -Attention::kUnlimited / 2, Attention::kUnlimited / 2);
   }
+  if (!bias_.isEmpty()) findOpenings();
 }
 
 template <class T>
-LongType AttentionTiles<T>::tileCost() const {
+void AttentionTiles<T>::findOpenings() {
+  NDArray distinct = bias_.view();
+  LongType count = 1;
+  for (int axis = 2; axis >= 0; --axis) {
+    if (bias_.strides()[axis] == 0) distinct = views::slice(distinct, axis, 0, 1);
+    openingStrides_[axis] = distinct.sizeAt(axis) > 1 ? count : 0;
+    count *= distinct.sizeAt(axis);
+  }
+
+  const NDArray starts = views::pick(distinct, 3, 0);
+  const LongType length = distinct.sizeAt(3);
+  openings_.resize(count);
+  parallel_for(count, grainFor(4 * length), [&](LongType begin, LongType end) {
+    for (LongType row = begin; row < end; ++row) {
+      const T* bias = starts.data<T>() + starts.shape().offsetOf(row);
+      KeyRange keys = {0, length};
+      while (keys.size() > 0 && bias[keys.end - 1] <= kMasked) --keys.end;
+      while (keys.size() > 0 && bias[keys.first] <= kMasked) ++keys.first;
+
+      LongType zeros = 0;
+      for (LongType key = keys.first; key < keys.end; ++key) zeros += bias[key] == 0 ? 1 : 0;
+      openings_[row] = {keys, zeros < keys.size()};
+    }
+  });
+}
+
+template <class T>
+LongType AttentionTiles<T>::costOf(LongType rows) const {
   constexpr LongType kCostOfSoftmax = 4;
   constexpr LongType kCostOfRow = 64;
 
   const auto capped = [](LongType extent) { return std::min(extent, kGrain); };
   const LongType features = capped(keys_.sizeAt(3)) + capped(values_.sizeAt(3));
-  const LongType perKey = kCostOfSoftmax * tallestTile() +
-                          features * (tallestTile() + kFetchCost) / kProductsPerElement<T>;
-  return kCostOfRow * tallestTile() + capped(keys_.sizeAt(2)) * perKey;
+  const LongType perKey =
+      kCostOfSoftmax * rows + features * (rows + kFetchCost) / kProductsPerElement<T>;
+  return kCostOfRow * rows + capped(keys_.sizeAt(2)) * perKey;
 }
 
 template <class T>
-KeyRange AttentionTiles<T>::visibleKeys(const QueryTile& tile, LongType row) const {
-  const LongType position = queryStarts_[tile.example] + tile.rows[row].time;
-  KeyRange keys = {std::max<LongType>(position - call_.keysBefore, 0),
-                   std::min(position + call_.keysAfter + 1, keyCounts_[tile.example])};
+QueryRow AttentionTiles<T>::rowAt(LongType keyHead, LongType index) const {
+  QueryRow row = {.example = keyHead / headsPerExample_,
+                  .head = keyHead % headsPerExample_ * groupSize_ + index % groupSize_,
+                  .time = index / groupSize_,
+                  .keys = {},
+                  .hasBias = !openings_.empty()};
+  const LongType position = queryStarts_[row.example] + row.time;
+  row.keys = {std::max<LongType>(position - call_.keysBefore, 0),
+              std::min(position + call_.keysAfter + 1, keyCounts_[row.example])};
+  if (openings_.empty()) return row;
 
-  if (const T* bias = biasOf(tile, row)) {
-    while (keys.size() > 0 && bias[keys.end - 1] == kDropped<T>) --keys.end;
-    while (keys.size() > 0 && bias[keys.first] == kDropped<T>) ++keys.first;
+  const Opening& opening = openings_[row.example * openingStrides_[0] +
+                                     row.head * openingStrides_[1] + row.time * openingStrides_[2]];
+  const KeyRange open = {std::max(row.keys.first, opening.keys.first),
+                         std::min(row.keys.end, opening.keys.end)};
+
+  // A row that is masked throughout by finite numbers still weighs its keys.
+  const T* bias = biasOf(row);
+  if (open.size() > 0 && (bias[open.first] > kMasked || bias[open.end - 1] > kMasked)) {
+    row.keys = open;
+    row.hasBias = opening.hasBias;
   }
-  return keys;
+  return row;
 }
 
 template <class T>
 QueryTile AttentionTiles<T>::tile(LongType keyHead, LongType index) const {
   const LongType top = index * QueryTile::kMostRows;
-  const LongType firstHead = keyHead % headsPerExample_ * groupSize_;
 
   QueryTile tile;
   tile.example = keyHead / headsPerExample_;
@@ -107,10 +150,7 @@ QueryTile AttentionTiles<T>::tile(LongType keyHead, LongType index) const {
   tile.keys = {keyCounts_[tile.example], 0};
 
   for (LongType k = 0; k < tile.size; ++k) {
-    QueryTile::Row& row = tile.rows[k];
-    row.head = firstHead + (top + k) % groupSize_;
-    row.time = (top + k) / groupSize_;
-    row.keys = visibleKeys(tile, k);
+    const QueryRow& row = tile.rows[k] = rowAt(keyHead, top + k);
     if (row.keys.size() > 0) {
       tile.keys = {std::min(tile.keys.first, row.keys.first),
                    std::max(tile.keys.end, row.keys.end)};

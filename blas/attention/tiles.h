@@ -17,22 +17,28 @@ struct KeyRange {
   LongType end;
 };
 
+struct QueryRow {
+  LongType example;
+  LongType head;
+  LongType time;
+
+  /// Others are dropped, or get no weight that could be told from 0.
+  KeyRange keys;
+
+  /// False if the mask adds only zeros to the scores of those keys.
+  bool hasBias;
+};
+
 /// Neighbouring rows of one key head.
 struct QueryTile {
   static constexpr LongType kMostRows = LongType{8} * kTileRows;
 
-  struct Row {
-    LongType head;
-    LongType time;
-
-    /// Within the tile's. Others are dropped.
-    KeyRange keys;
-  };
-
   LongType example;
   LongType size;
+
+  /// Those of all rows lie within these.
   KeyRange keys;
-  std::array<Row, kMostRows> rows;
+  std::array<QueryRow, kMostRows> rows;
 };
 
 /// Key heads are numbered through the whole batch. There must be queries.
@@ -45,11 +51,15 @@ class AttentionTiles {
   const MicroKernels<T>& kernels() const { return kernels_; }
 
   LongType keyHeads() const { return keys_.sizeAt(0) * headsPerExample_; }
+  LongType rowsPerHead() const { return rowsPerHead_; }
   LongType tilesPerHead() const { return tilesPerHead_; }
   LongType tallestTile() const { return std::min(rowsPerHead_, QueryTile::kMostRows); }
 
-  /// In cheap operations.
-  LongType tileCost() const;
+  /// Of so many rows, in cheap operations.
+  LongType costOf(LongType rows) const;
+  LongType tileCost() const { return costOf(tallestTile()); }
+
+  QueryRow rowAt(LongType keyHead, LongType index) const;
 
   /// Its keys start at the edge of a panel.
   QueryTile tile(LongType keyHead, LongType index) const;
@@ -62,11 +72,15 @@ class AttentionTiles {
     return {array.data<T>() + offset, array.dims()[2], array.dims()[3], strides[2], strides[3]};
   }
 
-  /// Where an array of T that is [B, H, Tq, ...] has a tile's row.
-  static T* rowOf(const NDArray& array, const QueryTile& tile, LongType row) {
+  /// Where an array of T that is [B, H, Tq, ...] has a row.
+  static T* rowOf(const NDArray& array, const QueryRow& row) {
     const DimSpan strides = array.strides();
-    return array.data<T>() + tile.example * strides[0] + tile.rows[row].head * strides[1] +
-           tile.rows[row].time * strides[2];
+    return reinterpret_cast<T*>(array.bytes()) + row.example * strides[0] + row.head * strides[1] +
+           row.time * strides[2];
+  }
+
+  static T* rowOf(const NDArray& array, const QueryTile& tile, LongType row) {
+    return rowOf(array, tile.rows[row]);
   }
 
   /// As T. The queries' last axis is dense.
@@ -78,14 +92,21 @@ class AttentionTiles {
   LongType keyCount(LongType keyHead) const { return keyCounts_[keyHead / headsPerExample_]; }
 
   /// What is added to a row's scores, from key 0 on, or null.
-  const T* biasOf(const QueryTile& tile, LongType row) const {
-    return bias_.isEmpty() ? nullptr : rowOf(bias_, tile, row);
+  const T* biasOf(const QueryRow& row) const {
+    return bias_.isEmpty() ? nullptr : rowOf(bias_, row);
   }
+  const T* biasOf(const QueryTile& tile, LongType row) const { return biasOf(tile.rows[row]); }
 
   T sinkOf(LongType head) const;
 
  private:
-  KeyRange visibleKeys(const QueryTile& tile, LongType row) const;
+  /// What a row of the mask leaves of the keys.
+  struct Opening {
+    KeyRange keys;
+    bool hasBias;
+  };
+
+  void findOpenings();
 
   const Attention& call_;
   const MicroKernels<T>& kernels_ = microKernels<T>();
@@ -94,6 +115,10 @@ class AttentionTiles {
   NDArray values_;
   NDArray bias_;
   NDArray sinks_;
+
+  /// For each row of the mask that is no repeat. The strides are by example, head and time.
+  PoolVector<Opening> openings_;
+  std::array<LongType, 3> openingStrides_ = {};
 
   /// For each example.
   PoolVector<LongType> queryStarts_;

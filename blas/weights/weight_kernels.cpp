@@ -58,24 +58,14 @@ HWY_INLINE void storeWeights(Floats values, Stored* to) {
   }
 }
 
-/// Calls `step(k)` for the whole depth, and `fetch(k)` before every fourth.
-template <class Fetch, class Step>
-HWY_INLINE void throughDepth(LongType depth, Fetch fetch, Step step) {
-  constexpr int kUnrolled = HWY_TARGET == HWY_SCALAR || HWY_TARGET == HWY_EMU128 ? 1 : 4;
-
-  LongType k = 0;
-  for (; kUnrolled > 1 && k + kUnrolled <= depth; k += kUnrolled) {
-    fetch(k);
-    HWY_UNROLL(4)
-    for (int next = 0; next < kUnrolled; ++next) step(k + next);
-  }
-  for (; k < depth; ++k) step(k);
-}
+/// The cache lines of a panel's row.
+template <class Stored>
+constexpr int kRowLines = std::max<int>(kPanelColumns * sizeof(Stored) / 64, 1);
 
 template <class Stored, int kRows, int kVectors, bool kIsCalm>
 HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
-  constexpr int kLines = std::max<int>(4 * kPanelColumns * sizeof(Stored) / 64, 1);
-  constexpr int kFetchedLines = kIsCalm ? 1 : kLines;
+  // Intel's cores with AVX-512 feel the latency of the second-level cache.
+  constexpr int kRowsAhead = 8;
 
   Floats sums[kRows][kVectors];
   const float* a[kRows];
@@ -92,26 +82,22 @@ HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
   const auto* b = reinterpret_cast<const Stored*>(tile.b);
   const std::byte* ahead = tile.ahead;
   const LongType aheadStep = tile.aheadStep;
-  const float* rowAhead = tile.rowAhead;
+  const LongType depth = tile.depth;
+  for (LongType k = 0; kIsCalm && k < depth; k += 16) __builtin_prefetch(tile.rowAhead + k, 0, 2);
 
-  const auto fetch = [&](LongType k) HWY_ATTR {
-    if (kIsCalm) __builtin_prefetch(rowAhead + k, 0, 2);
-    HWY_UNROLL(16)
-    for (int line = 0; line < kFetchedLines; ++line, ahead += aheadStep) {
-      __builtin_prefetch(ahead, 0, 2);
+  HWY_UNROLL(2)
+  for (LongType k = 0; k < depth; ++k, b += kPanelColumns, ahead += aheadStep) {
+    HWY_UNROLL(4)
+    for (int line = 0; line < (kIsCalm ? 1 : kRowLines<Stored>); ++line) {
+      __builtin_prefetch(ahead + 64 * line, 0, 2);
     }
-  };
-  throughDepth(tile.depth, fetch, [&](LongType k) HWY_ATTR {
-    // Intel's cores with AVX-512 feel the latency of the second-level cache.
-    constexpr int kRowsAhead = 8;
 
     Floats row[kVectors];
     HWY_UNROLL(4)
     for (int j = 0; j < kVectors; ++j) {
-      const Stored* weights = b + k * kPanelColumns + j * kLanes;
-      row[j] = loadWeights(weights);
+      row[j] = loadWeights(b + j * kLanes);
       if (HWY_TARGET == HWY_AVX3 && kIsCalm)
-        __builtin_prefetch(weights + kRowsAhead * kPanelColumns);
+        __builtin_prefetch(b + kRowsAhead * kPanelColumns + j * kLanes);
     }
 
     HWY_UNROLL(8)
@@ -120,7 +106,7 @@ HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
       HWY_UNROLL(4)
       for (int j = 0; j < kVectors; ++j) sums[i][j] = fma(factor, row[j], sums[i][j]);
     }
-  });
+  }
   storeTile(tile, sums);
 }
 
@@ -128,7 +114,6 @@ HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
 template <class Stored>
 HWY_FLATTEN void multiplyWeightRow(const WeightTile& tile) {
   constexpr LongType kBytesAhead = 1024;
-  constexpr int kLines = std::max<int>(4 * kPanelColumns * sizeof(Stored) / 64, 1);
 
   Floats sums[kPanelsInARow][1][kTileVectors];
   const Stored* panels[kPanelsInARow];
@@ -140,25 +125,22 @@ HWY_FLATTEN void multiplyWeightRow(const WeightTile& tile) {
   }
 
   const float* a = tile.a[0];
-  const auto fetch = [&](LongType k) HWY_ATTR {
-    HWY_UNROLL(4)
-    for (int p = 0; p < kPanelsInARow; ++p) {
-      const auto* next = reinterpret_cast<const std::byte*>(panels[p] + k * kPanelColumns);
-      HWY_UNROLL(16)
-      for (int line = 0; line < kLines; ++line) __builtin_prefetch(next + kBytesAhead + 64 * line);
-    }
-  };
-  throughDepth(tile.depth, fetch, [&](LongType k) HWY_ATTR {
+  for (LongType k = 0; k < tile.depth; ++k) {
     const Floats factor = a[k];
     HWY_UNROLL(4)
     for (int p = 0; p < kPanelsInARow; ++p) {
+      const auto* ahead =
+          reinterpret_cast<const std::byte*>(panels[p] + k * kPanelColumns) + kBytesAhead;
+      HWY_UNROLL(4)
+      for (int line = 0; line < kRowLines<Stored>; ++line) __builtin_prefetch(ahead + 64 * line);
+
       HWY_UNROLL(4)
       for (int j = 0; j < kTileVectors; ++j) {
         const Floats weights = loadWeights(panels[p] + k * kPanelColumns + j * kLanes);
         sums[p][0][j] = fma(factor, weights, sums[p][0][j]);
       }
     }
-  });
+  }
 
   WeightTile part = tile;
   part.columns = kPanelColumns;

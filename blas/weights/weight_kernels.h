@@ -26,8 +26,7 @@ struct WeightTile {
   /// For a tile of several panels, in bytes.
   LongType panelStride;
 
-  /// Weights to fetch for later tiles, `aheadStep` bytes apart: a cache line for each that b has,
-  /// or in a calm tile for every four of its rows.
+  /// Weights to fetch for later tiles, `aheadStep` bytes further on for each row of b.
   const std::byte* ahead;
   LongType aheadStep;
 
@@ -57,8 +56,8 @@ struct WeightKernels {
   int panelsInARow;
   OfFormat formats[kWeightFormats];
 
-  /// For float32 and a tall product, where few tiles need fetch anything. By the number of rows and
-  /// of vectors across, each less one.
+  /// For float32 and a tall product, whose tiles fetch no more than a cache line a step. By the
+  /// number of rows and of vectors across, each less one.
   TileKernels<WeightTile> calmTiles;
 };
 

@@ -113,7 +113,7 @@ class PanelProduct {
         const LongType height = stripHeight(rows - row);
         WeightTile tile = tileAt(top + row, panel, input, depth);
         tile.ahead = tile.b + bytes + bytes * strip / strips;
-        tile.aheadStep = divideRoundingUp(64, strips);
+        tile.aheadStep = divideRoundingUp(w_.rowBytes(), strips);
         w_.ownKernels().tiles[height - 1](tile);
         row += height;
       }
@@ -130,8 +130,7 @@ class PanelProduct {
       const bool isLast = input + depth == w_.inputs;
       const std::byte* next = isLast ? w_.at(first + panels, 0) : w_.at(first, input + depth);
       const LongType bytes = depth * w_.rowBytes();
-      const LongType aheadStep =
-          std::min<LongType>(divideRoundingUp(bytes * 4, depth * strips), 64);
+      const LongType aheadStep = divideRoundingUp(w_.rowBytes(), strips);
       for (LongType k = 0; isNarrow() && k < panels; ++k) {
         w_.ownKernels().widen(w_.at(first + k, input), depth, widened + k * depth * w_.width());
       }

@@ -166,11 +166,11 @@ class AttendCall {
 };
 
 OpDescription& describeAttendCall(OpDescription& op) {
-  op.input("query").operand().shaped("[..., H, Tq, D]");
-  op.input("key").operand().shaped("[..., Hk, Tk, D]");
-  op.about("each head serves H / Hk neighbouring heads of query");
-  op.input("value").operand().shaped("[..., Hv, Tk, Dv]");
-  op.optionalInput("bias").operand().shaped("any that broadcasts with [..., H, Tq, Tk]");
+  op.input("query").operand().shaped("[..., Tq, D]");
+  op.input("key").operand().shaped("[..., Tk, D]");
+  op.about("axis -3 may also divide that of query, whose neighbouring heads then share one");
+  op.input("value").operand().shaped("[..., Tk, Dv]");
+  op.optionalInput("bias").operand().shaped("any that broadcasts with [..., Tq, Tk]");
   op.floatArg("scale", 1);
   op.floatArg("softcap", 0).about("unless 0, a score s becomes softcap * tanh(s / softcap)");
   return op;
@@ -196,7 +196,7 @@ DESCRIBE_OP(attend) {
   op.summary(
       "softmax(scale * query key^T + bias) value, where the axes before the last two broadcast as "
       "in matmul. A query whose scores are all -infinity gets zeros.");
-  describeAttendCall(op).output("y").shaped("[..., H, Tq, Dv]");
+  describeAttendCall(op).output("y").shaped("[..., Tq, Dv]");
   op.keepsLayout().gradient("attend_bp");
 }
 

@@ -3,6 +3,7 @@
 #define NDOPS_KERNEL_FILE "formulas/erf.cpp"
 #include "simd/each_target.h"
 #include "simd/elementary-inl.h"
+#include "simd/two_to_the-inl.h"
 
 NDOPS_BEGIN_TARGET_CODE
 
@@ -70,22 +71,45 @@ V erfcGradient(V x, V g) {
 }
 NDOPS_MAP_KERNEL(erfcGradient, RealTypes, .inputs = 2, .cost = 4)
 
-template <class V>
-V normalDistribution(V x) {
-  return 0.5 * erfc(-std::numbers::sqrt2 / 2 * x);
-}
+/// The standard normal distribution at |x|, up to where it underflows.
+template <class T>
+struct NormalTail {
+  HWY_INLINE explicit NormalTail(Vec<T> x)
+      : distance(min(Vec<T>(std::is_same_v<T, float> ? 14 : 40), abs(x))) {
+    if constexpr (std::is_same_v<T, float>) {
+      // Mills' ratio as t P(t), fitted to within the rounding error of the exponent.
+      constexpr std::array kRatio = {0.113791169,  0.117218456, 0.0819512123, 0.173042272,
+                                     -0.136323339, 0.295364434, -0.17982724,  0.0347830069};
+      const Vec<T> t = 3.5 / (distance + 3.5);
+      bell = normalTwoToThe(distance * distance * (-std::numbers::log2e / 2));
+      beyond = polynomial(t, kRatio) * t * bell;
+    } else {
+      bell = exp(-0.5 * distance * distance);
+      beyond = 0.5 * erfc(std::numbers::sqrt2 / 2 * distance);
+    }
+  }
 
-template <class V>
-V gelu(V x) {
-  return gated(x, normalDistribution(x));
-}
-NDOPS_MAP_KERNEL(gelu, RealTypes, .cost = 8)
+  Vec<T> distance;
 
-template <class V>
-V geluGradient(V x, V g) {
-  const V density = std::numbers::inv_sqrtpi / std::numbers::sqrt2 * exp(-0.5 * x * x);
-  return g * (normalDistribution(x) + gated(x, density));
+  /// exp(-x² / 2), and the probability of a value beyond the distance.
+  Vec<T> bell;
+  Vec<T> beyond;
+};
+
+template <class T>
+Vec<T> gelu(Vec<T> x) {
+  const NormalTail<T> tail(x);
+  return fma(-tail.distance, tail.beyond, max(Vec<T>(0), x));
 }
-NDOPS_MAP_KERNEL(geluGradient, RealTypes, .inputs = 2, .cost = 11)
+NDOPS_MAP_KERNEL(gelu, RealTypes, .cost = 5)
+
+template <class T>
+Vec<T> geluGradient(Vec<T> x, Vec<T> g) {
+  constexpr double kPeak = std::numbers::inv_sqrtpi / std::numbers::sqrt2;
+  const NormalTail<T> tail(x);
+  const Vec<T> onTheLeft = fma(-kPeak * tail.distance, tail.bell, tail.beyond);
+  return g * where(x < 0, onTheLeft, 1 - onTheLeft);
+}
+NDOPS_MAP_KERNEL(geluGradient, RealTypes, .inputs = 2, .cost = 6)
 
 NDOPS_END_TARGET_CODE

@@ -2,6 +2,7 @@
 #include <algorithm>
 
 #include "every_op/generic_test.h"
+#include "kernels/elementwise/formula_call.h"
 #include "ndops/views.h"
 
 namespace sd::test {
@@ -46,6 +47,49 @@ GENERIC_TEST(HasTheDeclaredViews, declaresAView) {
     }
   }
   EXPECT_GT(count, 0) << "no sample has a view";
+}
+
+bool declaresAFormula(const std::string& op) {
+  return hasSamples(op) && opNamed(op).describe().facts().formulaForm != nullptr;
+}
+
+/// By the baseline's loop for float64, on one value of each input.
+double evaluate(const kernels::FormulaCall& formula, std::vector<double> parameters) {
+  parameters.insert(parameters.end(), formula.numbers.begin(), formula.numbers.end());
+  const int count = formula.kernel->signature.inputs;
+  EXPECT_GE(std::ssize(parameters), count + formula.kernel->signature.constants);
+
+  const auto* bytes = reinterpret_cast<const std::byte*>(parameters.data());
+  std::vector<const std::byte*> inputs(count);
+  for (int k = 0; k < count; ++k) inputs[k] = bytes + k * sizeof(double);
+
+  double results[simd::kVectorBytes / sizeof(double)];
+  auto* output = reinterpret_cast<std::byte*>(results);
+  const std::vector<LongType> strides(count);
+  formula.kernel->loops.versions[0]->byType[DOUBLE](inputs.data(), ~0U, &output,
+                                                    bytes + count * sizeof(double), 1,
+                                                    {1, strides.data(), strides.data()});
+  return results[0];
+}
+
+GENERIC_TEST(IsTheDeclaredFormula, declaresAFormula) {
+  for (const Sample& sample : usualSamples(op)) {
+    Call call = sample.call;
+    if (std::ranges::any_of(call.inputs, &NDArray::isEmpty)) continue;
+
+    std::vector<double> values;
+    for (NDArray& input : call.inputs) {
+      values.push_back(input.e<double>(input.lengthOf() - 1));
+      input = NDArray::scalar(values.back());
+    }
+
+    Context block;
+    load(block, call);
+    const kernels::FormulaCall formula = opNamed(op).describe().facts().formulaForm(block);
+    if (formula.kernel == nullptr) continue;
+
+    EXPECT_TRUE(isClose(NDArray::scalar(evaluate(formula, values)), run(op, call))) << textOf(call);
+  }
 }
 
 bool readsOnlyAShape(const std::string& op) {

@@ -91,7 +91,7 @@ class Model:
         if (
             type(inputs) is dict
             and inputs.keys() <= self._ports.keys()
-            and all(map(_core.is_shareable, inputs.values()))
+            and all(each is not None and _core.is_shareable(each) for each in inputs.values())
         ):
             return inputs
         return {_without_nul(name): self._feed_for(name, value) for name, value in inputs.items()}

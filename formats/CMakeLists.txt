@@ -4,6 +4,19 @@ add_library(ndops_npy OBJECT npy.cpp npy_dictionary.cpp)
 target_include_directories(ndops_npy PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
 ndops_add_part(ndops_npy)
 
+add_library(ndops_draft OBJECT draft.cpp)
+target_include_directories(ndops_draft PUBLIC "${PROJECT_SOURCE_DIR}")
+ndops_add_part(ndops_draft)
+
+find_path(NDOPS_JSON_INCLUDE nlohmann/json.hpp REQUIRED)
+add_library(ndops_safetensors OBJECT safetensors.cpp)
+target_include_directories(ndops_safetensors PUBLIC "${PROJECT_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(ndops_safetensors SYSTEM PRIVATE "${NDOPS_JSON_INCLUDE}")
+ndops_add_part(ndops_safetensors)
+
+# A header takes no time to speak of, and the JSON library's templates are large.
+target_compile_options(ndops_safetensors PRIVATE -Os)
+
 # Only the command reads archives, so the library needs neither minizip nor zlib. They are linked
 # statically where that is possible, to leave the command's packages nothing more to carry.
 if(NDOPS_TOOLS)

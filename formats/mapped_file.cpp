@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstring>
 #include <stdexcept>
 #include <system_error>
 
@@ -45,6 +46,15 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
 
 MappedFile::~MappedFile() {
   if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+}
+
+void MappedFile::copy(std::string_view part, std::byte* target) const {
+  constexpr std::size_t kPiece = 4 << 20;
+  for (std::size_t done = 0; done < part.size(); done += kPiece) {
+    const std::string_view piece = part.substr(done, kPiece);
+    std::memcpy(target + done, piece.data(), piece.size());
+    evict(piece);
+  }
 }
 
 void MappedFile::evict(std::string_view part) const {

@@ -17,10 +17,12 @@ class MappedFile {
 
   std::string_view bytes() const { return bytes_; }
 
-  /// Takes the pages of `part` out of the process's resident memory. They can still be read.
-  void evict(std::string_view part) const;
+  /// Copies a part, and takes its pages out of the process's resident memory.
+  void copy(std::string_view part, std::byte* target) const;
 
  private:
+  void evict(std::string_view part) const;
+
   std::string_view bytes_;
 };
 

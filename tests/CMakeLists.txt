@@ -43,7 +43,8 @@ endforeach()
 # The runtime's insides are hidden in the library, so this program is linked from its parts.
 file(GLOB runtime_test_sources CONFIGURE_DEPENDS runtime/*.cpp kernels/*.cpp blas/*.cpp libnd4j/*.cpp)
 add_executable(runtime_tests ${runtime_test_sources})
-target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime ndops_blas ndops_npy ndops_onnx ndops_engine GTest::gtest_main)
+target_link_libraries(runtime_tests PRIVATE ndops_harness ndops_runtime ndops_blas ndops_npy ndops_onnx ndops_engine
+                      ndops_draft ndops_safetensors GTest::gtest_main)
 set_target_properties(runtime_tests PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_test(NAME runtime COMMAND runtime_tests --gtest_brief=1)
 

@@ -9,8 +9,8 @@
 #include <string_view>
 #include <utility>
 
-#include "formats/npy.h"
 #include "formats/npz.h"
+#include "formats/safetensors.h"
 
 namespace ndops::cli {
 namespace {
@@ -56,6 +56,22 @@ std::vector<char> takeFirstFile(std::vector<char>& stream) {
   return first;
 }
 
+/// Without a key, the file must hold just one tensor.
+npy::Contents tensorIn(std::string_view file, const std::optional<std::string>& key) {
+  const safetensors::Contents contents = safetensors::parse(file);
+  if (!key && contents.tensors.size() != 1) {
+    throw std::runtime_error("it holds " + std::to_string(contents.tensors.size()) +
+                             " tensors: name one as FILE:KEY");
+  }
+
+  const safetensors::Tensor& tensor = key ? contents.named(*key) : contents.tensors[0];
+  std::vector<char> data(tensor.data.begin(), tensor.data.end());
+  if (tensor.dtype() == NDOPS_BOOL) {
+    for (char& value : data) value = value != 0 ? 1 : 0;
+  }
+  return {{tensor.dtype(), tensor.shape, false}, std::move(data)};
+}
+
 std::vector<std::int64_t> columnMajorStrides(const std::vector<std::int64_t>& shape) {
   std::vector<std::int64_t> strides(shape.size(), 1);
   for (std::size_t k = 1; k < shape.size(); ++k) strides[k] = strides[k - 1] * shape[k - 1];
@@ -81,7 +97,7 @@ std::vector<char> bytesOfFile(const std::string& path) {
 
 Array Loader::load(const std::string& source) try {
   const auto [path, key] = pathAndKeyOf(source);
-  auto [layout, data] = npy::parse(npyFileIn(path, key));
+  auto [layout, data] = arrayIn(path, key);
 
   const std::vector<std::int64_t> strides = columnMajorStrides(layout.shape);
   return make<Array>(ndops_array_wrap, buffers_.emplace_back(std::move(data)).data(), layout.dtype,
@@ -96,7 +112,13 @@ std::vector<std::string> Loader::keysIn(const std::string& source) try {
 
   const std::vector<char>& bytes = bytesAt(source);
   const std::string_view file(bytes.data(), bytes.size());
-  return npz::isArchive(file) ? npz::keysIn(file) : std::vector<std::string>();
+  if (npz::isArchive(file)) return npz::keysIn(file);
+  if (!safetensors::isSafetensors(file)) return {};
+
+  const safetensors::Contents contents = safetensors::parse(file);
+  std::vector<std::string> keys(contents.tensors.size());
+  std::ranges::transform(contents.tensors, keys.begin(), &safetensors::Tensor::name);
+  return keys;
 } catch (const std::runtime_error& error) {
   refuse(source, error);
 }
@@ -106,18 +128,19 @@ std::vector<char>& Loader::bytesAt(const std::string& path) {
   return kept_[path];
 }
 
-std::vector<char> Loader::npyFileIn(const std::string& path,
-                                    const std::optional<std::string>& key) {
+npy::Contents Loader::arrayIn(const std::string& path, const std::optional<std::string>& key) {
   const bool isNew = !kept_.contains(path);
   std::vector<char>& bytes = bytesAt(path);
   const std::string_view file(bytes.data(), bytes.size());
-  if (npz::isArchive(file)) return npz::extract(file, key);
+  if (npz::isArchive(file)) return npy::parse(npz::extract(file, key));
+  if (safetensors::isSafetensors(file) || path.ends_with(".safetensors"))
+    return tensorIn(file, key);
   if (key) throw std::runtime_error("it is not a .npz archive, so it has no keys");
-  if (path != "-") return std::move(kept_.extract(path).mapped());
+  if (path != "-") return npy::parse(std::move(kept_.extract(path).mapped()));
 
   if (!isNew && bytes.empty())
     throw std::runtime_error("it has fewer arrays than there are - inputs");
-  return takeFirstFile(bytes);
+  return npy::parse(takeFirstFile(bytes));
 }
 
 }  // namespace ndops::cli

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "bindings/common/handles.h"
+#include "formats/npy.h"
 
 namespace ndops::cli {
 
@@ -27,7 +28,7 @@ class Loader {
 
  private:
   std::vector<char>& bytesAt(const std::string& path);
-  std::vector<char> npyFileIn(const std::string& path, const std::optional<std::string>& key);
+  npy::Contents arrayIn(const std::string& path, const std::optional<std::string>& key);
 
   std::deque<std::vector<char>> buffers_;
 

@@ -53,7 +53,8 @@ void addCommands(CLI::App& app, Request& request, Settings& settings) {
     added->add_option("--random-seed", request.seed, "Make a random op repeatable");
     added->footer(
         "An input is FILE.npy, FILE.npz:KEY, - for the standard input, a number, or a list such\n"
-        "as [1,2]. The op's arguments are flags, such as --axes 0,1: OP --help lists them.\n\n"
+        "as [1,2]. The op's arguments are flags, such as --axes 0,1: OP --help lists them.\n"
+        "FILE.safetensors serves wherever FILE.npz does.\n\n"
         "A model's input is NAME=INPUT, or FILE.npz with several under their names. --fetch NAME\n"
         "computes that tensor in place of the outputs. For bench, --extent AXIS=N sizes the "
         "inputs\n"

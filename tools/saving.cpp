@@ -6,12 +6,12 @@
 #include <cctype>
 #include <deque>
 #include <optional>
-#include <set>
 
 #include "bindings/common/conversion.h"
+#include "formats/draft.h"
 #include "formats/npy.h"
 #include "formats/npz.h"
-#include "tools/draft.h"
+#include "formats/safetensors.h"
 #include "tools/loading.h"
 
 namespace ndops::cli {
@@ -26,38 +26,42 @@ std::string lowerCase(std::string text) {
 
 struct Destination {
   explicit Destination(const std::string& text) : path(text) {
-    constexpr std::string_view kBeforeKey = ".npz:";
-    if (const std::size_t at = lowerCase(text).find(kBeforeKey); at != std::string::npos) {
-      path = text.substr(0, at + kBeforeKey.size() - 1);
-      key = text.substr(at + kBeforeKey.size());
+    for (const std::string_view beforeKey : {".npz:", ".safetensors:"}) {
+      if (const std::size_t at = lowerCase(path).find(beforeKey); at != std::string::npos) {
+        path = text.substr(0, at + beforeKey.size() - 1);
+        key = text.substr(at + beforeKey.size());
+      }
     }
   }
 
-  bool isArchive() const { return lowerCase(path).ends_with(".npz"); }
+  bool isNpz() const { return lowerCase(path).ends_with(".npz"); }
+  bool isArchive() const { return isNpz() || lowerCase(path).ends_with(".safetensors"); }
 
   std::string path;
   std::optional<std::string> key;
 };
 
-/// An array as the two parts of a .npy file.
-struct NpyFile {
-  explicit NpyFile(const Array& array)
-      : header(npy::headerFor({ndops_array_dtype(array.get()), extentsOf(array), false})),
-        dense(converted(array, ndops_array_dtype(array.get()))) {}
+/// An array's elements in row-major order.
+struct Dense {
+  explicit Dense(const Array& source)
+      : dtype(ndops_array_dtype(source.get())), array(converted(source, dtype)) {}
 
-  std::span<const char> data() const {
-    return {static_cast<const char*>(ndops_array_data(dense.get())),
-            ndops_array_size(dense.get()) * ndops_dtype_size(ndops_array_dtype(dense.get()))};
+  std::string_view data() const {
+    return {static_cast<const char*>(ndops_array_data(array.get())),
+            ndops_array_size(array.get()) * ndops_dtype_size(dtype)};
   }
 
-  std::vector<char> bytes() const {
+  std::string npyHeader() const { return npy::headerFor({dtype, extentsOf(array), false}); }
+
+  std::vector<char> npyFile() const {
+    const std::string header = npyHeader();
     std::vector<char> all(header.begin(), header.end());
     all.insert(all.end(), data().begin(), data().end());
     return all;
   }
 
-  std::string header;
-  Array dense;
+  ndops_dtype dtype;
+  Array array;
 };
 
 /// A file to write, with its one output or, for an archive, its several.
@@ -71,39 +75,73 @@ struct File {
   std::vector<const Output*> outputs;
 };
 
-/// A key names one array of an archive, so the others stay.
-std::vector<npz::Member> membersThatStay(const File& file) {
+/// A key names one array of an archive, so the others stay. Empty if none do.
+std::vector<char> archiveThatStays(const File& file) {
   const auto hasKey = [](const Output* output) {
     return Destination(output->file).key.has_value();
   };
   if (std::ranges::none_of(file.outputs, hasKey) || !fs::is_regular_file(file.path)) return {};
-
-  const std::vector<char> archive = bytesOfFile(file.path);
-  if (archive.empty()) return {};
-  return npz::unpack({archive.data(), archive.size()});
+  return bytesOfFile(file.path);
 }
 
-void writeArchive(const File& file, bool compress) {
-  std::vector<npz::Member> members = membersThatStay(file);
-  std::set<std::string> keys;
+std::vector<std::string> keysOf(const File& file) {
+  std::vector<std::string> keys;
   for (const Output* output : file.outputs) {
     const std::string key = Destination(output->file).key.value_or(output->name);
-    if (!keys.insert(key).second) {
+    if (std::ranges::count(keys, key) > 0) {
       throw std::runtime_error("two outputs have the key '" + key + "': give each its own");
     }
-
-    const std::string name = npz::memberNameFor(key);
-    std::erase_if(members, [&](const npz::Member& member) { return member.name == name; });
-    members.push_back({name, NpyFile(output->array).bytes(), compress});
+    keys.push_back(key);
   }
-  file.draft.write({npz::pack(members)});
+  return keys;
 }
 
-void write(const File& file, bool compress) {
-  if (file.isArchive) return writeArchive(file, compress);
+void writeNpz(File& file, bool compress) {
+  std::vector<npz::Member> members;
+  if (const std::vector<char> old = archiveThatStays(file); !old.empty()) {
+    members = npz::unpack({old.data(), old.size()});
+  }
 
-  const NpyFile contents(file.outputs[0]->array);
-  file.draft.write({contents.header, contents.data()});
+  const std::vector<std::string> keys = keysOf(file);
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    const std::string name = npz::memberNameFor(keys[k]);
+    std::erase_if(members, [&](const npz::Member& member) { return member.name == name; });
+    members.push_back({name, Dense(file.outputs[k]->array).npyFile(), compress});
+  }
+  const std::vector<char> archive = npz::pack(members);
+  file.draft.append({archive.data(), archive.size()});
+}
+
+void writeSafetensors(File& file) {
+  const std::vector<char> old = archiveThatStays(file);
+  safetensors::Contents contents;
+  if (!old.empty()) contents = safetensors::parse({old.data(), old.size()});
+
+  const std::vector<std::string> keys = keysOf(file);
+  std::deque<Dense> arrays;
+  for (std::size_t k = 0; k < keys.size(); ++k) {
+    const Dense& dense = arrays.emplace_back(file.outputs[k]->array);
+    std::erase_if(contents.tensors, [&](const auto& tensor) { return tensor.name == keys[k]; });
+    contents.tensors.push_back(safetensors::tensorOf(keys[k], dense.dtype, extentsOf(dense.array)));
+    contents.tensors.back().data = dense.data();
+  }
+
+  const safetensors::Header header = safetensors::headerFor(contents);
+  file.draft.append(header.bytes);
+  for (const std::size_t k : header.order) file.draft.append(contents.tensors[k].data);
+}
+
+void write(File& file, bool compress) {
+  if (Destination(file.path).isNpz()) {
+    writeNpz(file, compress);
+  } else if (file.isArchive) {
+    writeSafetensors(file);
+  } else {
+    const Dense dense(file.outputs[0]->array);
+    file.draft.append(dense.npyHeader());
+    file.draft.append(dense.data());
+  }
+  file.draft.finish();
 }
 
 void addOutput(const Output& output, std::deque<File>& files) {
@@ -143,14 +181,14 @@ void checkDestination(const std::string& destination) {
 
     const std::string extension = fs::path(parts.path).extension();
     if (!extension.empty() && lowerCase(extension) != ".npy" && !parts.isArchive()) {
-      throw std::runtime_error("ndops writes .npy and .npz files, not " + extension +
+      throw std::runtime_error("ndops writes .npy, .npz and .safetensors files, not " + extension +
                                "; for text, leave out -o or use --json");
     }
   });
 }
 
-bool isInArchive(const std::string& destination) {
-  return Destination(destination).isArchive();
+bool isInNpz(const std::string& destination) {
+  return Destination(destination).isNpz();
 }
 
 }  // namespace
@@ -161,7 +199,7 @@ void checkDestinations(const Request& request) {
   if (request.json && std::ranges::count(request.outputs, "-") > 0) {
     throw std::invalid_argument("--json and -o - cannot share the standard output");
   }
-  if (request.compress && std::ranges::none_of(request.outputs, isInArchive)) {
+  if (request.compress && std::ranges::none_of(request.outputs, isInNpz)) {
     throw std::invalid_argument("--compress needs an output that is a .npz file");
   }
 }
@@ -187,7 +225,7 @@ void saveAll(const std::vector<Output>& outputs, bool compress) {
 
   // What goes into a pipe cannot be taken back, so it waits for the files.
   for (const bool isReplaced : {true, false}) {
-    for (const File& file : files) {
+    for (File& file : files) {
       if (file.draft.replacesAFile() != isReplaced) continue;
       writing(file.path, [&] { write(file, compress); });
     }

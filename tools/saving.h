@@ -9,8 +9,8 @@
 
 namespace ndops::cli {
 
-/// Throws unless the outputs can go where the request says: to "-", FILE.npy, FILE.npz,
-/// FILE.npz:KEY, or a name with no extension.
+/// Throws unless the outputs can go where the request says: to "-", FILE.npy, a name with no
+/// extension, or an archive, which is FILE.npz or FILE.safetensors and may be followed by :KEY.
 void checkDestinations(const Request& request);
 
 /// Gives each output its `file`. False unless there is none, one for each, or one whole archive.

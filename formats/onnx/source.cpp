@@ -87,19 +87,14 @@ std::string_view Source::externalData(std::span<const Property> place, std::size
 }
 
 void Source::copy(std::string_view part, std::byte* target) const {
-  constexpr std::size_t kPiece = 4 << 20;
   const auto holdsPart = [&](const auto& entry) {
     const std::string_view whole = entry.second.bytes();
     return std::less_equal()(whole.data(), part.data()) &&
            std::less()(part.data(), whole.data() + whole.size());
   };
   const auto file = std::ranges::find_if(files_, holdsPart);
-
-  for (std::size_t done = 0; done < part.size(); done += kPiece) {
-    const std::string_view piece = part.substr(done, kPiece);
-    std::memcpy(target + done, piece.data(), piece.size());
-    if (file != files_.end()) file->second.evict(piece);
-  }
+  if (file != files_.end()) return file->second.copy(part, target);
+  if (!part.empty()) std::memcpy(target, part.data(), part.size());
 }
 
 }  // namespace ndops::onnx

@@ -96,7 +96,9 @@ def test_a_failed_run_leaves_the_output_whole(command, line, options):
 
 @pytest.mark.parametrize("name", ["y.csv", "y.json", "y.npy.gz", "y.pt"])
 def test_no_other_extension_gets_npy_bytes(command, name):
-    assert "writes .npy and .npz files, not" in command(f"run abs 1 -o {name}", fails=True)
+    assert "writes .npy, .npz and .safetensors files, not" in command(
+        f"run abs 1 -o {name}", fails=True
+    )
     assert os.listdir() == []
 
 

@@ -156,10 +156,20 @@ HWY_FLATTEN void addValues(const QueryPanel<T>& panel, Matrix<const T> values) {
   }
 }
 
+template <class T>
+void scaleRow(const T* source, LongType count, T factor, T* target) {
+  LongType k = 0;
+  for (; k + Vec<T>::kLanes <= count; k += Vec<T>::kLanes) {
+    (Vec<T>::load(source + k) * factor).store(target + k);
+  }
+  for (; k < count; ++k) target[k] = source[k] * factor;
+}
+
 template <class T, int... kIndex>
 constexpr blas::BlockKernels<T> listBlockKernels(std::integer_sequence<int, kIndex...>) {
   return {.lanes = Vec<T>::kLanes,
           .mostQueries = kMostVectors<T> * Vec<T>::kLanes,
+          .scale = &scaleRow<T>,
           .widths = {{&scoreKeys<T, kIndex + 1>, &weighKeys<T, kIndex + 1>,
                       &addValues<T, kIndex + 1>}...}};
 }

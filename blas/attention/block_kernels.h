@@ -48,6 +48,7 @@ struct BlockKernels {
 
   int lanes;
   int mostQueries;
+  void (*scale)(const T* source, LongType count, T factor, T* target);
 
   /// By the number of vectors less one.
   OfWidth widths[kMostTileVectors];

@@ -52,6 +52,7 @@ class PanelWorker {
     if (isNewHead) startHead(keyHead);
 
     const KeyRange keys = startPanel(top);
+    fetchRows(top);
     const typename BlockKernels<T>::OfWidth& own = kernels_.widths[width_ / kernels_.lanes - 1];
     const LongType headBytes = keys_.rows * (features_ + valueFeatures_) * LongType{sizeof(T)};
     const bool fetches = (isNewHead && !copiesHeads()) || headBytes > caches().level2 / 2;
@@ -100,10 +101,14 @@ class PanelWorker {
     const auto scale = static_cast<T>(tiles_.call().scale);
 
     KeyRange all = {keys_.rows, 0};
+    common_ = {0, keys_.rows};
+    hasBias_ = false;
     for (LongType k = 0; k < count_; ++k) {
       const QueryRow& row = rows_[k] = tiles_.rowAt(keyHead_, top + k);
-      const T* query = tiles_.rowOf(tiles_.queries(), row);
-      for (LongType j = 0; j < features_; ++j) byQuery_[k * features_ + j] = query[j] * scale;
+      kernels_.scale(tiles_.rowOf(tiles_.queries(), row), features_, scale,
+                     byQuery_ + k * features_);
+      common_ = {std::max(common_.first, row.keys.first), std::min(common_.end, row.keys.end)};
+      hasBias_ = hasBias_ || row.hasBias;
       if (row.keys.size() > 0) {
         all = {std::min(all.first, row.keys.first), std::max(all.end, row.keys.end)};
       }
@@ -121,6 +126,22 @@ class PanelWorker {
     return all;
   }
 
+  /// Those of the results, and of the next panel's queries. They lie too far apart for the
+  /// processor to foresee.
+  void fetchRows(LongType top) const {
+    constexpr LongType kLine = 64 / sizeof(T);
+    const LongType next = (top + count_) / tiles_.groupSize() - top / tiles_.groupSize();
+    const bool hasNext = top + count_ < tiles_.rowsPerHead();
+    const LongType ahead = hasNext ? next * tiles_.queries().strides()[2] : 0;
+
+    for (const QueryRow& row : std::span(rows_).first(count_)) {
+      const T* query = tiles_.rowOf(tiles_.queries(), row) + ahead;
+      for (LongType j = 0; j < features_; j += kLine) __builtin_prefetch(query + j, 0, 2);
+      const T* result = tiles_.rowOf(y_, row);
+      for (LongType j = 0; j < valueFeatures_; j += kLine) __builtin_prefetch(result + j, 1, 2);
+    }
+  }
+
   void capAndBias(KeyRange block) const {
     const Matrix<T> scores = {panel_.scores, block.size(), width_, width_};
     if (const double softcap = tiles_.call().softcap; softcap != 0) {
@@ -128,10 +149,10 @@ class PanelWorker {
       kernels::map(formula::scaledTanh, {array}, {array}, {softcap, 1 / softcap});
     }
 
-    const auto own = std::span(rows_).first(count_);
-    if (std::ranges::none_of(own, &QueryRow::hasBias)) return;
+    if (!hasBias_) return;
 
     // Padding is the same for all queries.
+    const auto own = std::span(rows_).first(count_);
     const T* common = tiles_.biasOf(own.front());
     if (std::ranges::all_of(own,
                             [&](const QueryRow& row) { return tiles_.biasOf(row) == common; })) {
@@ -150,14 +171,14 @@ class PanelWorker {
 
   /// Returns whether any query misses a key of the block.
   bool setRanges(KeyRange block) const {
-    bool missesKeys = false;
+    if (common_.first <= block.first && block.end <= common_.end) return false;
+
     for (LongType k = 0; k < width_; ++k) {
       const KeyRange keys = rows_[std::min(k, count_ - 1)].keys;
       panel_.firsts[k] = static_cast<T>(keys.first - block.first);
       panel_.ends[k] = static_cast<T>(keys.end - block.first);
-      missesKeys = missesKeys || keys.first > block.first || keys.end < block.end;
     }
-    return missesKeys;
+    return true;
   }
 
   void writeResults() const {
@@ -167,12 +188,9 @@ class PanelWorker {
       T* result = tiles_.rowOf(y_, rows_[k]);
       if (panel_.totals[k] == 0) {
         std::fill_n(result, valueFeatures_, T{0});
-        continue;
+      } else {
+        kernels_.scale(byQuery_ + k * valueFeatures_, valueFeatures_, 1 / panel_.totals[k], result);
       }
-
-      const T factor = 1 / panel_.totals[k];
-      const T* sums = byQuery_ + k * valueFeatures_;
-      for (LongType j = 0; j < valueFeatures_; ++j) result[j] = sums[j] * factor;
     }
   }
 
@@ -195,6 +213,10 @@ class PanelWorker {
   std::array<QueryRow, kMostQueries> rows_;
   LongType count_ = 0;
   LongType width_ = 0;
+
+  /// The keys that all of the panel's queries see.
+  KeyRange common_ = {};
+  bool hasBias_ = false;
 };
 
 template <class T>

@@ -51,6 +51,7 @@ class AttentionTiles {
   const MicroKernels<T>& kernels() const { return kernels_; }
 
   LongType keyHeads() const { return keys_.sizeAt(0) * headsPerExample_; }
+  LongType groupSize() const { return groupSize_; }
   LongType rowsPerHead() const { return rowsPerHead_; }
   LongType tilesPerHead() const { return tilesPerHead_; }
   LongType tallestTile() const { return std::min(rowsPerHead_, QueryTile::kMostRows); }

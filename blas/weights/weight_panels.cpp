@@ -4,6 +4,7 @@
 #include "blas/weights/weight_panels.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "blas/gemm/blocking.h"
 #include "blas/gemm/partition.h"
@@ -124,13 +125,14 @@ class PanelProduct {
                      float* widened) const {
     const LongType strips = divideRoundingUp(rows, kTileRows);
     const LongType band = divideRoundingUp(kBand, panels * w_.width());
-    const LongType lanes = w_.kernels->lanes;
+    const int laneBits = std::countr_zero(static_cast<unsigned>(w_.kernels->lanes));
 
     forEachDepth([&](LongType input, LongType depth) {
       const bool isLast = input + depth == w_.inputs;
       const std::byte* next = isLast ? w_.at(first + panels, 0) : w_.at(first, input + depth);
       const LongType bytes = depth * w_.rowBytes();
       const LongType aheadStep = divideRoundingUp(w_.rowBytes(), strips);
+      const LongType share = bytes / strips;
       for (LongType k = 0; isNarrow() && k < panels; ++k) {
         w_.ownKernels().widen(w_.at(first + k, input), depth, widened + k * depth * w_.width());
       }
@@ -140,14 +142,13 @@ class PanelProduct {
         const LongType height = stripHeight(rows - row);
         WeightTile tile = tileAt(top + row, first, input, depth);
         if (isNarrow()) tile.b = reinterpret_cast<const std::byte*>(widened);
-        tile.ahead = next + bytes * strip / strips;
+        tile.ahead = next + share * strip;
         tile.aheadStep = aheadStep;
         tile.rowAhead += height * x_.rowStride;
 
         for (LongType k = 0; k < panels; ++k) {
           tile.columns = std::min(w_.width(), w_.outputs - (first + k) * w_.width());
-          const LongType vectors = tile.columns == w_.width() ? 0 : (tile.columns - 1) / lanes + 1;
-          w_.kernels->calmTiles[height - 1][(vectors > 0 ? vectors : vectorsInAPanel_) - 1](tile);
+          w_.kernels->calmTiles[height - 1][(tile.columns - 1) >> laneBits](tile);
 
           tile.b += isNarrow() ? 2 * bytes : w_.panelBytes();
           tile.c.data += w_.width();
@@ -170,7 +171,6 @@ class PanelProduct {
   const float* bias_;
   Matrix<float> y_;
   Epilogue epilogue_;
-  LongType vectorsInAPanel_ = w_.width() / w_.kernels->lanes;
 };
 
 }  // namespace

@@ -62,8 +62,8 @@ HWY_INLINE void storeWeights(Floats values, Stored* to) {
 template <class Stored>
 constexpr int kRowLines = std::max<int>(kPanelColumns * sizeof(Stored) / 64, 1);
 
-template <class Stored, int kRows, int kVectors, bool kIsCalm>
-HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
+template <class Stored, int kRows, int kVectors, bool kIsCached>
+HWY_INLINE void multiplyTile(const WeightTile& tile) {
   // Intel's cores with AVX-512 feel the latency of the second-level cache.
   constexpr int kRowsAhead = 8;
 
@@ -83,12 +83,11 @@ HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
   const std::byte* ahead = tile.ahead;
   const LongType aheadStep = tile.aheadStep;
   const LongType depth = tile.depth;
-  for (LongType k = 0; kIsCalm && k < depth; k += 16) __builtin_prefetch(tile.rowAhead + k, 0, 2);
 
   HWY_UNROLL(2)
   for (LongType k = 0; k < depth; ++k, b += kPanelColumns, ahead += aheadStep) {
     HWY_UNROLL(4)
-    for (int line = 0; line < (kIsCalm ? 1 : kRowLines<Stored>); ++line) {
+    for (int line = 0; line < (kIsCached ? 1 : kRowLines<Stored>); ++line) {
       __builtin_prefetch(ahead + 64 * line, 0, 2);
     }
 
@@ -96,8 +95,9 @@ HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
     HWY_UNROLL(4)
     for (int j = 0; j < kVectors; ++j) {
       row[j] = loadWeights(b + j * kLanes);
-      if (HWY_TARGET == HWY_AVX3 && kIsCalm)
+      if (HWY_TARGET == HWY_AVX3 && j * kLanes * sizeof(Stored) % 64 == 0) {
         __builtin_prefetch(b + kRowsAhead * kPanelColumns + j * kLanes);
+      }
     }
 
     HWY_UNROLL(8)
@@ -108,6 +108,39 @@ HWY_FLATTEN void multiplyWeightTile(const WeightTile& tile) {
     }
   }
   storeTile(tile, sums);
+}
+
+template <class Stored, int kRows>
+HWY_FLATTEN void streamTile(const WeightTile& tile) {
+  multiplyTile<Stored, kRows, kTileVectors, false>(tile);
+}
+
+/// The last panel may need fewer vectors.
+template <int kRows, int kVectors>
+HWY_INLINE void multiplyCachedTile(const WeightTile& tile) {
+  if constexpr (kVectors > 1) {
+    if (tile.columns <= (kVectors - 1) * kLanes)
+      return multiplyCachedTile<kRows, kVectors - 1>(tile);
+  }
+  multiplyTile<float, kRows, kVectors, true>(tile);
+}
+
+template <int kRows>
+HWY_FLATTEN void multiplyStrip(const WeightTile& strip, LongType aheadStride) {
+  WeightTile tile = strip;
+  int row = kRows;
+  for (LongType left = 0; left < strip.columns; left += kPanelColumns, ++row) {
+    for (LongType k = 0; row < 2 * kRows && k < tile.depth; k += 16) {
+      __builtin_prefetch(tile.a[row] + k, 0, 2);
+    }
+
+    tile.columns = HWY_MIN(strip.columns - left, LongType{kPanelColumns});
+    multiplyCachedTile<kRows, kTileVectors>(tile);
+    tile.b += tile.panelStride;
+    tile.c.data += kPanelColumns;
+    if (tile.bias != nullptr) tile.bias += kPanelColumns;
+    tile.ahead += aheadStride;
+  }
 }
 
 /// Reading several panels side by side keeps more loads from memory in flight.
@@ -180,30 +213,23 @@ bool narrowPanel(blas::Matrix<const float> rows, std::byte* panel) {
 
 template <class Stored, int... kRows>
 constexpr blas::WeightKernels::OfFormat listKernelsOf(std::integer_sequence<int, kRows...>) {
-  return {{&multiplyWeightTile<Stored, kRows + 1, kTileVectors, false>...},
+  return {{&streamTile<Stored, kRows + 1>...},
           &multiplyWeightRow<Stored>,
           &widenPanel<Stored>,
           &narrowPanel<Stored>};
 }
 
-template <int... kIndex>
-constexpr blas::WeightKernels listWeightKernels(std::integer_sequence<int, kIndex...>) {
-  constexpr auto kRows = std::make_integer_sequence<int, blas::kTileRows>();
-  blas::WeightKernels table = {
-      .lanes = kLanes,
-      .panelColumns = kPanelColumns,
-      .panelsInARow = kPanelsInARow,
-      .formats = {listKernelsOf<float>(kRows), listKernelsOf<bfloat16>(kRows),
-                  listKernelsOf<float16>(kRows)},
-      .calmTiles = {}};
-  ((table.calmTiles[kIndex / kTileVectors][kIndex % kTileVectors] =
-        &multiplyWeightTile<float, kIndex / kTileVectors + 1, kIndex % kTileVectors + 1, true>),
-   ...);
-  return table;
+template <int... kRows>
+constexpr blas::WeightKernels listWeightKernels(std::integer_sequence<int, kRows...> rows) {
+  return {.panelColumns = kPanelColumns,
+          .panelsInARow = kPanelsInARow,
+          .formats = {listKernelsOf<float>(rows), listKernelsOf<bfloat16>(rows),
+                      listKernelsOf<float16>(rows)},
+          .strips = {&multiplyStrip<kRows + 1>...}};
 }
 
 constexpr blas::WeightKernels kWeightKernels =
-    listWeightKernels(std::make_integer_sequence<int, blas::kTileRows * kTileVectors>());
+    listWeightKernels(std::make_integer_sequence<int, blas::kTileRows>());
 
 NDOPS_END_TARGET_CODE
 

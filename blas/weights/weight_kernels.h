@@ -29,9 +29,6 @@ struct WeightTile {
   /// Weights to fetch for later tiles, `aheadStep` bytes further on for each row of b.
   const std::byte* ahead;
   LongType aheadStep;
-
-  /// A row of `depth` elements to fetch too.
-  const float* rowAhead;
 };
 
 using WeightKernel = void (*)(const WeightTile&);
@@ -51,14 +48,14 @@ struct WeightKernels {
     bool (*narrow)(Matrix<const float> rows, std::byte* panel);
   };
 
-  int lanes;
   int panelColumns;
   int panelsInARow;
   OfFormat formats[kWeightFormats];
 
-  /// For float32 and a tall product, whose tiles fetch no more than a cache line a step. By the
-  /// number of rows and of vectors across, each less one.
-  TileKernels<WeightTile> calmTiles;
+  /// For a tall product, by the number of rows less one. Each goes through float32 panels that are
+  /// in the cache, for any number of columns. It fetches the next rows of a, and a line a step from
+  /// `ahead` on, `aheadStride` bytes further for each panel.
+  void (*strips[kTileRows])(const WeightTile& strip, LongType aheadStride);
 };
 
 const WeightKernels& weightKernels();

@@ -4,7 +4,6 @@
 #include "blas/weights/weight_panels.h"
 
 #include <algorithm>
-#include <bit>
 
 #include "blas/gemm/blocking.h"
 #include "blas/gemm/partition.h"
@@ -21,6 +20,9 @@ constexpr LongType kMostStreamingStrips = 4;
 
 // An epilogue is worth calling for this many elements.
 constexpr LongType kBand = 2048;
+
+// A task of one row is so long that the panels which it repeats count for little.
+constexpr LongType kPanelsForARow = 32;
 
 /// Some rows of x times a range of panels, on one thread.
 class PanelProduct {
@@ -47,16 +49,23 @@ class PanelProduct {
       return;
     }
 
-    LongType panel = first;
-    const LongType together = w_.kernels->panelsInARow;
     const LongType wholeEnd = std::min(end, w_.outputs / w_.width());
-    for (; rows == 1 && panel + together <= wholeEnd; panel += together) multiplyRow(top, panel);
-    for (; panel < wholeEnd; ++panel) streamPanel(top, rows, panel);
+    const LongType together = w_.kernels->panelsInARow;
+    if (rows == 1 && wholeEnd - first >= together) {
+      // The last panels overlap those before, which are still in the cache.
+      for (LongType panel = first; panel < wholeEnd; panel += together) {
+        multiplyRow(top, std::min(panel, wholeEnd - together));
+      }
+    } else {
+      for (LongType panel = first; panel < wholeEnd; ++panel) {
+        streamPanel(top, rows, panel, panel == first);
+      }
+    }
     if (first < wholeEnd) finish(top, rows, first, wholeEnd - first);
 
-    if (panel < end) {
+    if (wholeEnd < end) {
       const Scratch<float> widened(isNarrow() ? depthStep() * w_.width() : 0);
-      multiplyBlock(top, rows, panel, 1, widened.data());
+      multiplyBlock(top, rows, wholeEnd, 1, widened.data());
     }
   }
 
@@ -72,8 +81,7 @@ class PanelProduct {
   WeightTile tileAt(LongType row, LongType panel, LongType input, LongType depth) const {
     const LongType left = panel * w_.width();
     const float* bias = input == 0 && bias_ != nullptr ? bias_ + left : nullptr;
-    const float* a = &x_(row, input);
-    return {.a = {a, x_.rowStride},
+    return {.a = {&x_(row, input), x_.rowStride},
             .c = {&y_(row, left), y_.rowStride},
             .b = w_.at(panel, input),
             .depth = depth,
@@ -82,8 +90,7 @@ class PanelProduct {
             .bias = bias,
             .panelStride = w_.panelBytes(),
             .ahead = nullptr,
-            .aheadStep = 0,
-            .rowAhead = a};
+            .aheadStep = 0};
   }
 
   template <class Body>
@@ -105,16 +112,22 @@ class PanelProduct {
     });
   }
 
-  /// Each strip fetches its share of the weights that come next in memory.
-  void streamPanel(LongType top, LongType rows, LongType panel) const {
+  /// Each strip fetches its share of the weights that come next in memory. If nothing has fetched
+  /// these ones, the first strip looks only a little ahead of itself.
+  void streamPanel(LongType top, LongType rows, LongType panel, bool isFirst) const {
+    constexpr LongType kNear = 4096;
     const LongType strips = divideRoundingUp(rows, kTileRows);
+
     forEachDepth([&](LongType input, LongType depth) {
+      const LongType selfish = strips == 1 || (isFirst && input == 0) ? 1 : 0;
+      const LongType step = w_.rowBytes() / std::max<LongType>(strips - selfish, 1);
       const LongType bytes = depth * w_.rowBytes();
+
       for (LongType row = 0, strip = 0; row < rows; ++strip) {
         const LongType height = stripHeight(rows - row);
         WeightTile tile = tileAt(top + row, panel, input, depth);
-        tile.ahead = tile.b + bytes + bytes * strip / strips;
-        tile.aheadStep = divideRoundingUp(w_.rowBytes(), strips);
+        tile.ahead = tile.b + (strip < selfish ? kNear : bytes + depth * step * (strip - selfish));
+        tile.aheadStep = strip < selfish ? w_.rowBytes() : step;
         w_.ownKernels().tiles[height - 1](tile);
         row += height;
       }
@@ -125,37 +138,30 @@ class PanelProduct {
                      float* widened) const {
     const LongType strips = divideRoundingUp(rows, kTileRows);
     const LongType band = divideRoundingUp(kBand, panels * w_.width());
-    const int laneBits = std::countr_zero(static_cast<unsigned>(w_.kernels->lanes));
 
     forEachDepth([&](LongType input, LongType depth) {
       const bool isLast = input + depth == w_.inputs;
       const std::byte* next = isLast ? w_.at(first + panels, 0) : w_.at(first, input + depth);
-      const LongType bytes = depth * w_.rowBytes();
-      const LongType aheadStep = divideRoundingUp(w_.rowBytes(), strips);
-      const LongType share = bytes / strips;
+      const LongType share = depth * w_.rowBytes() / strips;
       for (LongType k = 0; isNarrow() && k < panels; ++k) {
         w_.ownKernels().widen(w_.at(first + k, input), depth, widened + k * depth * w_.width());
       }
 
-      LongType finished = 0;
-      for (LongType row = 0, strip = 0; row < rows; ++strip) {
+      WeightTile tile = tileAt(top, first, input, depth);
+      tile.columns = std::min(panels * w_.width(), w_.outputs - first * w_.width());
+      tile.ahead = next;
+      tile.aheadStep = divideRoundingUp(w_.rowBytes(), strips);
+      if (isNarrow()) {
+        tile.b = reinterpret_cast<const std::byte*>(widened);
+        tile.panelStride = depth * w_.width() * LongType{sizeof(float)};
+      }
+
+      for (LongType row = 0, finished = 0; row < rows;) {
         const LongType height = stripHeight(rows - row);
-        WeightTile tile = tileAt(top + row, first, input, depth);
-        if (isNarrow()) tile.b = reinterpret_cast<const std::byte*>(widened);
-        tile.ahead = next + share * strip;
-        tile.aheadStep = aheadStep;
-        tile.rowAhead += height * x_.rowStride;
-
-        for (LongType k = 0; k < panels; ++k) {
-          tile.columns = std::min(w_.width(), w_.outputs - (first + k) * w_.width());
-          w_.kernels->calmTiles[height - 1][(tile.columns - 1) >> laneBits](tile);
-
-          tile.b += isNarrow() ? 2 * bytes : w_.panelBytes();
-          tile.c.data += w_.width();
-          if (tile.bias != nullptr) tile.bias += w_.width();
-          tile.ahead += w_.panelBytes();
-          if (k + 1 < kTileRows) tile.rowAhead += x_.rowStride;
-        }
+        w_.kernels->strips[height - 1](tile, w_.panelBytes());
+        tile.a.data += height * x_.rowStride;
+        tile.c.data += height * y_.rowStride;
+        tile.ahead += share;
 
         row += height;
         if (isLast && (row - finished >= band || row == rows)) {
@@ -178,12 +184,11 @@ class PanelProduct {
 void multiplyByWeights(Matrix<const float> x, const WeightPanels& w, const float* bias,
                        Matrix<float> y, Epilogue epilogue) {
   const PanelProduct product(x, w, bias, y, epilogue);
-  const LongType unit = y.rows == 1 ? w.kernels->panelsInARow : 1;
-  sharePanels({y.rows, w.outputs}, w.inputs, w.width() * unit,
-              divideRoundingUp(product.panelsInABlock(), unit), [&](const Rectangle& part) {
-                product.run(part.top, part.rows, part.left / w.width(),
-                            divideRoundingUp(part.left + part.columns, w.width()));
-              });
+  const LongType block = y.rows == 1 ? kPanelsForARow : product.panelsInABlock();
+  sharePanels({y.rows, w.outputs}, w.inputs, w.width(), block, [&](const Rectangle& part) {
+    product.run(part.top, part.rows, part.left / w.width(),
+                divideRoundingUp(part.left + part.columns, w.width()));
+  });
 }
 
 }  // namespace sd::blas

@@ -110,7 +110,8 @@ std::shared_ptr<const Program> compile(Graph graph, const Request& request, cons
 class Model::Loaded : public ImportedModel {
  public:
   template <class Origin>
-  Loaded(const Origin& origin, const std::string& name) try {
+  Loaded(const Origin& origin, const std::string& name, const ModelOptions& options) try
+      : passes_(options) {
     ndops::onnx::Source source(origin);
     ImportedModel::operator=(importModel(source, passes_, [&](const ImportedModel& model) {
       const Request request = {model.graph.outputs, {}};
@@ -231,12 +232,19 @@ class Model::Loaded : public ImportedModel {
   std::list<Session> idleSessions_;
 };
 
-Model::Model(const std::filesystem::path& file)
-    : Model(std::make_shared<Loaded>(file, '\'' + file.string() + '\'')) {}
+Quantization quantizationNamed(std::string_view name) {
+  if (name == "none") return Quantization::None;
+  if (name == "int8") return Quantization::Int8;
+  if (name == "int4") return Quantization::Int4;
+  fail("quantize must be 'none', 'int8' or 'int4', got '{}'", name);
+}
 
-Model Model::fromBytes(std::span<const std::byte> file) {
+Model::Model(const std::filesystem::path& file, const ModelOptions& options)
+    : Model(std::make_shared<Loaded>(file, '\'' + file.string() + '\'', options)) {}
+
+Model Model::fromBytes(std::span<const std::byte> file, const ModelOptions& options) {
   const std::string_view bytes(reinterpret_cast<const char*>(file.data()), file.size());
-  return Model(std::make_shared<Loaded>(bytes, "the model"));
+  return Model(std::make_shared<Loaded>(bytes, "the model", options));
 }
 
 const std::vector<ModelPort>& Model::inputs() const {

@@ -37,7 +37,7 @@ constexpr NamedPass kPasses[] = {
 
 }  // namespace
 
-Passes::Passes() {
+Passes::Passes(const ModelOptions& options) : options_(options) {
   const char* setting = std::getenv("NDOPS_SKIP_PASSES");
   if (setting == nullptr) return;
 

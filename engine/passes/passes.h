@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "engine/graph.h"
+#include "ndops/model.h"
 
 namespace sd::engine {
 
@@ -53,7 +54,9 @@ class Passes {
   enum class Level { Main, Subgraph };
 
   /// All but those that NDOPS_SKIP_PASSES lists. Throws if it lists an unknown one.
-  Passes();
+  explicit Passes(const ModelOptions& options = {});
+
+  const ModelOptions& options() const { return options_; }
 
   /// The result is made of calls alone if the graph was, and can be differentiated.
   void recognise(Graph& graph) const;
@@ -69,6 +72,7 @@ class Passes {
  private:
   void run(Graph& graph, std::initializer_list<void (*)(Graph&)> passes) const;
 
+  ModelOptions options_;
   std::vector<void (*)(Graph&)> skipped_;
 };
 

@@ -11,6 +11,7 @@
 #include <optional>
 #include <span>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -78,6 +79,16 @@ struct NodeTime {
   double seconds;
 };
 
+/// What the weights of a model's float matrix products and embedding tables are rounded to.
+enum class Quantization { None, Int8, Int4 };
+
+/// Reads "none", "int8" or "int4", and throws for anything else.
+NDOPS_API Quantization quantizationNamed(std::string_view name);
+
+struct ModelOptions {
+  Quantization quantize = Quantization::None;
+};
+
 /// Any number of threads may run one model at once. Every failure is an sd::Error, after which the
 /// model is as usable as before.
 class NDOPS_API Model {
@@ -86,15 +97,18 @@ class NDOPS_API Model {
   using Metadata = std::vector<std::pair<std::string, std::string>>;
 
   /// Reads the weights into memory, so the files may go or change afterwards.
-  explicit Model(const std::filesystem::path& file);
-  static Model fromBytes(std::span<const std::byte> file);
+  explicit Model(const std::filesystem::path& file, const ModelOptions& options = {});
+  static Model fromBytes(std::span<const std::byte> file, const ModelOptions& options = {});
 
   const std::vector<ModelPort>& inputs() const;
   const std::vector<ModelPort>& outputs() const;
   const Metadata& metadata() const;
 
   /// Runs only what `outputs` need: any tensors of the graph by name, or if none the model's own.
-  /// The results are dense, row-major and the caller's alone. `times` gets each step's time.
+  /// `times` gets each step's time.
+  ///
+  /// The results are the caller's alone. They are dense and row-major, but for a decoder's cache of
+  /// keys or values: that has a gap after each head, into which a run that is fed it appends.
   Values run(const Values& inputs, std::span<const std::string> outputs = {},
              std::vector<NodeTime>* times = nullptr) const;
 

@@ -60,6 +60,19 @@ constinit Team team;
   pthread_atfork(nullptr, nullptr, [] { std::construct_at(&team); });
 }
 
+/// In a virtual machine, a thread often wakes on the processor of the one that woke it, though
+/// another is idle. The two then take turns for many milliseconds.
+void moveOff(int processor) {
+  cpu_set_t allowed;
+  if (sched_getaffinity(0, sizeof(allowed), &allowed) != 0) return;
+
+  cpu_set_t others = allowed;
+  CPU_CLR(processor, &others);
+  if (sched_setaffinity(0, sizeof(others), &others) == 0) {
+    sched_setaffinity(0, sizeof(allowed), &allowed);
+  }
+}
+
 void serve(int member) {
   const char* policy = std::getenv("OMP_WAIT_POLICY");
   const bool isPassive = policy != nullptr && strcasecmp(policy, "passive") == 0;
@@ -142,6 +155,11 @@ int grow(int size) {
   // Going on might use up the room that the leader has just found.
   team.answered.waitUntil([] { return team.request == 0; });
   return team.size;
+}
+
+void Job::run(int member) const {
+  if (callersProcessor_ >= 0 && sched_getcpu() == callersProcessor_) moveOff(callersProcessor_);
+  work_(member);
 }
 
 void Job::recruit(int helpers, int limit) {

@@ -6,6 +6,8 @@
 // only sleeps: the callers work in its place.
 #pragma once
 
+#include <sched.h>
+
 #include "ndops/function_ref.h"
 
 namespace sd::team {
@@ -28,10 +30,11 @@ class Job {
   /// Offers it to idle members below `limit`, until `helpers` have had an offer.
   void recruit(int helpers, int limit);
 
-  void run(int member) const { work_(member); }
+  void run(int member) const;
 
  private:
   FunctionRef<void(int)> work_;
+  int callersProcessor_ = sched_getcpu();
   int offers_ = 0;
   int lastMember_ = 0;
 };

@@ -98,6 +98,18 @@ HWY_FLATTEN void scoreKeys(const QueryPanel<T>& panel, Matrix<const T> keys,
 }
 
 template <class T, int kVectors>
+void addBias(const QueryPanel<T>& panel, Matrix<const T> bias) {
+  T* scores = panel.scores;
+  for (LongType key = 0; key < bias.rows; ++key) {
+    const T* row = bias.data + key * bias.rowStride;
+    for (int j = 0; j < kVectors; ++j, scores += Vec<T>::kLanes) {
+      const Vec<T> added = bias.columnStride == 0 ? *row : Vec<T>::load(row + j * Vec<T>::kLanes);
+      (Vec<T>::load(scores) + added).store(scores);
+    }
+  }
+}
+
+template <class T, int kVectors>
 HWY_FLATTEN void weighKeys(const QueryPanel<T>& panel, LongType keys, bool hasRanges) {
   constexpr int kLanes = Vec<T>::kLanes;
   constexpr LongType kWidth = LongType{kVectors} * kLanes;
@@ -170,7 +182,7 @@ constexpr blas::BlockKernels<T> listBlockKernels(std::integer_sequence<int, kInd
   return {.lanes = Vec<T>::kLanes,
           .mostQueries = kMostVectors<T> * Vec<T>::kLanes,
           .scale = &scaleRow<T>,
-          .widths = {{&scoreKeys<T, kIndex + 1>, &weighKeys<T, kIndex + 1>,
+          .widths = {{&scoreKeys<T, kIndex + 1>, &addBias<T, kIndex + 1>, &weighKeys<T, kIndex + 1>,
                       &addValues<T, kIndex + 1>}...}};
 }
 

@@ -40,6 +40,9 @@ struct BlockKernels {
     /// The scores of some keys. It fetches their values, unless those are null, and the next keys.
     void (*score)(const QueryPanel<T>& panel, Matrix<const T> keys, const Matrix<const T>* values);
 
+    /// Its rows are dense, or repeat one element.
+    void (*addBias)(const QueryPanel<T>& panel, Matrix<const T> bias);
+
     /// Turns scores into weights. Without `hasRanges`, every query sees every key.
     void (*weigh)(const QueryPanel<T>& panel, LongType keys, bool hasRanges);
 

@@ -53,23 +53,27 @@ class PanelWorker {
 
     const KeyRange keys = startPanel(top);
     fetchRows(top);
-    const typename BlockKernels<T>::OfWidth& own = kernels_.widths[width_ / kernels_.lanes - 1];
     const LongType headBytes = keys_.rows * (features_ + valueFeatures_) * LongType{sizeof(T)};
     const bool fetches = (isNewHead && !copiesHeads()) || headBytes > caches().level2 / 2;
 
     for (LongType first = keys.first; first < keys.end;) {
       const KeyRange block = {first, std::min(roundUp(first + 1, kBlockKeys), keys.end)};
       const Matrix<const T> values = values_.rowRange(first, block.size());
-      own.score(panel_, keys_.rowRange(first, block.size()), fetches ? &values : nullptr);
+      panelKernels().score(panel_, keys_.rowRange(first, block.size()),
+                           fetches ? &values : nullptr);
       capAndBias(block);
-      own.weigh(panel_, block.size(), setRanges(block));
-      own.addValues(panel_, values);
+      panelKernels().weigh(panel_, block.size(), setRanges(block));
+      panelKernels().addValues(panel_, values);
       first = block.end;
     }
     writeResults();
   }
 
  private:
+  const typename BlockKernels<T>::OfWidth& panelKernels() const {
+    return kernels_.widths[width_ / kernels_.lanes - 1];
+  }
+
   LongType roomyRows() const { return std::max(features_, valueFeatures_) + kSpareRows; }
 
   /// Rows far apart compete for the same sets of the caches, which matters if they are read often.
@@ -156,17 +160,18 @@ class PanelWorker {
     const T* common = tiles_.biasOf(own.front());
     if (std::ranges::all_of(own,
                             [&](const QueryRow& row) { return tiles_.biasOf(row) == common; })) {
-      for (LongType key = 0; key < block.size(); ++key) {
-        const T bias = common[block.first + key];
-        for (LongType k = 0; k < width_; ++k) scores(key, k) += bias;
-      }
-      return;
+      return panelKernels().addBias(panel_, {common + block.first, block.size(), width_, 1, 0});
     }
 
-    for (LongType k = 0; k < count_; ++k) {
-      const T* bias = tiles_.biasOf(rows_[k]) + block.first;
-      for (LongType key = 0; key < block.size(); ++key) scores(key, k) += bias[key];
+    const Scratch<T> memory(2 * block.size() * width_);
+    const Matrix<T> byQuery = {memory.data(), width_, block.size(), block.size()};
+    const Matrix<T> byKey = {memory.data() + block.size() * width_, block.size(), width_, width_};
+    for (LongType k = 0; k < width_; ++k) {
+      const T* bias = tiles_.biasOf(rows_[std::min(k, count_ - 1)]);
+      std::copy_n(bias + block.first, block.size(), &byQuery(k, 0));
     }
+    copyMatrix<T>(byQuery.transposed(), byKey);
+    panelKernels().addBias(panel_, byKey);
   }
 
   /// Returns whether any query misses a key of the block.

@@ -1,9 +1,31 @@
+#include <algorithm>
+
 #include "engine/instructions/product.h"
 #include "engine/passes/passes.h"
 #include "engine/passes/rewriter.h"
 
 namespace sd::engine {
 namespace {
+
+// Fewer would leave most of a panel empty.
+constexpr LongType kFewestOutputs = 8;
+
+/// For each value, whether it depends on no input.
+std::vector<bool> findFixedValues(const Graph& graph) {
+  std::vector<bool> isFixed(graph.values.size());
+  for (std::size_t id = 0; id < isFixed.size(); ++id)
+    isFixed[id] = graph.values[id].constant != nullptr;
+
+  for (const Node& node : graph.nodes) {
+    const Call* call = node.instruction->asCall();
+    if (call == nullptr || !call->isPure()) continue;
+
+    const bool hasFixedInputs =
+        std::ranges::all_of(node.inputs, [&](ValueId id) { return isFixed[id]; });
+    for (const ValueId id : node.outputs) isFixed[id] = hasFixedInputs;
+  }
+  return isFixed;
+}
 
 ValueId packProduct(Rewriter& graph, Match node) {
   const std::optional<DataType> type = graph.dtypeOf(node[1]);
@@ -19,8 +41,7 @@ ValueId packProduct(Rewriter& graph, Match node) {
     return kAbsent;
   }
 
-  // A product of constants is folded.
-  if (graph.constantOf(node[0]) != nullptr) return kAbsent;
+  if (w->shape().dims()[node.boolArg(0, true) ? 0 : 1] < kFewestOutputs) return kAbsent;
 
   const auto matrix = MatrixForm::of(*w, node.boolArg(0, true));
   const auto product = std::make_shared<Product>(matrix, *type);
@@ -35,7 +56,11 @@ ValueId packProduct(Rewriter& graph, Match node) {
 }  // namespace
 
 void packProducts(Graph& graph) {
-  Rewriter::apply(graph, {&packProduct});
+  // A product of constants is left to be folded.
+  const std::vector<bool> isFixed = findFixedValues(graph);
+  Rewriter::apply(graph, {[&](Rewriter& rewriter, Match node) {
+                    return isFixed[node.output()] ? kAbsent : packProduct(rewriter, node);
+                  }});
 }
 
 }  // namespace sd::engine

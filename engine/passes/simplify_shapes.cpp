@@ -54,6 +54,21 @@ ValueId gatherList(Rewriter& graph, Match node) {
   return pieces.size() == 1 ? pieces[0] : graph.call("concatenate", pieces);
 }
 
+/// Before an Expand, PyTorch puts 1 for every -1 of the list, which an extent never is.
+ValueId dropSearchForNegatives(Rewriter& graph, Match node) {
+  const Match test = graph.made(node[0], "equals", 2);
+  if (!node.is("if_else", 3) || test[0] != node[2]) return kAbsent;
+
+  const std::optional<Symbols> list = graph.symbolsIn(node[2]);
+  const auto isSize = [](const Symbol& size) {
+    return size.kind != Symbol::Kind::Element && size.number >= 0;
+  };
+  const bool findsNone = list && std::ranges::all_of(*list, isSize) &&
+                         graph.integersIn(test[1]) == Ints(list->size(), -1) &&
+                         graph.facts(node.output()).dims == graph.facts(node[2]).dims;
+  return findsNone ? node[2] : kAbsent;
+}
+
 /// The array whose axes, all but the last `kept`, a view joins into one.
 ValueId unflattened(const Rewriter& graph, ValueId value, int kept) {
   const Match view = graph.made(value, "view", 2);
@@ -102,7 +117,8 @@ ValueId multiplyDirectly(Rewriter& graph, Match node) {
 }  // namespace
 
 void simplifyShapes(Graph& graph) {
-  Rewriter::apply(graph, {&gatherList, &transposeDirectly, &multiplyDirectly});
+  Rewriter::apply(graph,
+                  {&gatherList, &dropSearchForNegatives, &transposeDirectly, &multiplyDirectly});
 }
 
 }  // namespace sd::engine

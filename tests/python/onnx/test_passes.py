@@ -227,6 +227,21 @@ def test_what_only_looks_like_a_pattern_is_left_alone():
     assert not {"gelu", "rms_norm", "attend"} & set(check(b, other_gelu, other_norm, over_queries))
 
 
+def test_a_product_of_constants_is_folded():
+    b = Builder()
+    table = b.MatMul(b.Tanh(b.weights(WIDTH, WIDTH)), b.weights(WIDTH, WIDTH))
+    assert check(b, b.MatMul(b.sequences(), table)) == ["packed_product"]
+
+
+def test_an_expand_needs_no_search_for_negative_sizes():
+    b = Builder()
+    x = b.sequences()
+    sizes = list_of(b, x, -2, -3, 1)
+    ones = b.ConstantOfShape(b.Shape(sizes), value=numpy_helper.from_array(np.int64([1])))
+    wide = b.Expand(b.weights(1, 1, 3), b.Where(b.Equal(sizes, b.Mul(ones, -1)), ones, sizes))
+    assert check(b, wide) == ["extents", "concatenate", "expand"]
+
+
 def test_a_layer_takes_the_chain_after_it():
     b = Builder()
     x = b.sequences()

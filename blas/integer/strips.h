@@ -1,0 +1,48 @@
+// A panel of weights stays in the cache while strips of rows pass over it.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include "ndops/dims.h"
+
+namespace sd::blas {
+
+inline constexpr int kMostStripRows = 6;
+
+/// What a tile fetches for later ones: a cache line for each that it reads, or for every second one
+/// if it is tall.
+struct Lookahead {
+  static constexpr int linesPerFetch(LongType rows) { return rows >= 4 ? 2 : 1; }
+
+  template <int kRows, int kBytesRead>
+  [[gnu::always_inline]] void fetch() {
+#pragma GCC unroll 64
+    for (int done = 0; done < kBytesRead; done += 64 * linesPerFetch(kRows), next += step) {
+      __builtin_prefetch(next, 0, 2);
+    }
+  }
+
+  const std::byte* next;
+  LongType step;
+};
+
+/// Calls `body(top, height, lookahead)` for strips of about one height, which between them fetch
+/// the `bytes` at `upcoming`.
+template <class Body>
+void forEachStrip(LongType rows, LongType mostRows, const std::byte* upcoming, LongType bytes,
+                  const Body& body) {
+  const LongType strips = divideRoundingUp(rows, mostRows);
+  const LongType least = rows / strips;
+  const LongType taller = rows % strips;
+  const LongType share = bytes / strips;
+  const LongType step = divideRoundingUp(64, strips);
+
+  for (LongType strip = 0, top = 0; strip < strips; ++strip) {
+    const LongType height = least + (strip < taller ? 1 : 0);
+    body(top, height, Lookahead{upcoming + strip * share, step * Lookahead::linesPerFetch(height)});
+    top += height;
+  }
+}
+
+}  // namespace sd::blas

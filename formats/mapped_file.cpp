@@ -5,13 +5,18 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <stdexcept>
 #include <system_error>
+#include <utility>
 
 namespace ndops {
 namespace {
+
+constexpr std::size_t kLargeFile = 16 << 20;
+constexpr std::size_t kLongPart = 16 << 10;
 
 [[noreturn]] void refuseForErrno() {
   throw std::runtime_error(std::generic_category().message(errno));
@@ -24,7 +29,9 @@ struct Descriptor {
   }
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { close(number); }
+  ~Descriptor() {
+    if (number >= 0) close(number);
+  }
 
   int number;
 };
@@ -32,7 +39,7 @@ struct Descriptor {
 }  // namespace
 
 MappedFile::MappedFile(const std::filesystem::path& path) {
-  const Descriptor file(path.c_str());
+  Descriptor file(path.c_str());
   struct stat status = {};
   if (fstat(file.number, &status) != 0) refuseForErrno();
   if (S_ISDIR(status.st_mode)) throw std::runtime_error("it is a folder");
@@ -42,27 +49,34 @@ MappedFile::MappedFile(const std::filesystem::path& path) {
   void* start = mmap(nullptr, status.st_size, PROT_READ, MAP_PRIVATE, file.number, 0);
   if (start == MAP_FAILED) refuseForErrno();
   bytes_ = {static_cast<const char*>(start), static_cast<std::size_t>(status.st_size)};
+  if (bytes_.size() >= kLargeFile) descriptor_ = std::exchange(file.number, -1);
 }
 
 MappedFile::~MappedFile() {
   if (!bytes_.empty()) munmap(const_cast<char*>(bytes_.data()), bytes_.size());
+  if (descriptor_ >= 0) close(descriptor_);
 }
 
 void MappedFile::copy(std::string_view part, std::byte* target) const {
-  constexpr std::size_t kPiece = 4 << 20;
-  for (std::size_t done = 0; done < part.size(); done += kPiece) {
-    const std::string_view piece = part.substr(done, kPiece);
-    std::memcpy(target + done, piece.data(), piece.size());
-    evict(piece);
+  if (descriptor_ < 0) {
+    if (!part.empty()) std::memcpy(target, part.data(), part.size());
+    if (part.size() > kLongPart) evict();
+    return;
+  }
+
+  // Reading maps no pages, where touching one may map megabytes around it.
+  if (part.size() > kLongPart && !hasEvicted_.exchange(true)) evict();
+  for (std::size_t done = 0; done < part.size();) {
+    const ssize_t count = pread(descriptor_, target + done, part.size() - done,
+                                part.data() - bytes_.data() + static_cast<off_t>(done));
+    if (count < 0 && errno != EINTR) refuseForErrno();
+    if (count == 0) throw std::runtime_error("it became shorter while it was read");
+    done += std::max<ssize_t>(count, 0);
   }
 }
 
-void MappedFile::evict(std::string_view part) const {
-  constexpr std::size_t kLeastWorthwhile = 64 << 10;
-  if (part.size() < kLeastWorthwhile) return;
-
-  const std::size_t lead = (part.data() - bytes_.data()) % sysconf(_SC_PAGESIZE);
-  madvise(const_cast<char*>(part.data() - lead), part.size() + lead, MADV_DONTNEED);
+void MappedFile::evict() const {
+  madvise(const_cast<char*>(bytes_.data()), bytes_.size(), MADV_DONTNEED);
 }
 
 }  // namespace ndops

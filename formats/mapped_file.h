@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <filesystem>
 #include <string_view>
 
@@ -17,13 +18,18 @@ class MappedFile {
 
   std::string_view bytes() const { return bytes_; }
 
-  /// Copies a part, and takes its pages out of the process's resident memory.
+  /// Copies a part, leaving none of a long one in the process's resident memory. Any number of
+  /// threads may do so at once.
   void copy(std::string_view part, std::byte* target) const;
 
  private:
-  void evict(std::string_view part) const;
+  void evict() const;
 
   std::string_view bytes_;
+
+  /// Only of a large file, since a model may have a file for each tensor.
+  int descriptor_ = -1;
+  mutable std::atomic<bool> hasEvicted_ = false;
 };
 
 }  // namespace ndops

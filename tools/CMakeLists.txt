@@ -8,7 +8,7 @@ target_include_directories(ndops_op_text PUBLIC "${PROJECT_SOURCE_DIR}")
 target_link_libraries(ndops_op_text PUBLIC ndops)
 
 add_executable(ndops_command
-  main.cpp arrays.cpp calls.cpp feeds.cpp json_report.cpp literals.cpp loading.cpp
+  main.cpp arrays.cpp calls.cpp deviation.cpp feeds.cpp json_report.cpp literals.cpp loading.cpp
   models.cpp request.cpp saving.cpp text_report.cpp)
 target_link_libraries(ndops_command PRIVATE
   ndops_op_text ndops_draft ndops_npy ndops_npz ndops_safetensors

@@ -33,6 +33,7 @@ class Feeds {
   void add(const std::string& name, const std::string& source);
   void makeUpTheRest(const std::map<std::string, std::int64_t>& extents);
 
+  /// The model's, which may go once the feeds are made.
   std::span<const ndops_port* const> ports_;
   bool takesShapes_;
   Loader loader_;

@@ -74,11 +74,16 @@ Json jsonOf(const Op& op) {
           {"tensorflow", jsonOf(op->tensorflow_names)}};
 }
 
+Json jsonOf(const Deviation& deviation) {
+  return {{"relative", jsonOf(deviation.relative)}, {"largest", jsonOf(deviation.largest)}};
+}
+
 Json jsonOf(const Output& output) {
   const Array& array = output.array;
   Json entry = {{"name", output.name},
                 {"dtype", ndops_dtype_name(ndops_array_dtype(array.get()))},
                 {"shape", extentsOf(array)}};
+  if (output.deviation) entry["deviation"] = jsonOf(*output.deviation);
   if (!output.file.empty()) {
     entry["file"] = output.file;
     return entry;
@@ -144,6 +149,11 @@ class JsonReport final : public Report {
   }
 
   void timing(const ModelTiming& timing) const override {
+    Json deviations = Json::object();
+    for (const Output& output : timing.outputs) {
+      if (output.deviation) deviations[output.name] = jsonOf(*output.deviation);
+    }
+
     print({{"inputs", timing.inputs},
            {"loading_seconds", timing.loadSeconds},
            {"first_seconds", timing.firstSeconds},
@@ -151,6 +161,7 @@ class JsonReport final : public Report {
            {"fastest_seconds", timing.leastSeconds},
            {"runs", timing.runs},
            {"threads", ndops_thread_count()},
+           {"deviations", deviations},
            {"operators", jsonOfEach(timing.operators)},
            {"nodes", jsonOfEach(timing.nodes)}});
   }

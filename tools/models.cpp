@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <chrono>
 
+#include "tools/deviation.h"
 #include "tools/feeds.h"
 #include "tools/op_text.h"
 #include "tools/saving.h"
@@ -48,28 +49,51 @@ class Tally {
   std::vector<TimeShare> shares_;
 };
 
+std::vector<Output> outputsOf(const Results& results) {
+  std::vector<Output> outputs;
+  for (const ndops_value& value : std::span(results->values, results->count)) {
+    for (std::size_t k = 0; k < value.count; ++k) {
+      const std::string index = value.kind == NDOPS_SEQUENCE ? "[" + std::to_string(k) + "]" : "";
+      outputs.push_back({value.name + index, make<Array>(ndops_array_share, value.arrays[k]), ""});
+    }
+  }
+  return outputs;
+}
+
+bool isQuantised(const Request& request) {
+  return request.quantize != "none";
+}
+
+/// Runs the file as it is, once the quantised model has made room.
+void addDeviations(std::vector<Output>& outputs, Model model, const Feeds& feeds,
+                   const Request& request) {
+  model.reset();
+  model = make<Model>(ndops_model_load, request.op.c_str());
+  const std::vector<Output> exact = outputsOf(runOnce(model, feeds, request));
+
+  for (Output& output : outputs) {
+    const auto twin = std::ranges::find(exact, output.name, &Output::name);
+    if (twin != exact.end()) output.deviation = deviationOf(output.array, twin->array);
+  }
+}
+
 }  // namespace
 
 Model loadModel(const Request& request) {
-  return make<Model>(ndops_model_load, request.op.c_str());
+  const char* const options[] = {"quantize", request.quantize.c_str(), nullptr};
+  return make<Model>(ndops_model_load_with, request.op.c_str(), options);
 }
 
 std::vector<Output> runModel(const Request& request) {
   checkDestinations(request);
-  const Model model = loadModel(request);
-  const Results results = runOnce(model, Feeds(model, request), request);
-
-  std::vector<Output> outputs;
-  std::vector<std::string> names;
-  for (const ndops_value& value : std::span(results->values, results->count)) {
-    for (std::size_t k = 0; k < value.count; ++k) {
-      const std::string index = value.kind == NDOPS_SEQUENCE ? "[" + std::to_string(k) + "]" : "";
-      names.push_back(value.name + index);
-      outputs.push_back({names.back(), make<Array>(ndops_array_share, value.arrays[k]), ""});
-    }
-  }
+  Model model = loadModel(request);
+  const Feeds feeds(model, request);
+  std::vector<Output> outputs = outputsOf(runOnce(model, feeds, request));
+  if (isQuantised(request)) addDeviations(outputs, std::move(model), feeds, request);
 
   if (!shareOut(request.outputs, outputs)) {
+    std::vector<std::string> names(outputs.size());
+    std::ranges::transform(outputs, names.begin(), &Output::name);
     throw std::invalid_argument("give one -o for each output: " + joined(names) +
                                 "; or one FILE.npz for all");
   }
@@ -109,6 +133,11 @@ ModelTiming benchModel(const Request& request) {
   }
   timing.operators = operators.shares(timedRuns);
   timing.nodes = nodes.shares(timedRuns);
+
+  if (isQuantised(request)) {
+    timing.outputs = outputsOf(runOnce(model, feeds, request));
+    addDeviations(timing.outputs, std::move(model), feeds, request);
+  }
   return timing;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,12 +10,20 @@
 
 namespace ndops::cli {
 
+/// How far a quantised model's result is from float32's. Both are infinite if the shapes differ.
+struct Deviation {
+  /// The norm of the difference over that of float32's result.
+  double relative;
+  double largest;
+};
+
 struct Output {
   std::string name;
   Array array;
 
   /// Empty if it was not saved, and its values are to be printed.
   std::string file;
+  std::optional<Deviation> deviation = {};
 };
 
 struct Timing {
@@ -47,6 +56,9 @@ struct ModelTiming {
   /// The slowest first.
   std::vector<TimeShare> operators;
   std::vector<TimeShare> nodes;
+
+  /// Only those of a quantised model.
+  std::vector<Output> outputs;
 };
 
 class Report {

@@ -56,9 +56,9 @@ void addCommands(CLI::App& app, Request& request, Settings& settings) {
         "as [1,2]. The op's arguments are flags, such as --axes 0,1: OP --help lists them.\n"
         "FILE.safetensors serves wherever FILE.npz does.\n\n"
         "A model's input is NAME=INPUT, or FILE.npz with several under their names. --fetch NAME\n"
-        "computes that tensor in place of the outputs. For bench, --extent AXIS=N sizes the "
-        "inputs\n"
-        "that are left out.");
+        "computes that tensor in place of the outputs. --quantize int8 or int4 rounds the model's\n"
+        "weights, and reports how far that moves the results. For bench, --extent AXIS=N sizes\n"
+        "the inputs that are left out.");
     return added;
   };
 
@@ -166,6 +166,7 @@ void parseModelRun(std::vector<std::string> words, Request& request) {
   CLI::App app;
   app.set_help_flag();
   app.allow_extras();
+  app.add_option("--quantize", request.quantize);
   app.add_option("--fetch")->take_all()->each(
       [&](const std::string& name) { request.fetched.push_back(name); });
   if (request.command == Command::Bench) {

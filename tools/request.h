@@ -32,6 +32,7 @@ struct Request {
   /// For a model: the tensors to compute, and the extents of named axes in made-up inputs.
   std::vector<std::string> fetched;
   std::map<std::string, std::int64_t> extents;
+  std::string quantize = "none";
 };
 
 /// Also loads the plugins and sets the threads. Gives nothing if it has printed the help or the

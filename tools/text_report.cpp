@@ -84,6 +84,15 @@ void printShares(const char* title, const std::vector<TimeShare>& shares, const 
   }
 }
 
+void printDeviations(std::ostream& stream, const std::vector<Output>& outputs) {
+  for (const Output& output : outputs) {
+    if (!output.deviation) continue;
+
+    stream << output.name << " is " << std::setprecision(3) << 100 * output.deviation->relative
+           << "% from float32's, and by at most " << output.deviation->largest << '\n';
+  }
+}
+
 class TextReport final : public Report {
   void list(const std::vector<Op>& ops) const override {
     for (const Op& op : ops) {
@@ -120,6 +129,9 @@ class TextReport final : public Report {
       cout << output.name << ": " << textOf(output.array) << '\n';
       printValues(output.array);
     }
+
+    // The standard output may be carrying a file.
+    printDeviations(std::cerr, outputs);
   }
 
   void timing(const Timing& timing) const override {
@@ -140,6 +152,7 @@ class TextReport final : public Report {
          << "fastest    " << durationOf(timing.leastSeconds) << '\n'
          << "runs       " << timing.runs << '\n'
          << "threads    " << ndops_thread_count() << '\n';
+    printDeviations(cout, timing.outputs);
     printShares("ops", timing.operators, [](const TimeShare& share) { return joined(share.ops); });
     printShares("node", timing.nodes, [](const TimeShare& share) { return share.node; });
   }

@@ -107,8 +107,9 @@ class NDOPS_API Model {
   /// Runs only what `outputs` need: any tensors of the graph by name, or if none the model's own.
   /// `times` gets each step's time.
   ///
-  /// The results are the caller's alone. They are dense and row-major, but for a decoder's cache of
-  /// keys or values: that has a gap after each head, into which a run that is fed it appends.
+  /// The results are dense, row-major and the caller's alone, but for a decoder's cache of keys or
+  /// values. That has a gap after each head, into which a run that is fed it appends, so that the
+  /// old and the new cache share their memory. No run writes to an element of an earlier result.
   Values run(const Values& inputs, std::span<const std::string> outputs = {},
              std::vector<NodeTime>* times = nullptr) const;
 

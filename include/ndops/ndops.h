@@ -229,6 +229,14 @@ typedef struct ndops_model ndops_model;
 /* Both copy the weights, so the files or the bytes may go afterwards. */
 NDOPS_API ndops_error* ndops_model_load(const char* path, ndops_model** model);
 NDOPS_API ndops_error* ndops_model_from_bytes(const void* bytes, size_t size, ndops_model** model);
+
+/* The same with options, which are names and values in turn, up to a NULL. So far there is
+ * "quantize", which is "none", "int8" or "int4". An unknown name or value is refused. */
+NDOPS_API ndops_error* ndops_model_load_with(const char* path, const char* const* options,
+                                             ndops_model** model);
+NDOPS_API ndops_error* ndops_model_from_bytes_with(const void* bytes, size_t size,
+                                                   const char* const* options, ndops_model** model);
+
 NDOPS_API void ndops_model_free(ndops_model* model);
 
 /* What the file says of an input or output. Later versions may add fields at the end. */
@@ -266,7 +274,9 @@ typedef struct ndops_node_time {
   double seconds;
 } ndops_node_time;
 
-/* It owns its arrays, which are dense and row-major. ndops_array_share keeps one for longer. */
+/* It owns its arrays, and ndops_array_share keeps one for longer. They are dense and row-major, but
+ * for a decoder's cache of keys or values, which ndops_array_strides describes. Feed that back as
+ * it is, and the next run appends to it in place. */
 typedef struct ndops_results {
   const ndops_value* values;
   size_t count;

@@ -89,6 +89,17 @@ ModelValue valueOf(const ndops_value& given) {
   return std::move(arrays[0]);
 }
 
+ModelOptions optionsFrom(const char* const* texts) {
+  ModelOptions options;
+  for (; texts != nullptr && texts[0] != nullptr; texts += 2) {
+    const std::string_view name = texts[0];
+    require(name == "quantize", "a model has no option '{}', but only 'quantize'", name);
+    require(texts[1] != nullptr, "the option '{}' has no value", name);
+    options.quantize = quantizationNamed(texts[1]);
+  }
+  return options;
+}
+
 }  // namespace
 
 struct ndops_model {
@@ -106,13 +117,26 @@ struct ndops_model {
 };
 
 ndops_error* ndops_model_load(const char* path, ndops_model** model) {
-  return produce(model, "model", [&] { return new ndops_model(Model(&checked(path, "path"))); });
+  return ndops_model_load_with(path, nullptr, model);
 }
 
 ndops_error* ndops_model_from_bytes(const void* bytes, size_t size, ndops_model** model) {
+  return ndops_model_from_bytes_with(bytes, size, nullptr, model);
+}
+
+ndops_error* ndops_model_load_with(const char* path, const char* const* options,
+                                   ndops_model** model) {
+  return produce(model, "model", [&] {
+    return new ndops_model(Model(&checked(path, "path"), optionsFrom(options)));
+  });
+}
+
+ndops_error* ndops_model_from_bytes_with(const void* bytes, size_t size, const char* const* options,
+                                         ndops_model** model) {
   return produce(model, "model", [&] {
     require(bytes != nullptr || size == 0, "the parameter 'bytes' is null");
-    return new ndops_model(Model::fromBytes({static_cast<const std::byte*>(bytes), size}));
+    const std::span file(static_cast<const std::byte*>(bytes), size);
+    return new ndops_model(Model::fromBytes(file, optionsFrom(options)));
   });
 }
 

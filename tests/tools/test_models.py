@@ -87,6 +87,46 @@ def test_bench_shows_where_the_time_goes(command):
     assert "twice\n" in command("bench m.onnx --seconds 0")
 
 
+def test_a_decoders_cache_is_printed_and_saved_without_its_gaps(command):
+    save_model(
+        "d.onnx",
+        """g (float[2, 2, t, 2] past, float[2, 2, 1, 2] rows) => (float[] present, float[] y) {
+          present = Concat<axis = 2>(past, rows)
+          y = Neg(present)
+        }""",
+    )
+    whole = np.arange(24, dtype=np.float32).reshape(2, 2, 3, 2)
+    np.savez("feeds.npz", past=whole[:, :, :2], rows=whole[:, :, 2:])
+
+    assert "grow_cache" in command("bench d.onnx feeds.npz --seconds 0")
+    assert json.loads(command("run d.onnx feeds.npz --json"))[0]["values"] == list(range(24))
+    command("run d.onnx feeds.npz -o present.npy -o y.npy")
+    assert_array_equal(np.load("present.npy"), whole)
+
+
+@pytest.mark.parametrize("mode", ["int8", "int4"])
+def test_quantising_reports_the_deviation(command, mode):
+    random = np.random.default_rng(0)
+    w, x = random.standard_normal((2, 256, 256), np.float32)
+    save_model("w.onnx", "g (float[n, 256] x) => (float[n, 256] y) { y = MatMul(x, w) }")
+    model = onnx.load("w.onnx")
+    model.graph.initializer.append(onnx.numpy_helper.from_array(w, "w"))
+    onnx.save(model, "w.onnx")
+    np.save("x.npy", x)
+
+    (output,) = json.loads(command(f"run w.onnx x.npy --quantize {mode} -o y.npy --json"))
+    difference = np.load("y.npy") - x @ w
+    relative = np.linalg.norm(difference) / np.linalg.norm(x @ w)
+    assert 1e-3 < relative < 0.2
+    assert output["deviation"] == pytest.approx(
+        {"relative": relative, "largest": np.abs(difference).max()}, rel=1e-2
+    )
+
+    bench = f"bench w.onnx x.npy --quantize {mode} --seconds 0"
+    assert json.loads(command(f"{bench} --json"))["deviations"] == {"y": output["deviation"]}
+    assert "% from float32's" in command(bench)
+
+
 @pytest.mark.parametrize(
     ("line", "message"),
     [
@@ -103,6 +143,7 @@ def test_bench_shows_where_the_time_goes(command):
         ("run m.onnx both.npz --fetch z", "no value 'z'"),
         ("run m.onnx --x x.npy", "no flag --x"),
         ("run m.onnx both.npz --random-seed 1", "not for models"),
+        ("run m.onnx both.npz --quantize int3", "'int8' or 'int4', got 'int3'"),
         ("bench m.onnx --extent bacth=2", "the named ones are batch"),
         ("bench m.onnx --extent 2", "must be like batch=8"),
     ],

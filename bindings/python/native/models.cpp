@@ -71,16 +71,19 @@ nb::object objectOf(const ndops_value& value) {
 
 class LoadedModel {
  public:
-  static LoadedModel fromPath(const nb::bytes& path) {
+  static LoadedModel fromPath(const nb::bytes& path, const std::string& quantize) {
+    const char* const options[] = {"quantize", quantize.c_str(), nullptr};
     const char* text = path.c_str();
     const nb::gil_scoped_release released;
-    return LoadedModel(make<Model>(ndops_model_load, text));
+    return LoadedModel(make<Model>(ndops_model_load_with, text, options));
   }
 
-  static LoadedModel fromBytes(const nb::bytes& file) {
+  static LoadedModel fromBytes(const nb::bytes& file, const std::string& quantize) {
+    const char* const options[] = {"quantize", quantize.c_str(), nullptr};
     const std::string_view bytes(file.c_str(), file.size());
     const nb::gil_scoped_release released;
-    return LoadedModel(make<Model>(ndops_model_from_bytes, bytes.data(), bytes.size()));
+    return LoadedModel(
+        make<Model>(ndops_model_from_bytes_with, bytes.data(), bytes.size(), options));
   }
 
   nb::list inputs() const { return fieldsOf(ndops_model_inputs(model_.get())); }

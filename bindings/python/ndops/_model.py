@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -38,17 +38,29 @@ class StepTime(NamedTuple):
 
 
 class Model:
-    """An ONNX model, from its path or its bytes. Several threads may run it at once."""
+    """An ONNX model, from its path or its bytes. Several threads may run it at once.
+
+    `quantize` rounds the weights of its matrix products and embedding tables as they load.
+    """
 
     inputs: tuple[Port, ...]
     outputs: tuple[Port, ...]
     metadata: dict[str, str]
 
-    def __init__(self, source: str | os.PathLike[str] | bytes | bytearray | memoryview) -> None:
+    def __init__(
+        self,
+        source: str | os.PathLike[str] | bytes | bytearray | memoryview,
+        *,
+        quantize: Literal["none", "int8", "int4"] | None = None,
+    ) -> None:
+        if not isinstance(quantize, str | None):
+            raise TypeError(f"quantize must be None, 'int8' or 'int4', got {quantize!r}")
+
+        mode = "none" if quantize is None else _without_nul(quantize)
         if isinstance(source, bytes | bytearray | memoryview):
-            self._model = _core.Model.from_bytes(bytes(source))
+            self._model = _core.Model.from_bytes(bytes(source), mode)
         elif isinstance(source, str | os.PathLike):
-            self._model = _core.Model.from_path(os.fsencode(_without_nul(os.fspath(source))))
+            self._model = _core.Model.from_path(os.fsencode(_without_nul(os.fspath(source))), mode)
         else:
             raise TypeError(f"a model needs a path or a file's bytes, got {type(source).__name__}")
 
@@ -63,7 +75,8 @@ class Model:
         """Computes the model's outputs, or just the tensors that `outputs` names.
 
         A sequence is a list of arrays, and an absent optional is None. The results are PyTorch's
-        tensors if an input is one.
+        tensors if an input is one. A decoder's cache of keys or values is a view with room to
+        spare: feed it back as it is, and the next run appends to it in place.
         """
         feeds = self._feeds_for(inputs)
         names = _names_of(outputs)

@@ -121,6 +121,38 @@ def test_tensors_of_pytorch(powers):
     assert torch.equal(powers.run({"x": x.T})["cube"], x.T**3)
 
 
+def test_a_cache_of_pytorch_tensors_grows_in_place():
+    torch = pytest.importorskip("torch")
+    model = model_of(
+        """g (float[2, 3, t, 4] past, float[2, 3, 1, 4] rows) => (float[] present, float[] y) {
+          present = Concat<axis = 2>(past, rows)
+          y = Neg(present)
+        }"""
+    )
+    whole = torch.arange(2.0 * 3 * 5 * 4).reshape(2, 3, 5, 4)
+    past = whole[:, :, :0]
+    for time in range(5):
+        present = model.run({"past": past, "rows": whole[:, :, time : time + 1]})["present"]
+        assert torch.equal(present, whole[:, :, : time + 1])
+        assert (present.data_ptr() == past.data_ptr()) == (time > 0)
+        past = present
+
+
+@pytest.mark.parametrize(
+    ("quantize", "error", "message"),
+    [
+        ("int3", ValueError, "'int8' or 'int4', got 'int3'"),
+        ("", ValueError, "got ''"),
+        ("int8\0", ValueError, "NUL"),
+        (8, TypeError, "'int8' or 'int4', got 8"),
+        (True, TypeError, "got True"),
+    ],
+)
+def test_an_unknown_quantisation_is_refused(quantize, error, message):
+    with pytest.raises(error, match=message):
+        ndops.Model(proto_of(POWERS).SerializeToString(), quantize=quantize)
+
+
 def test_results_are_the_callers_alone():
     model, x = model_of(POWERS), X.copy()
     first = model.run({"x": x})

@@ -18,19 +18,29 @@ static void throwOutOfMemory(JNIEnv* env) {
   if (type != NULL) (*env)->ThrowNew(env, type, "ndops cannot allocate a model's inputs");
 }
 
-METHOD(jlong, load)(JNIEnv* env, jclass owner, jlong path) {
+METHOD(jlong, load)(JNIEnv* env, jclass owner, jlong path, jstring quantize) {
+  const char* options[] = {"quantize", (*env)->GetStringUTFChars(env, quantize, NULL), NULL};
+  if (options[1] == NULL) return 0;
+
   ndops_model* model = NULL;
-  throwError(env, ndops_model_load((const char*)path, &model));
+  ndops_error* error = ndops_model_load_with((const char*)path, options, &model);
+  (*env)->ReleaseStringUTFChars(env, quantize, options[1]);
+  throwError(env, error);
   return (jlong)model;
 }
 
-METHOD(jlong, fromBytes)(JNIEnv* env, jclass owner, jbyteArray file) {
-  jbyte* bytes = (*env)->GetByteArrayElements(env, file, NULL);
-  if (bytes == NULL) return 0;
+METHOD(jlong, fromBytes)(JNIEnv* env, jclass owner, jbyteArray file, jstring quantize) {
+  const char* options[] = {"quantize", (*env)->GetStringUTFChars(env, quantize, NULL), NULL};
+  if (options[1] == NULL) return 0;
 
   ndops_model* model = NULL;
-  ndops_error* error = ndops_model_from_bytes(bytes, (*env)->GetArrayLength(env, file), &model);
-  (*env)->ReleaseByteArrayElements(env, file, bytes, JNI_ABORT);
+  ndops_error* error = NULL;
+  jbyte* bytes = (*env)->GetByteArrayElements(env, file, NULL);
+  if (bytes != NULL) {
+    error = ndops_model_from_bytes_with(bytes, (*env)->GetArrayLength(env, file), options, &model);
+    (*env)->ReleaseByteArrayElements(env, file, bytes, JNI_ABORT);
+  }
+  (*env)->ReleaseStringUTFChars(env, quantize, options[1]);
   throwError(env, error);
   return (jlong)model;
 }
@@ -98,7 +108,8 @@ METHOD(void, freeArray)(JNIEnv* env, jclass owner, jlong array) {
 METHOD(jlongArray, array)(JNIEnv* env, jclass owner, jlong handle) {
   const ndops_array* array = (const ndops_array*)handle;
   const jlong words[] = {(jlong)ndops_array_data(array), ndops_array_dtype(array),
-                         ndops_array_rank(array), (jlong)ndops_array_shape(array)};
+                         ndops_array_rank(array), (jlong)ndops_array_shape(array),
+                         (jlong)ndops_array_strides(array)};
   return listOf(env, words, sizeof(words) / sizeof(jlong));
 }
 

@@ -16,7 +16,8 @@ import org.nd4j.linalg.api.ndarray.INDArray;
 
 /**
  * An ONNX model. Any number of threads may run it at once. It reads its inputs where they are, and
- * its results are new arrays that belong to no workspace and outlive it.
+ * its results are new arrays that belong to no workspace and outlive it. A decoder's cache of keys
+ * or values is a view with room to spare: feed it back as it is, and the next run appends in place.
  *
  * <p>What the library refuses is an {@code ND4JIllegalStateException}, and the model stays usable.
  */
@@ -34,12 +35,20 @@ public final class Model implements AutoCloseable {
 
   /** Reads the weights into memory, so the files may go afterwards. */
   public Model(Path file) {
-    this(load(file));
+    this(file, Quantization.NONE);
+  }
+
+  public Model(Path file, Quantization quantize) {
+    this(load(file, quantize));
   }
 
   /** From the bytes of a file that has no external weights. */
   public Model(byte[] file) {
-    this(ModelCalls.fromBytes(Objects.requireNonNull(file, "file")));
+    this(file, Quantization.NONE);
+  }
+
+  public Model(byte[] file, Quantization quantize) {
+    this(ModelCalls.fromBytes(Objects.requireNonNull(file, "file"), textOf(quantize)));
   }
 
   private Model(long loaded) {
@@ -55,9 +64,13 @@ public final class Model implements AutoCloseable {
     Reference.reachabilityFence(this);
   }
 
-  private static long load(Path file) {
+  private static String textOf(Quantization quantize) {
+    return Objects.requireNonNull(quantize, "quantize").text();
+  }
+
+  private static long load(Path file, Quantization quantize) {
     Pointer path = Addresses.copyOf(file.toAbsolutePath().toFile().getPath());
-    long loaded = ModelCalls.load(path.address());
+    long loaded = ModelCalls.load(path.address(), textOf(quantize));
     Reference.reachabilityFence(path);
     return loaded;
   }

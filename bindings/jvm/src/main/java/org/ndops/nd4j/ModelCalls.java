@@ -21,9 +21,9 @@ final class ModelCalls {
     return code == UTF8 ? DataType.UTF8 : DataType.fromInt((int) code);
   }
 
-  static native long load(long path);
+  static native long load(long path, String quantize);
 
-  static native long fromBytes(byte[] file);
+  static native long fromBytes(byte[] file, String quantize);
 
   static native void freeModel(long model);
 
@@ -42,7 +42,7 @@ final class ModelCalls {
 
   static native void freeArray(long array);
 
-  /** The array's data, dtype, rank and shape. */
+  /** The array's data, dtype, rank, shape and strides. */
   static native long[] array(long array);
 
   static native byte[] string(long array, long index);

@@ -160,15 +160,22 @@ final class ModelRun implements AutoCloseable {
       return Nd4j.create(type, shape);
     }
 
-    DataBuffer data;
+    long[] denseStrides = Nd4j.getStrides(shape, 'c');
     if (type == DataType.UTF8) {
-      data = stringsOf(handle, length);
-    } else {
-      long kept = ModelCalls.share(handle);
-      Block block = Block.adopt(fields[0], length * type.width(), () -> ModelCalls.freeArray(kept));
-      data = new NdopsBuffer(type, length, block);
+      return Nd4j.create(stringsOf(handle, length), shape, denseStrides, 0, 'c', type);
     }
-    return Nd4j.create(data, shape, Nd4j.getStrides(shape, 'c'), 0, 'c', type);
+
+    // A decoder's cache has gaps.
+    long[] strides = Addresses.wordsAt(fields[4], shape.length);
+    long span = 1;
+    for (int axis = 0; axis < shape.length; axis++) {
+      span += (shape[axis] - 1) * strides[axis];
+    }
+
+    long kept = ModelCalls.share(handle);
+    Block block = Block.adopt(fields[0], span * type.width(), () -> ModelCalls.freeArray(kept));
+    DataBuffer data = new NdopsBuffer(type, span, block);
+    return Nd4j.create(data, shape, span == length ? denseStrides : strides, 0, 'c', type);
   }
 
   private static Strings stringsOf(long handle, long count) {

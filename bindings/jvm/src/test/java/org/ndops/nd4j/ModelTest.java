@@ -12,6 +12,7 @@ import static org.nd4j.linalg.indexing.NDArrayIndex.interval;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -74,6 +75,57 @@ class ModelTest {
 
       assertEquals(Map.of("cube", X.mul(X).mul(X)), model.run(Map.of("x", X)));
       assertEquals(Map.of("square", X.mul(X)), model.run(Map.of("x", X), "square"));
+    }
+  }
+
+  @Test
+  void quantisesItsWeights(@TempDir Path folder) throws IOException {
+    INDArray w = Nd4j.rand(DataType.FLOAT, 256, 256).subi(0.5);
+    byte[] file =
+        fileOf(
+            "node { op_type: 'MatMul' input: ['x', 'w'] output: 'y' } output { name: 'y' }"
+                + "initializer { name: 'w' data_type: 1 dims: [256, 256] float_data: "
+                + Arrays.toString(w.data().asFloat())
+                + "} input { name: 'x' type { tensor_type { elem_type: 1 } } }");
+    Map<String, INDArray> inputs = Map.of("x", Nd4j.ones(DataType.FLOAT, 2, 256));
+    INDArray exact = inputs.get("x").mmul(w);
+    double norm = exact.norm2Number().doubleValue();
+
+    try (Model bytes = new Model(file, Quantization.INT8);
+        Model nibbles = new Model(Files.write(folder.resolve("m.onnx"), file), Quantization.INT4)) {
+      double small = bytes.run(inputs).get("y").distance2(exact) / norm;
+      double large = nibbles.run(inputs).get("y").distance2(exact) / norm;
+      assertTrue(1e-4 < small && small < 0.02 && 0.02 < large && large < 0.2, small + " " + large);
+    }
+    assertRefused("quantize", () -> new Model(file, null));
+  }
+
+  @Test
+  void growsADecodersCacheInPlace() {
+    String type = " type { tensor_type { elem_type: 1 shape { dim {} dim {} dim {} dim {} } } } }";
+    byte[] file =
+        fileOf(
+            "node { op_type: 'Concat' input: ['past', 'rows'] output: 'present'"
+                + "  attribute { name: 'axis' type: INT i: 2 } } output { name: 'present' }"
+                + "node { op_type: 'Neg' input: 'present' output: 'y' } output { name: 'y' }"
+                + ("input { name: 'past'" + type + "input { name: 'rows'" + type));
+    INDArray whole = Nd4j.arange(2 * 3 * 5 * 4).castTo(DataType.FLOAT).reshape(2, 3, 5, 4);
+
+    try (Model model = new Model(file)) {
+      INDArray past = whole.get(all(), all(), interval(0, 1), all());
+      for (int time = 1; time < 5; time++) {
+        INDArray rows = whole.get(all(), all(), interval(time, time + 1), all());
+        INDArray present = model.run(Map.of("past", past, "rows", rows)).get("present");
+        assertEquals(time > 1, present.data().address() == past.data().address());
+
+        INDArray wanted = whole.get(all(), all(), interval(0, time + 1), all()).dup();
+        assertEquals(wanted, present);
+        assertEquals(wanted.add(1), present.add(1));
+        assertEquals(wanted.sumNumber(), present.sumNumber());
+        assertEquals(wanted.reshape(-1), present.reshape(-1));
+        assertArrayEquals(wanted.data().asFloat(), present.dup().data().asFloat());
+        past = present;
+      }
     }
   }
 

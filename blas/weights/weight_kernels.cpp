@@ -178,8 +178,8 @@ HWY_FLATTEN void multiplyWeightRow(const WeightTile& tile) {
   WeightTile part = tile;
   part.columns = kPanelColumns;
   HWY_UNROLL(4)
-  for (int p = 0; p < kPanelsInARow; ++p) {
-    storeTile(part, sums[p]);
+  for (const auto& ofPanel : sums) {
+    storeTile(part, ofPanel);
     part.c.data += kPanelColumns;
     if (part.bias != nullptr) part.bias += kPanelColumns;
   }

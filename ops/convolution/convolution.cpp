@@ -8,16 +8,6 @@
 namespace sd::ops {
 namespace {
 
-/// After the usual four lists come the output's padding, and perhaps its lengths.
-kernels::Window transposedWindow(DimSpan inputs, DimSpan kernel, DimSpan lists, AutoPad autoPad) {
-  const int rank = kernel.size();
-  require(lists.empty() || lists.size() == 5 * rank || lists.size() == 6 * rank,
-          "window must have 0, {} or {} numbers for {} spatial axes, got {}", 5 * rank, 6 * rank,
-          rank, lists);
-  return ListedWindow(kernel, lists.first(4 * rank), autoPad)
-      .under(inputs, lists.from(4 * rank).first(rank), lists.from(5 * rank));
-}
-
 class GroupedConvolution {
  public:
   enum class Kind { Plain, Transposed };
@@ -28,20 +18,11 @@ class GroupedConvolution {
         isTransposed_(kind == Kind::Transposed),
         x_(block.input(0)),
         w_(block.input(1)),
-        bias_(block.width() > (hasGradient ? 3 : 2) ? &block.input(2) : nullptr),
-        convolution_{
-            .window = {}, .groups = block.intArg(0, 1), .allowsHelpers = block.helpersAllowed()} {
-    const LongType channels = checkFilters(x_, w_, bias_, convolution_.groups, isTransposed_);
-    const DimSpan inputs = x_.dims().from(2);
-    const DimSpan kernel = w_.dims().from(2);
-    const AutoPad autoPad = autoPadArg(block, 1);
-    convolution_.window = isTransposed_
-                              ? transposedWindow(inputs, kernel, intsFrom(block, 2), autoPad)
-                              : ListedWindow(kernel, intsFrom(block, 2), autoPad).over(inputs);
-
-    const Dims lengths = convolution_.window.along(isTransposed_ ? &kernels::WindowAxis::input
-                                                                 : &kernels::WindowAxis::output);
-    outputDims_ = imageDims(x_.sizeAt(0), channels, lengths, kernel.size());
+        bias_(block.width() > (hasGradient ? 3 : 2) ? &block.input(2) : nullptr) {
+    checkFilters(x_, w_, bias_, block.intArg(0, 1), isTransposed_);
+    const kernels::ListedConvolution listed(x_.dims(), w_.dims(), block.intArgs(), isTransposed_);
+    convolution_ = {listed.window, listed.groups, block.helpersAllowed()};
+    outputDims_ = listed.outputDims;
     if (hasGradient) {
       requireDims("grad", gradient(), outputDims_);
       requireTypeLike("grad", gradient(), "x", x_);

@@ -1,18 +1,11 @@
 #include "ops/convolution/geometry.h"
 
-#include <limits>
-
 namespace sd::ops {
 namespace {
 
 using kernels::kSpatialAxes;
 using kernels::Window;
 using kernels::WindowAxis;
-
-// Keeps all arithmetic on positions far from overflow.
-constexpr LongType kLargestWindowArgument = std::numeric_limits<std::int32_t>::max();
-
-constexpr const char* kSpatialAxisNames[] = {"depth", "height", "width"};
 
 /// Checks each axis, has `setLengths(axis, k)` complete it, and works out its padding.
 Window completeWindow(Window window, Padding padding,
@@ -33,27 +26,6 @@ Window completeWindow(Window window, Padding padding,
 }
 
 }  // namespace
-
-void checkWindowAxis(const WindowAxis& axis, int position) {
-  const auto requireFrom = [&](LongType least, LongType value, const char* what) {
-    require(value >= least && value <= kLargestWindowArgument,
-            "the {} along the {} must be in [{}, {}], got {}", what, kSpatialAxisNames[position],
-            least, kLargestWindowArgument, value);
-  };
-  requireFrom(1, axis.kernel, "kernel size");
-  requireFrom(1, axis.stride, "stride");
-  requireFrom(1, axis.dilation, "dilation");
-  requireFrom(1, axis.span(), "dilated kernel size");
-  requireFrom(-kLargestWindowArgument, axis.pad, "pad");
-}
-
-void checkWindowLengths(const WindowAxis& axis, int position) {
-  require(axis.input > 0 && axis.output > 0,
-          "a kernel of size {} with stride {}, pad {} and dilation {} would link {} positions "
-          "along the {} with {}; both must be positive",
-          axis.kernel, axis.stride, axis.pad, axis.dilation, axis.input,
-          kSpatialAxisNames[position], axis.output);
-}
 
 AxisLayout AxisLayout::ofImages(int spatialRank, bool channelsLast) {
   Dims axes = {0, channelsLast ? spatialRank + 1 : 1};

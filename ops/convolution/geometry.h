@@ -2,7 +2,7 @@
 // and number of spatial axes, the kernels see five axes: [N, C, D, H, W] or [M, C, kD, kH, kW].
 #pragma once
 
-#include "kernels/windows/window.h"
+#include "kernels/windows/listed_window.h"
 #include "ndops/op.h"
 #include "ops/common/checks.h"
 
@@ -29,11 +29,6 @@ class AxisLayout {
   /// The caller's axis for each of ours, the missing spatial ones aside.
   Dims axes_;
 };
-
-/// These throw unless the arguments, and the lengths, of the axis at `position` in a window are in
-/// range.
-void checkWindowAxis(const kernels::WindowAxis& axis, int position);
-void checkWindowLengths(const kernels::WindowAxis& axis, int position);
 
 enum class Padding { Valid, Same, Causal };
 

@@ -1,5 +1,6 @@
 #include "engine/onnx/importer.h"
 
+#include "engine/onnx/own_domain.h"
 #include "engine/onnx/survey.h"
 #include "engine/onnx/tensors.h"
 #include "formats/onnx/tensor_data.h"
@@ -11,6 +12,8 @@ ModelPort portOf(const proto::ValueInfo& info, std::string_view role) try {
   require(!info.isExotic, "only tensors and sequences of them are supported");
 
   ModelPort port = {std::string(info.name), info.isSequence, info.isOptional, {}, {}};
+  if (info.doc == kTypeIsAssumed) return port;
+
   if (role == "input" && isWidenedToBytes(info.type)) {
     port.dtype = static_cast<DataType>(proto::formatOf(info.type).dtype);
   } else if (info.type != 0) {

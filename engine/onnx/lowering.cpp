@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/instructions/control_flow.h"
+#include "engine/onnx/own_domain.h"
 #include "engine/onnx/scope.h"
 #include "engine/onnx/tensors.h"
 
@@ -137,7 +138,10 @@ ValueId Lowering::call(std::string_view op, Ids inputs, Arguments arguments) {
 
 Ids Lowering::callAll(std::string_view op, int outputs, Ids inputs, Arguments arguments) {
   std::erase(inputs, kAbsent);
-  return add(std::make_shared<Call>(op, std::move(arguments)), outputs, std::move(inputs));
+  const auto broadcasting = node_.doc == kBroadcastsAsLibnd4j ? Call::Broadcasting::AsInLibnd4j
+                                                              : Call::Broadcasting::AsInNumpy;
+  return add(std::make_shared<Call>(op, std::move(arguments), broadcasting), outputs,
+             std::move(inputs));
 }
 
 Ids Lowering::add(std::shared_ptr<const Instruction> instruction, int outputs, Ids inputs) {

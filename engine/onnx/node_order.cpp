@@ -36,6 +36,12 @@ void addNamesRead(const proto::Node& node, Names& names) {
 
 }  // namespace
 
+Names namesReadBy(const proto::Node& node) {
+  Names names;
+  addNamesRead(node, names);
+  return names;
+}
+
 std::vector<const proto::Node*> inRunningOrder(std::span<const proto::Node> nodes) {
   std::unordered_map<std::string_view, std::size_t> producers;
   for (std::size_t k = 0; k < nodes.size(); ++k) {
@@ -56,7 +62,7 @@ std::vector<const proto::Node*> inRunningOrder(std::span<const proto::Node> node
     if (states[k] == State::Placed) return;
 
     states[k] = State::Open;
-    addNamesRead(nodes[k], path.emplace_back(k, Names()).second);
+    path.emplace_back(k, namesReadBy(nodes[k]));
   };
 
   for (std::size_t root = 0; root < nodes.size(); ++root) {

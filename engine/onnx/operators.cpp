@@ -2,6 +2,7 @@
 
 #include <map>
 
+#include "engine/onnx/own_domain.h"
 #include "ndops/op_registrator.h"
 
 namespace sd::engine {
@@ -11,19 +12,6 @@ namespace {
 auto& table() {
   static auto* operators = new std::map<std::pair<std::string_view, std::string_view>, Operator>;
   return *operators;
-}
-
-/// The four lists of arguments are the attributes of their names.
-void lowerOwnOp(Lowering& node) {
-  Arguments arguments = {.floats = node.floatsAttribute("floats"),
-                         .ints = node.intsAttribute("ints")};
-  for (const LongType flag : node.intsAttribute("bools")) arguments.bools.push_back(flag != 0);
-  for (const LongType code : node.intsAttribute("dtypes"))
-    arguments.dtypes.push_back(dtypeOfOnnx(code));
-
-  const auto call =
-      std::make_shared<Call>(node.type(), std::move(arguments), Call::Broadcasting::AsInLibnd4j);
-  node.giveAll(node.add(call, node.outputCount(), node.inputs()));
 }
 
 }  // namespace

@@ -8,9 +8,6 @@ namespace sd::engine {
 
 inline constexpr int kNewestOpset = 29;
 
-/// A node of this domain calls the registered op of its type's name.
-inline constexpr std::string_view kOwnDomain = "org.ndops";
-
 /// Null if the operator is not supported.
 const Operator* findOperator(std::string_view domain, std::string_view type);
 

@@ -1,6 +1,7 @@
 #include "engine/onnx/survey.h"
 
 #include "engine/onnx/operators.h"
+#include "engine/onnx/own_domain.h"
 
 namespace sd::engine {
 namespace {
@@ -63,6 +64,9 @@ class Survey {
 }  // namespace
 
 void survey(const Import& import) {
+  requireKnownOwnVersion(import.model.opsets);
+  for (const proto::Function& each : import.model.functions) requireKnownOwnVersion(each.opsets);
+
   Survey whole(import);
   whole.countNodes(import.model.graph.nodes, 0);
   whole.requireAllSupported();

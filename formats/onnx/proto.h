@@ -68,6 +68,8 @@ struct ValueInfo {
   /// 0 if it is not given.
   std::int32_t type = 0;
   std::optional<std::vector<Dimension>> shape;
+  std::string_view doc;
+  std::string_view message;
 };
 
 struct Graph;
@@ -95,6 +97,8 @@ struct Node {
   std::vector<std::string_view> inputs;
   std::vector<std::string_view> outputs;
   std::vector<Attribute> attributes;
+  std::string_view doc;
+  std::string_view message;
 };
 
 struct Graph {
@@ -103,6 +107,9 @@ struct Graph {
   std::vector<SparseTensor> sparseInitializers;
   std::vector<ValueInfo> inputs;
   std::vector<ValueInfo> outputs;
+
+  /// Of other values. Only saving needs them, so they are left to parseValueInfo.
+  std::vector<std::string_view> valueInfos;
 };
 
 struct Opset {
@@ -128,6 +135,7 @@ struct Property {
 
 /// The default domain is always "" here, and never "ai.onnx".
 struct Model {
+  std::int64_t irVersion = 0;
   std::vector<Opset> opsets;
   Graph graph;
   std::vector<Function> functions;
@@ -135,5 +143,9 @@ struct Model {
 };
 
 Model parseModel(std::string_view file);
+Tensor parseTensor(std::string_view message);
+
+/// Nothing if it is damaged.
+std::optional<ValueInfo> parseValueInfo(std::string_view message);
 
 }  // namespace ndops::onnx

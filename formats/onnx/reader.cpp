@@ -30,10 +30,10 @@ void takeIntegers(Message& message, std::vector<std::int64_t>& values) {
   for (const std::int64_t value : message.get_packed_int64()) values.push_back(value);
 }
 
-Tensor takeTensor(Message& outer) {
+Tensor readTensor(std::string_view bytes) {
   Tensor tensor;
-  tensor.message = takeBytes(outer);
-  for (Message message = messageIn(tensor.message); message.next();) {
+  tensor.message = bytes;
+  for (Message message = messageIn(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case varintField(1):
       case bytesField(1): takeIntegers(message, tensor.dims); break;
@@ -49,8 +49,8 @@ SparseTensor readSparseTensor(Message message) {
   SparseTensor tensor;
   while (message.next()) {
     switch (message.tag_and_type()) {
-      case bytesField(1): tensor.values = takeTensor(message); break;
-      case bytesField(2): tensor.indices = takeTensor(message); break;
+      case bytesField(1): tensor.values = readTensor(takeBytes(message)); break;
+      case bytesField(2): tensor.indices = readTensor(takeBytes(message)); break;
       case varintField(3):
       case bytesField(3): takeIntegers(message, tensor.dims); break;
       default: message.skip();
@@ -117,12 +117,14 @@ void readType(Message message, ValueInfo& info, int depth) {
   }
 }
 
-ValueInfo readValueInfo(Message message) {
+ValueInfo readValueInfo(std::string_view bytes) {
   ValueInfo info;
-  while (message.next()) {
+  info.message = bytes;
+  for (Message message = messageIn(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case bytesField(1): info.name = takeBytes(message); break;
       case bytesField(2): readType(message.get_message(), info, 0); break;
+      case bytesField(3): info.doc = takeBytes(message); break;
       default: message.skip();
     }
   }
@@ -149,7 +151,7 @@ Attribute readAttribute(Message message, int depth) {
       case bytesField(8): takeIntegers(message, attribute.ints); break;
       case bytesField(4):
       case bytesField(9): attribute.strings.push_back(takeBytes(message)); break;
-      case bytesField(5): attribute.tensors.push_back(takeTensor(message)); break;
+      case bytesField(5): attribute.tensors.push_back(readTensor(takeBytes(message))); break;
       case bytesField(6):
         attribute.graphs.push_back(readGraph(message.get_message(), depth + 1));
         break;
@@ -167,9 +169,10 @@ Attribute readAttribute(Message message, int depth) {
   return attribute;
 }
 
-Node readNode(Message message, int depth) {
+Node readNode(std::string_view bytes, int depth) {
   Node node;
-  while (message.next()) {
+  node.message = bytes;
+  for (Message message = messageIn(bytes); message.next();) {
     switch (message.tag_and_type()) {
       case bytesField(1): node.inputs.push_back(takeBytes(message)); break;
       case bytesField(2): node.outputs.push_back(takeBytes(message)); break;
@@ -178,6 +181,7 @@ Node readNode(Message message, int depth) {
       case bytesField(5):
         node.attributes.push_back(readAttribute(message.get_message(), depth));
         break;
+      case bytesField(6): node.doc = takeBytes(message); break;
       case bytesField(7): node.domain = takeDomain(message); break;
       case bytesField(8): node.overload = takeBytes(message); break;
       default: message.skip();
@@ -192,10 +196,11 @@ Graph readGraph(Message message, int depth) {
   Graph graph;
   while (message.next()) {
     switch (message.tag_and_type()) {
-      case bytesField(1): graph.nodes.push_back(readNode(message.get_message(), depth)); break;
-      case bytesField(5): graph.initializers.push_back(takeTensor(message)); break;
-      case bytesField(11): graph.inputs.push_back(readValueInfo(message.get_message())); break;
-      case bytesField(12): graph.outputs.push_back(readValueInfo(message.get_message())); break;
+      case bytesField(1): graph.nodes.push_back(readNode(takeBytes(message), depth)); break;
+      case bytesField(5): graph.initializers.push_back(readTensor(takeBytes(message))); break;
+      case bytesField(11): graph.inputs.push_back(readValueInfo(takeBytes(message))); break;
+      case bytesField(12): graph.outputs.push_back(readValueInfo(takeBytes(message))); break;
+      case bytesField(13): graph.valueInfos.push_back(takeBytes(message)); break;
       case bytesField(15):
         graph.sparseInitializers.push_back(readSparseTensor(message.get_message()));
         break;
@@ -224,7 +229,7 @@ Function readFunction(Message message) {
       case bytesField(1): function.name = takeBytes(message); break;
       case bytesField(4): function.inputs.push_back(takeBytes(message)); break;
       case bytesField(5): function.outputs.push_back(takeBytes(message)); break;
-      case bytesField(7): function.nodes.push_back(readNode(message.get_message(), 0)); break;
+      case bytesField(7): function.nodes.push_back(readNode(takeBytes(message), 0)); break;
       case bytesField(9): function.opsets.push_back(readOpset(message.get_message())); break;
       case bytesField(10): function.domain = takeDomain(message); break;
       case bytesField(11):
@@ -258,6 +263,18 @@ void refuseOtherFormats(std::string_view file) {
 
 }  // namespace
 
+Tensor parseTensor(std::string_view message) try {
+  return readTensor(message);
+} catch (const protozero::exception&) {
+  throw std::runtime_error("a tensor is damaged");
+}
+
+std::optional<ValueInfo> parseValueInfo(std::string_view message) try {
+  return readValueInfo(message);
+} catch (const protozero::exception&) {
+  return std::nullopt;
+}
+
 Model parseModel(std::string_view file) try {
   refuseOtherFormats(file);
 
@@ -265,6 +282,7 @@ Model parseModel(std::string_view file) try {
   bool hasGraph = false;
   for (Message message = messageIn(file); message.next();) {
     switch (message.tag_and_type()) {
+      case varintField(1): model.irVersion = message.get_int64(); break;
       case bytesField(7):
         model.graph = readGraph(message.get_message(), 0);
         hasGraph = true;

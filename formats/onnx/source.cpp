@@ -70,7 +70,7 @@ const MappedFile& Source::externalFile(const std::string& location) try {
 
 std::string_view Source::externalData(std::span<const Property> place, std::size_t size) {
   const std::string location(valueOf(place, "location").value_or(""));
-  const std::string_view file = externalFile(location).bytes();
+  const std::string_view file = external_ ? *external_ : externalFile(location).bytes();
   const std::size_t offset = numberOf(place, "offset", 0);
 
   // Some writers give a length of 0 for one that they leave open.

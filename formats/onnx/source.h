@@ -20,6 +20,9 @@ class Source {
   /// Borrows the bytes. Such a model gets no external files.
   explicit Source(std::string_view bytes) : bytes_(bytes) {}
 
+  /// The same with bytes that stand for any external file.
+  Source(std::string_view bytes, std::string_view external) : bytes_(bytes), external_(external) {}
+
   std::string_view bytes() const { return bytes_; }
 
   /// The `size` bytes that a tensor's external_data names.
@@ -32,6 +35,7 @@ class Source {
   const MappedFile& externalFile(const std::string& location);
 
   std::string_view bytes_;
+  std::optional<std::string_view> external_;
   std::optional<std::filesystem::path> path_;
 
   /// By location. The model's own is under "".

@@ -37,6 +37,11 @@ class BytePanels {
   /// Rows are best given in multiples of this.
   LongType tileRows() const { return kernels_->tileRows; }
 
+  /// The steps that exactness adds without VNNI, for each that the inputs take.
+  double shareOfExtraSteps() const {
+    return static_cast<double>(extraSteps_.lengthOf()) / static_cast<double>(count() * steps());
+  }
+
   /// The sum of the weights of each column of each panel.
   const std::int32_t* columnSums() const { return columnSums_.data<std::int32_t>(); }
 

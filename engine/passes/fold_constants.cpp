@@ -100,8 +100,15 @@ class Folder {
       ValueFacts& facts = graph_.values[node.outputs[k]];
       if (!facts.elements) facts = factsOf(shapes[k]);
     }
-    if (areValuesKnown_ && isAffordable(node, call, shapes)) fold(node, call);
+    if (areValuesKnown_ && !staysInBytes(call) && isAffordable(node, call, shapes))
+      fold(node, call);
     values_.clear();
+  }
+
+  /// Quantised weights, however small, wait for the passes that pack them as they are.
+  bool staysInBytes(const Call& call) const {
+    return !readsWeights_ && call.name() == "dequantize_linear" &&
+           inputs_[0].tensor().lengthOf() > 1 && elementSize(inputs_[0].tensor().dataType()) == 1;
   }
 
   bool isAffordable(const Node& node, const Call& call, std::span<const Shape> outputs) const {

@@ -393,7 +393,22 @@ const std::unordered_map<std::string_view, Rule>& rulesByOp() {
               .dims = call.input(0).dims};
        }},
       {"quantize_linear",
-       [](const Site& call, ValueFacts& y) { y = {.dims = call.input(0).dims}; }},
+       [](const Site& call, ValueFacts& y) {
+         const std::vector<DataType>& stated = call.arguments().dtypes;
+         y = {.dtype = call.size() > 2 ? call.input(2).dtype : UINT8, .dims = call.input(0).dims};
+         if (!stated.empty()) y.dtype = stated[0];
+       }},
+      {"convolution_integer",
+       [](const Site& call, ValueFacts& y) {
+         y.dtype = INT32;
+         convolve(call, y);
+       }},
+      {"quantized_convolution",
+       [](const Site& call, ValueFacts& y) {
+         y.dtype = call.input(7).dtype;
+         if (call.rank(3) == call.rank(0) && call.rank(0) >= 3)
+           slideWindow(call, call.dims(3)[0], y);
+       }},
       {"dynamic_quantize_linear",
        [](const Site& call, ValueFacts& y) { y = {.dtype = UINT8, .dims = call.input(0).dims}; }},
       {"matmul", matmul},

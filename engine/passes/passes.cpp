@@ -23,6 +23,8 @@ constexpr NamedPass kPasses[] = {
     {"rotations", recogniseRotations},
     {"heads", shareHeads},
     {"caches", growCaches},
+    {"bytes", stayInBytes},
+    {"byte_layers", packByteLayers},
     {"products", packProducts},
     {"weights", foldWeights},
     {"lookups", lookUpPackedRows},
@@ -59,6 +61,8 @@ void Passes::recognise(Graph& graph) const {
 void Passes::specialise(Graph& graph, Level level) const {
   run(graph, {recogniseRotations, shareHeads});
   if (level == Level::Main) run(graph, {growCaches});
+
+  run(graph, {stayInBytes, packByteLayers});
 
   // Weights are packed as the file has them if they can be, and else once they have been folded.
   run(graph, {packProducts, foldWeights, packProducts, lookUpPackedRows, fuseChains});

@@ -37,6 +37,12 @@ void shareHeads(Graph& graph);
 /// Appends to a decoder's cache of keys or values in place. For a main graph.
 void growCaches(Graph& graph);
 
+/// Does on bytes what lies between dequantising and quantising: moves, sums, products and tables.
+void stayInBytes(Graph& graph);
+
+/// Makes layers of the convolutions and products of bytes by constant bytes.
+void packByteLayers(Graph& graph);
+
 /// Makes layers of the products by constants.
 void packProducts(Graph& graph);
 

@@ -1,7 +1,8 @@
 // Convolutions of bytes, with exact sums.
-#include "blas/convolution.h"
+#include "blas/byte_convolution.h"
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
+#include "kernels/moving/dense.h"
 #include "ops/common/quantised.h"
 #include "ops/convolution/filters.h"
 
@@ -17,15 +18,13 @@ class ByteConvolution {
   };
 
   ByteConvolution(const Context& block, Positions x, Positions w)
-      : x_(block.input(x.levels)),
-        w_(block.input(w.levels)),
-        convolution_{.window = {}, .groups = block.intArg(0, 1), .allowsHelpers = false} {
+      : x_(block.input(x.levels)), w_(block.input(w.levels)), groups_(block.intArg(0, 1)) {
     // Either may be signed.
     const NDArray filters(nullptr, w_.shape().dense(x_.dataType()));
-    const LongType channels = checkFilters(x_, filters, nullptr, convolution_.groups, false);
-    convolution_.window = ListedWindow(w_.dims().from(2), intsFrom(block, 2), autoPadArg(block, 1))
-                              .over(x_.dims().from(2));
-    dims_ = imageDims(x_.sizeAt(0), channels, outputLengths(convolution_.window), x_.rankOf() - 2);
+    const LongType channels = checkFilters(x_, filters, nullptr, groups_, false);
+    window_ = ListedWindow(w_.dims().from(2), intsFrom(block, 2), autoPadArg(block, 1))
+                  .over(x_.dims().from(2));
+    dims_ = imageDims(x_.sizeAt(0), channels, outputLengths(window_), x_.rankOf() - 2);
 
     if (const NDArray* given = zeroPointOf(block, x.zeroPoint, "x_zero_point", x_)) {
       xZeroPoint_ = forWholeArray("x_zero_point", *given);
@@ -37,20 +36,48 @@ class ByteConvolution {
 
   const Dims& dims() const { return dims_; }
 
-  /// In the narrower float type that holds them exactly.
-  NDArray sums() const {
-    const DataType type = productOf(w_.dims().from(1)) <= kExactFloatDepth ? FLOAT32 : DOUBLE;
-    NDArray y = NDArray::uninitialized(Shape(type, dims_));
-    blas::convolve(convolution_, withThreeSpatialAxes(centred(x_, xZeroPoint_, type)),
-                   withThreeSpatialAxes(centred(w_, wZeroPoint_, type)), nullptr,
-                   withThreeSpatialAxes(y));
-    return y;
+  /// Fills `y`, which is int32.
+  void sumInto(const NDArray& y) const {
+    if (y.isEmpty()) return;
+    if (w_.isEmpty()) return y.nullify();
+
+    const LongType filters = w_.sizeAt(0);
+    std::vector<int> zeroPoints(filters, wZeroPoint_.isEmpty() ? 0 : wZeroPoint_.e<int>(0));
+    if (wZeroPoint_.lengthOf() > 1) zeroPoints = wZeroPoint_.asVectorT<int>();
+
+    const auto rows = [&](LongType first, LongType count) {
+      return views::slice(w_, 0, first, count);
+    };
+    const auto packed = blas::packFilters({.shape = w_.shape(),
+                                           .groups = groups_,
+                                           .zeroPoints = zeroPoints,
+                                           .hasUnitSteps = blas::hasUnitSteps(window_),
+                                           .lifetime = blas::Lifetime::OneCall,
+                                           .rows = rows});
+
+    const kernels::DenseOutput dense(y, INT32);
+    const LongType pixels = window_.outputPixels();
+    const kernels::Plane channels = kernels::densePlane(dense.array().bytes(), INT32, {1, pixels});
+    const auto store = [&](LongType top, LongType left, const kernels::SumRows& sums) {
+      for (LongType done = 0; done < sums.extent.rows;) {
+        const LongType image = (top + done) / pixels;
+        const LongType pixel = (top + done) % pixels;
+        const LongType count = std::min(sums.extent.rows - done, pixels - pixel);
+        kernels::copyPlane(sums.plane().from(done, 0).transposed(),
+                           channels.from(image * filters + left, pixel),
+                           {sums.extent.columns, count});
+        done += count;
+      }
+    };
+    packed->convolve(window_, {x_, 1, xZeroPoint_.isEmpty() ? 0 : xZeroPoint_.e<int>(0)}, store);
+    dense.commit();
   }
 
  private:
   const NDArray& x_;
   const NDArray& w_;
-  blas::Convolution convolution_;
+  LongType groups_;
+  kernels::Window window_;
   Dims dims_;
   NDArray xZeroPoint_;
   NDArray wZeroPoint_;
@@ -88,7 +115,7 @@ OpDescription& describeByteConvolution(OpDescription& op) {
 }  // namespace
 
 CUSTOM_OP_IMPL(convolution_integer, 2, 1, false, 0, -2) {
-  block.output(0).assign(integerConvolutionOf(block).sums());
+  integerConvolutionOf(block).sumInto(block.output(0));
   return Status::OK;
 }
 
@@ -110,8 +137,11 @@ DESCRIBE_OP(convolution_integer) {
 
 CUSTOM_OP_IMPL(quantized_convolution, 8, 1, false, 0, -2) {
   const QuantisedConvolution call(block);
-  NDArray sums = call.convolution.sums();
-  if (!call.bias.isEmpty()) sums = kernels::mapped(formula::add, {sums, call.bias}, {}, INT32);
+  const NDArray sums = NDArray::uninitialized(Shape(INT32, call.convolution.dims()));
+  call.convolution.sumInto(sums);
+  if (!call.bias.isEmpty() && !sums.isEmpty()) {
+    kernels::map(formula::add, {sums, call.bias}, {sums}, {}, INT32);
+  }
   call.requantisation.apply(sums, block.output(0));
   return Status::OK;
 }

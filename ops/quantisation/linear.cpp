@@ -4,6 +4,7 @@
 
 #include "formulas/arithmetic.h"
 #include "formulas/quantisation.h"
+#include "kernels/levels/levels.h"
 #include "kernels/reducing/reduce.h"
 #include "ops/common/checks.h"
 #include "ops/common/quantised.h"
@@ -104,6 +105,13 @@ DataType dequantisedType(const Context& block) {
   return type;
 }
 
+/// Whether the vector kernels can go between the two arrays. They spare `map` its conversions.
+bool hasOneScaleForBytes(const NDArray& floats, const NDArray& levels, const NDArray& scale,
+                         const NDArray& zeroPoint) {
+  return floats.dataType() == FLOAT32 && kernels::isByteType(levels.dataType()) &&
+         scale.dataType() == FLOAT32 && scale.rankOf() == 0 && zeroPoint.rankOf() == 0;
+}
+
 OpDescription& describeScaledArray(OpDescription& op) {
   op.input("x").input("scale").shaped("one number, a vector along axis, or x with blocks for axis");
   op.optionalInput("zero_point").shaped("as scale, or one number");
@@ -127,6 +135,11 @@ CUSTOM_OP_IMPL(quantize_linear, 2, 1, false, 0, -2) {
   };
   ScaledArray(block).forEachPart(block.output(0), [&](const NDArray& x, const NDArray& scale,
                                                       const NDArray& zeroPoint, const NDArray& y) {
+    if (hasOneScaleForBytes(x, y, scale, zeroPoint)) {
+      const kernels::LevelRange range = {zeroPoint.e<int>(0), static_cast<int>(levels.lowest),
+                                         static_cast<int>(levels.highest)};
+      return kernels::quantise(x, scale.e<float>(0), range, y);
+    }
     if (xType != scaleType || !isHalfPrecision(xType)) return quantise(x, scale, zeroPoint, y);
 
     const NDArray rounded = x.ulike();
@@ -162,6 +175,9 @@ CUSTOM_OP_IMPL(dequantize_linear, 2, 1, false, 0, -2) {
   const DataType type = dequantisedType(block);
   ScaledArray(block).forEachPart(block.output(0), [&](const NDArray& x, const NDArray& scale,
                                                       const NDArray& zeroPoint, const NDArray& y) {
+    if (type == FLOAT32 && hasOneScaleForBytes(y, x, scale, zeroPoint)) {
+      return kernels::dequantise(x, scale.e<float>(0), zeroPoint.e<int>(0), y);
+    }
     kernels::map(formula::fromLevel, {x, scale, zeroPoint}, {y}, {}, type);
   });
   return Status::OK;
@@ -196,7 +212,9 @@ CUSTOM_OP_IMPL(dynamic_quantize_linear, 1, 3, false, 0, 0) {
   const float scale = low == high ? 1 : (high - low) / 255;
   const auto zeroPoint = convertElement<std::uint8_t>(std::rint(-low / scale));
 
-  if (!x.isEmpty()) {
+  if (x.dataType() == FLOAT32 && block.output(0).dataType() == UINT8) {
+    kernels::quantise(x, scale, kernels::LevelRange::of(UINT8, zeroPoint), block.output(0));
+  } else if (!x.isEmpty()) {
     kernels::map(formula::toLevel, {x, kernels::Literal(scale), kernels::Literal(zeroPoint)},
                  {block.output(0)}, {0, 255}, FLOAT32);
   }
@@ -222,6 +240,7 @@ DESCRIBE_OP(dynamic_quantize_linear) {
   op.input("x").output("y").shaped("like x").typed("uint8");
   op.output("scale").shaped("[]").typed("float32");
   op.output("zero_point").shaped("[]").typed("uint8").onnx("DynamicQuantizeLinear");
+  op.keepsLayout();
 }
 
 }  // namespace sd::ops

@@ -5,16 +5,6 @@
 namespace sd::engine {
 namespace {
 
-/// `ints`, and then the kernel's sizes and the usual lists.
-Ints withPoolWindow(const Lowering& node, Ints ints) {
-  const Ints kernel = node.intsAttribute("kernel_shape");
-  require(!kernel.empty(), "the attribute kernel_shape is missing");
-
-  ints.insert(ints.end(), kernel.begin(), kernel.end());
-  appendWindow(node, std::ssize(kernel), ints);
-  return ints;
-}
-
 struct ResponseNorm {
   LongType size;
   double bias;

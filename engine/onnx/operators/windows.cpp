@@ -53,4 +53,13 @@ void appendWindow(const Lowering& node, LongType rank, Ints& ints) {
   appendListAttribute(node, "dilations", rank, 1, ints);
 }
 
+Ints withPoolWindow(const Lowering& node, Ints ints) {
+  const Ints kernel = node.intsAttribute("kernel_shape");
+  require(!kernel.empty(), "the attribute kernel_shape is missing");
+
+  ints.insert(ints.end(), kernel.begin(), kernel.end());
+  appendWindow(node, std::ssize(kernel), ints);
+  return ints;
+}
+
 }  // namespace sd::engine

@@ -21,4 +21,7 @@ void appendListAttribute(const Lowering& node, std::string_view name, LongType l
 /// Appends the strides, the pads and the dilations.
 void appendWindow(const Lowering& node, LongType rank, Ints& ints);
 
+/// `ints`, and then the kernel's sizes and the usual lists.
+Ints withPoolWindow(const Lowering& node, Ints ints);
+
 }  // namespace sd::engine

@@ -1,6 +1,7 @@
 #include "kernels/windows/pooling.h"
 
 #include "kernels/moving/dense.h"
+#include "kernels/windows/byte_pooling.h"
 #include "kernels/windows/channel_groups.h"
 
 #define NDOPS_KERNEL_FILE "kernels/windows/pooling.cpp"
@@ -230,6 +231,8 @@ void pool(const Pooling& pooling, const NDArray& x, const NDArray& y) {
   if (y.isEmpty()) return;
 
   if (pooling.kind == Pooling::Kind::Max) {
+    if (tryPoolByteMaxima(pooling.window, x, y)) return;
+
     dispatch<MaximumTypes>(maximumType(x.dataType()), [&]<class T>() {
       const T fallback = maximumOfEmptyWindow<T>(x.dataType());
       poolBlocks(pooling.window, dataTypeOf<T>(), x, y, [&](const auto& block, const auto& group) {

@@ -6,6 +6,7 @@
 
 #include "engine/instructions/growing_cache.h"
 #include "engine/onnx/importer.h"
+#include "engine/ports.h"
 #include "engine/program.h"
 #include "engine/session.h"
 #include "errors/message.h"
@@ -25,48 +26,10 @@ ForkSafeMutex& cacheMutex() {
   return *mutex;
 }
 
-std::string textOf(const std::vector<ModelPort::Axis>& shape) {
-  std::string text;
-  for (const auto& [extent, name] : shape) {
-    text += (text.empty() ? "" : ", ") + (extent >= 0    ? std::to_string(extent)
-                                          : name.empty() ? "?"
-                                                         : name);
-  }
-  return '[' + text + ']';
-}
-
 std::string namesOf(const std::vector<ModelPort>& ports) {
   std::string names;
   for (const ModelPort& port : ports) names += (names.empty() ? "'" : ", '") + port.name + "'";
   return names.empty() ? "none" : names;
-}
-
-void checkTensor(const ModelPort& port, const NDArray& array) {
-  require(!port.dtype || array.dataType() == *port.dtype, "the input '{}' must be {}, got {}",
-          port.name, port.dtype.value_or(INHERIT), array.dataType());
-  require(array.hasValidMemory() && !array.shape().isShapeless(),
-          "the input '{}' has no valid memory", port.name);
-
-  const auto fits = [](const ModelPort::Axis& axis, LongType extent) {
-    return axis.extent < 0 || axis.extent == extent;
-  };
-  if (port.shape && !port.isSequence && !std::ranges::equal(*port.shape, array.dims(), fits)) {
-    fail("the input '{}' must have shape {}, got {}", port.name, textOf(*port.shape), array.dims());
-  }
-}
-
-void checkInput(const ModelPort& port, const Value& value) {
-  if (value.kind() == Value::Kind::Absent) return;
-
-  const bool isSequence = value.kind() == Value::Kind::Sequence;
-  if (isSequence != port.isSequence) {
-    fail("the input '{}' must be a {}, got {}", port.name, port.isSequence ? "sequence" : "tensor",
-         value.text());
-  }
-  for (const NDArray& array :
-       isSequence ? std::span(value.sequence()) : std::span(&value.tensor(), 1)) {
-    checkTensor(port, array);
-  }
 }
 
 /// A view if that is dense or a decoder's cache, and shares its memory with no weight, input or

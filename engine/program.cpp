@@ -105,6 +105,8 @@ Input Program::inputAt(const Place& place, std::span<Value> slots) {
 
 void Program::runStep(const Step& step, Operands operands, Session& session) {
   const auto refuse = [&](const char* reason) {
+    if (step.origin->onnxOperator.empty()) fail("node '{}': {}", step.origin->name, reason);
+
     constexpr std::size_t kMostListed = 8;
     std::string inputs;
     for (const Input& input :

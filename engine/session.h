@@ -7,7 +7,9 @@
 
 namespace sd::engine {
 
-/// What one thread needs to run a model.
+struct GraphRun;
+
+/// What one thread needs to run a model or a graph.
 struct Session {
   Session() {
     std::random_device entropy;
@@ -19,6 +21,13 @@ struct Session {
 
   /// Carries each call in turn, and the generator from one to the next.
   graph::Context block;
+
+  /// Whether every value must have the layout and shape that an eager call would give it, as a
+  /// graph built by hand promises. Then only row-major arrays are viewed, overwritten or fused.
+  bool keepsEagerLayouts = false;
+
+  /// Null in a model.
+  GraphRun* graphRun = nullptr;
 };
 
 }  // namespace sd::engine

@@ -13,12 +13,12 @@ namespace {
 
 using ops::OpKind;
 
-/// So that a failed call holds on to nothing.
-struct ClearOnExit {
-  ~ClearOnExit() { block.clearFastPath(); }
+bool isRowMajor(const Value& value) {
+  if (value.kind() != Value::Kind::Tensor) return false;
 
-  Context& block;
-};
+  const NDArray& array = value.tensor();
+  return array.ordering() == 'c' && array.shape().isContiguous() && !array.isEmpty();
+}
 
 void alignRanks(Context& block) {
   for (int k = 0; k < 2; ++k) {
@@ -37,6 +37,17 @@ void appendBytes(const std::vector<T>& values, std::string& key) {
 }
 
 }  // namespace
+
+void Arguments::loadInto(Context& block) const {
+  *block.getTArguments() = floats;
+  *block.getBArguments() = bools;
+  *block.getDArguments() = dtypes;
+  block.setIArguments(ints.data(), static_cast<int>(ints.size()));
+}
+
+bool areRowMajor(std::span<const Input> inputs) {
+  return std::ranges::all_of(inputs, [](const Input& input) { return isRowMajor(*input.value); });
+}
 
 Call::Call(std::string_view op, Arguments arguments, Broadcasting broadcasting)
     : op_(ops::OpRegistrator::getInstance().requireOperation(op)),
@@ -67,6 +78,11 @@ Call::Call(std::string_view op, Arguments arguments, Broadcasting broadcasting)
   keepsLayout_ = facts.keepsLayout || formulaForm_ != nullptr;
 }
 
+Call::Call(std::string_view op, Arguments arguments, GradientRoles roles)
+    : Call(op, std::move(arguments)) {
+  gradientRoles_ = std::move(roles);
+}
+
 bool Call::keepsShape() const {
   return mayOverwriteInput_ && op_.signature().kind() == OpKind::Configurable;
 }
@@ -78,14 +94,17 @@ bool Call::givesBools() const {
 
 kernels::FormulaCall Call::formula(int inputs, Session& session) const try {
   Context& block = session.block;
-  if (formulaForm_ == nullptr ||
-      inputs != (op_.signature().kind() == OpKind::Broadcastable ? 2 : 1) ||
+
+  // A gradient op pairs its inputs by position, where a chain would broadcast them.
+  const bool isBinary = op_.signature().kind() == OpKind::Broadcastable || gradientRoles_;
+  if (formulaForm_ == nullptr || inputs != (isBinary ? 2 : 1) ||
+      inputs < op_.signature().getNumberOfInputs() ||
       std::ssize(arguments_.floats) < op_.signature().getNumberOfTArgs()) {
     return {};
   }
 
   const ClearOnExit clear = {block};
-  loadArguments(block);
+  arguments_.loadInto(block);
   block.setInput(0, NDArray::scalar(0.0));
   return formulaForm_(block);
 } catch (const Error&) {
@@ -106,15 +125,8 @@ std::string Call::key() const {
   return key;
 }
 
-void Call::loadArguments(Context& block) const {
-  *block.getTArguments() = arguments_.floats;
-  *block.getBArguments() = arguments_.bools;
-  *block.getDArguments() = arguments_.dtypes;
-  block.setIArguments(arguments_.ints.data(), static_cast<int>(arguments_.ints.size()));
-}
-
 void Call::load(std::span<const Input> inputs, Context& block) const {
-  loadArguments(block);
+  arguments_.loadInto(block);
 
   int count = 0;
   for (const Input& input : inputs) {
@@ -139,6 +151,13 @@ bool Call::giveViews(std::span<Value> outputs, const Context& block) const {
     outputs[k] = std::move(*view);
   }
   return true;
+}
+
+bool Call::giveRowMajorViews(std::span<Value> outputs, const Context& block) const try {
+  return giveViews(outputs, block) && std::ranges::all_of(outputs, isRowMajor);
+} catch (const Error&) {
+  // The op will say it in its own name.
+  return false;
 }
 
 /// One that is like the output, and whose memory nothing else sees.
@@ -177,17 +196,39 @@ void Call::supplyOutputInLayout(Context& block) const {
   }
 }
 
+/// Each as the input that it belongs to, or as the incoming gradient if that input is an outline.
+void Call::supplyGradientsInLayout(Context& block) const {
+  const GradientRoles& roles = gradientRoles_.value();
+  const NDArray& incoming = block.input(roles.incoming);
+
+  for (int k = 0; k < std::ssize(roles.differentiated); ++k) {
+    if (roles.differentiated[k] < 0) continue;
+
+    const NDArray& x = block.input(roles.differentiated[k]);
+    const bool isOutline = std::ranges::count(x.strides(), 0) == x.rankOf();
+    const Dims order = axisOrderOf(k == 0 && isOutline ? incoming : x);
+    if (order.size() == x.rankOf() && !std::ranges::is_sorted(order) && !x.isEmpty()) {
+      block.setOutput(k, newArrayInOrder(x.dataType(), x.dims(), order));
+    }
+  }
+}
+
 void Call::run(Operands operands, Session& session) const {
   Context& block = session.block;
   const ClearOnExit clear = {block};
-  const NDArray* reusable = reusableInput(operands.inputs);
+  const bool isEager = session.keepsEagerLayouts;
+  const bool mayShare = !isEager || areRowMajor(operands.inputs);
+  const NDArray* reusable = mayShare ? reusableInput(operands.inputs) : nullptr;
   load(operands.inputs, block);
-  if (giveViews(operands.outputs, block)) return;
+  if (isEager ? mayShare && giveRowMajorViews(operands.outputs, block)
+              : giveViews(operands.outputs, block)) {
+    return;
+  }
 
   if (reusable != nullptr) {
     block.setOutput(0, reusable->view());
-  } else if (keepsLayout_) {
-    supplyOutputInLayout(block);
+  } else if (keepsLayout_ && !isEager) {
+    gradientRoles_ ? supplyGradientsInLayout(block) : supplyOutputInLayout(block);
   }
   if (op_.execute(&block) != Status::OK) throw Error(block.failure());
 
@@ -197,8 +238,9 @@ void Call::run(Operands operands, Session& session) const {
   for (int k = 0; k < std::ssize(operands.outputs); ++k) {
     // Models do not know libnd4j's empty array of rank 0.
     const NDArray& output = block.output(k);
-    operands.outputs[k] =
-        output.shape().isShapeless() ? NDArray(Shape::vector(output.dataType(), 0)) : output.view();
+    operands.outputs[k] = output.shape().isShapeless() && !isEager
+                              ? NDArray(Shape::vector(output.dataType(), 0))
+                              : output.view();
   }
 }
 

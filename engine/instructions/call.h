@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "engine/instructions/instruction.h"
@@ -9,11 +10,23 @@
 namespace sd::engine {
 
 struct Arguments {
+  void loadInto(Context& block) const;
+
   std::vector<double> floats = {};
   std::vector<LongType> ints = {};
   std::vector<bool> bools = {};
   std::vector<DataType> dtypes = {};
 };
+
+/// So that a failed call holds on to nothing.
+struct ClearOnExit {
+  ~ClearOnExit() { block.clearFastPath(); }
+
+  Context& block;
+};
+
+/// Whether all are row-major arrays with elements.
+bool areRowMajor(std::span<const Input> inputs);
 
 /// Runs an op of the registry. Absent inputs are left out of the call. An op that declares a view
 /// copies nothing, and an elementwise one overwrites an input that is spent. One that keeps its
@@ -26,6 +39,17 @@ class Call final : public Instruction {
   Call(std::string_view op, Arguments arguments,
        Broadcasting broadcasting = Broadcasting::AsInNumpy);
 
+  /// For a gradient op, which is given gradients of just the right shapes.
+  struct GradientRoles {
+    /// For each output, the input that it is the gradient of, or -1.
+    std::vector<int> differentiated;
+
+    /// An input that is an incoming gradient.
+    int incoming;
+  };
+
+  Call(std::string_view op, Arguments arguments, GradientRoles roles);
+
   void run(Operands operands, Session& session) const override;
   std::string_view name() const override { return *op_.getOpName(); }
   const Call* asCall() const override { return this; }
@@ -37,6 +61,7 @@ class Call final : public Instruction {
   bool isPure() const { return isPure_; }
   bool readsOnlyShapeOf(int input) const;
 
+  ops::DeclarableOp& op() const { return op_; }
   const Arguments& arguments() const { return arguments_; }
 
   // What the kind of op says of its output.
@@ -51,11 +76,12 @@ class Call final : public Instruction {
   std::string key() const;
 
  private:
-  void loadArguments(Context& block) const;
   void load(std::span<const Input> inputs, Context& block) const;
   bool giveViews(std::span<Value> outputs, const Context& block) const;
+  bool giveRowMajorViews(std::span<Value> outputs, const Context& block) const;
   const NDArray* reusableInput(std::span<const Input> inputs) const;
   void supplyOutputInLayout(Context& block) const;
+  void supplyGradientsInLayout(Context& block) const;
 
   ops::DeclarableOp& op_;
   Arguments arguments_;
@@ -63,6 +89,7 @@ class Call final : public Instruction {
   ops::OpFacts::FormulaForm formulaForm_;
   std::vector<int> changedInputs_;
   std::vector<int> shapeOnlyInputs_;
+  std::optional<GradientRoles> gradientRoles_;
   bool alignsRanks_;
   bool isPure_;
   bool mayOverwriteInput_;

@@ -4,6 +4,8 @@
 
 #include "arrays/axis_order.h"
 #include "arrays/broadcast_shape.h"
+#include "engine/instructions/call.h"
+#include "engine/session.h"
 
 namespace sd::engine {
 namespace {
@@ -50,7 +52,9 @@ const NDArray* FusedChain::leaderOf(std::span<const Input> inputs) const {
 
 void FusedChain::run(Operands operands, Session& session) const {
   const NDArray* leader = leaderOf(operands.inputs);
-  if (leader == nullptr) return runPieces(operands, session);
+  if (leader == nullptr || (session.keepsEagerLayouts && !areRowMajor(operands.inputs))) {
+    return runPieces(operands, session);
+  }
 
   const auto reusable = std::ranges::find_if(operands.inputs, [&](const Input& input) {
     return input.mayBeOverwritten() && input.tensor().isSameShape(*leader);

@@ -51,9 +51,10 @@ ValueFacts factsOf(const ModelPort& port, ValueId id) {
 }  // namespace
 
 ImportedModel importModel(proto::Source& source, const Passes& passes,
-                          FunctionRef<void(const ImportedModel&)> prepare) {
+                          FunctionRef<void(const ImportedModel&)> prepare, ImportPurpose purpose) {
   const proto::Model file = proto::parseModel(source.bytes());
   Import import(file, source, passes);
+  import.isForGraph = purpose == ImportPurpose::Graph;
   survey(import);
 
   ImportedModel model;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/instructions/tap.h"
 #include "engine/onnx/node_order.h"
 #include "engine/onnx/operators.h"
 #include "engine/onnx/tensors.h"
@@ -123,6 +124,10 @@ void Scope::lowerGraph(const proto::Graph& graph) {
     define(tensor.values.name, draft_.graph.addConstant(readTensor(tensor, import_.source)));
   }
 
+  if (import_.isForGraph && outer_ == nullptr) {
+    for (ValueFacts& initializer : draft_.graph.values) initializer.isDefault = true;
+  }
+
   for (const proto::ValueInfo& input : graph.inputs) {
     const auto initializer = names_.find(input.name);
     if (initializer != names_.end() && draft_.graph.values[initializer->second].constant) {
@@ -154,6 +159,7 @@ void Scope::lowerNodes(std::span<const proto::Node> nodes) {
 void Scope::lowerNode(const proto::Node& node) {
   requireFewNodes(++import_.nodeCount);
 
+  const LongType firstNewValue = std::ssize(draft_.graph.values);
   Ids outputs;
   if (const proto::Function* function = import_.functionFor(node)) {
     outputs = inlineFunction(*function, node);
@@ -173,7 +179,19 @@ void Scope::lowerNode(const proto::Node& node) {
               k, node.outputs[k]);
     }
   }
-  for (std::size_t k = 0; k < node.outputs.size(); ++k) define(node.outputs[k], outputs[k]);
+
+  const bool keepsNamesApart = import_.isForGraph && outer_ == nullptr && caller_ == nullptr;
+  for (std::size_t k = 0; k < node.outputs.size(); ++k) {
+    const bool isAlias = outputs[k] != kAbsent && outputs[k] < firstNewValue;
+    define(node.outputs[k], keepsNamesApart && isAlias ? tapped(outputs[k]) : outputs[k]);
+  }
+}
+
+ValueId Scope::tapped(ValueId id) {
+  const ValueId own = draft_.graph.addValue();
+  draft_.graph.nodes.push_back(tapNode(id, own));
+  if (draft_.storedTypes.contains(id)) draft_.storedTypes[own] = draft_.storedTypes[id];
+  return own;
 }
 
 Ids Scope::inlineFunction(const proto::Function& function, const proto::Node& node) {

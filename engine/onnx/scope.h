@@ -31,6 +31,8 @@ struct Import {
   /// Those that have yet to leave the file.
   std::vector<std::weak_ptr<const Constant>> weights;
 
+  /// See ImportPurpose.
+  bool isForGraph = false;
   int depth = 0;
   LongType nodeCount = 0;
 };
@@ -87,6 +89,7 @@ class Scope {
   void define(std::string_view name, ValueId id);
   void lowerNodes(std::span<const proto::Node> nodes);
   void lowerNode(const proto::Node& node);
+  ValueId tapped(ValueId id);
   Ids inlineFunction(const proto::Function& function, const proto::Node& node);
   int versionOf(std::string_view domain) const;
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 
 #include "engine/instructions/call.h"
+#include "engine/instructions/tap.h"
 #include "engine/passes/infer_facts.h"
 #include "engine/passes/passes.h"
 #include "engine/session.h"
@@ -18,6 +19,8 @@ class Folder {
       : graph_(graph), readsWeights_(readsWeights), uses_(graph.countUses()) {}
 
   void visit(const Node& node) {
+    if (isTap(node)) graph_.values[node.outputs[0]] = outlineOf(graph_.values[node.inputs[0]]);
+
     const Call* call = node.instruction->asCall();
     if (call == nullptr) return;
 

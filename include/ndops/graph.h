@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <initializer_list>
 #include <memory>
 #include <span>
@@ -8,12 +9,14 @@
 #include <vector>
 
 #include "ndops/export.h"
+#include "ndops/model.h"
 #include "ndops/variable_space.h"
 
 namespace sd::graph {
 
-/// One call of an op. An input is a named variable, a node's first output ("node") or another one
-/// ("node:1"). "^node" passes nothing, and only makes this node wait for that one.
+/// One call of an op. An input is a named variable, a weight, a tensor of the loaded file, a node's
+/// first output ("node") or another one ("node:1"). "^node" passes nothing, and only makes this
+/// node wait for that one.
 ///
 /// Besides the registered ops there is "Merge", which gives the first of its inputs that is on a
 /// branch that a Switch took.
@@ -41,11 +44,23 @@ struct Gradient {
   std::string withRespectTo;
 };
 
+/// A line in the list of a graph's nodes.
+struct NodeSummary {
+  std::string name;
+
+  /// An op, an ONNX operator for a node of the loaded file, or "Gradient".
+  std::string op;
+  std::vector<std::string> inputs;
+
+  /// Of a node that was added, just its name.
+  std::vector<std::string> outputs;
+};
+
 class Definition;
 
-/// Ops that feed each other. It holds no arrays, so any number of threads can run one graph, each
-/// with its own VariableSpace. Errors are sd::Error and name the node; they leave the graph as it
-/// was.
+/// Ops that feed each other, and their weights. A run changes nothing in it, so any number of
+/// threads can run one graph, each with its own VariableSpace. Errors are sd::Error and name the
+/// node; they leave the graph as it was.
 class NDOPS_API Graph {
  public:
   Graph();
@@ -54,6 +69,22 @@ class NDOPS_API Graph {
   Graph(const Graph&) = default;
   Graph& operator=(const Graph&) = default;
 
+  /// From an ONNX file. Its initializers are the weights, its inputs are variables, and its other
+  /// named tensors are values that nodes may read and gradients may be asked for.
+  static Graph load(const std::filesystem::path& file);
+  static Graph fromBytes(std::span<const std::byte> file);
+
+  /// What the loaded file says. All are empty for a graph that was built by hand.
+  const std::vector<ModelPort>& inputs() const;
+  const std::vector<ModelPort>& outputs() const;
+  const Model::Metadata& metadata() const;
+
+  /// Those of the file, and then those that were added.
+  std::vector<NodeSummary> nodes() const;
+
+  /// Whether the name is that of a node, a weight, a constant or a tensor of the file.
+  bool has(std::string_view value) const;
+
   /// Nodes may come in any order.
   void addNode(const Node& node);
 
@@ -61,6 +92,25 @@ class NDOPS_API Graph {
   /// any other op on the way that declares none is an error.
   void addGradients(const std::vector<Objective>& objectives,
                     const std::vector<Gradient>& gradients);
+
+  // A run takes a weight from the graph, unless the VariableSpace has an array of that name.
+
+  std::vector<std::string> weightNames() const;
+  const Shape& weightShape(std::string_view name) const;
+
+  /// A row-major copy.
+  NDArray weight(std::string_view name) const;
+
+  /// Copies `array`, and adds the weight if the name is new. One of the file keeps its dtype and
+  /// shape.
+  void setWeight(const std::string& name, const NDArray& array);
+
+  /// As a new weight, but it is not listed and cannot be changed.
+  void addConstant(const std::string& name, const NDArray& array);
+
+  /// A row-major view for an update in place, which copies of the graph do not see. Ask again for
+  /// each update. Until it is next set, the weight is read where it lies and never packed.
+  NDArray weightToChange(std::string_view name);
 
   /// Looks for unknown names and cycles in the whole graph. Shapes and dtypes are checked as each
   /// node runs, since many depend on values.
@@ -76,7 +126,11 @@ class NDOPS_API Graph {
   }
 
  private:
-  /// Shared with copies and with the runs prepared from it, and copied before a change if so.
+  explicit Graph(std::shared_ptr<Definition> definition);
+
+  Definition& definitionToChange();
+
+  /// Shared with copies, and copied before a change if so.
   std::shared_ptr<Definition> definition_;
 };
 

@@ -1,11 +1,22 @@
 #include "graph/execution.h"
 
 #include <algorithm>
-#include <map>
-#include <unordered_map>
 #include <utility>
 
+#include "engine/ports.h"
+#include "ndops/memory_pool.h"
+
 namespace sd::graph {
+namespace {
+
+using engine::Value;
+
+bool isFileInput(const Definition& graph, const Port& port) {
+  return port.kind == Port::Kind::FileValue &&
+         std::ranges::count(graph.file()->graph.inputs, port.index) > 0;
+}
+
+}  // namespace
 
 void requireVariable(const VariableSpace& variables, const std::string& name,
                      const std::string& reader) {
@@ -15,105 +26,176 @@ void requireVariable(const VariableSpace& variables, const std::string& name,
   fail("node '{}': the input '{}' is neither a node nor a variable", reader, name);
 }
 
-Execution::Execution(std::shared_ptr<const Definition> graph,
-                     std::span<const std::string_view> outputs)
-    : graph_(std::move(graph)), requested_(outputs.begin(), outputs.end()) {
-  std::vector<Step*> stepOfVertex(graph_->size());
-  std::map<std::string, Step*> stepOfVariable;
+void requireFileInput(const VariableSpace& variables, const ModelPort& port) {
+  require(port.isOptional || arrayIn(variables, port.name) != nullptr, "the input '{}' is missing",
+          port.name);
+}
 
-  const auto sourceOf = [&](const std::string& value, const std::string& reader) -> Step::Source {
-    const Port port = graph_->find(value);
-    if (port.vertex != Port::kVariable) return {stepOfVertex[port.vertex], port.output};
-
-    Step*& step = stepOfVariable[value];
-    if (step == nullptr) {
-      step = &schedule_.emplace_back(value).step;
-      variables_.emplace_back(value, reader);
-    }
-    return {step, 0};
-  };
-
-  std::vector<int> roots;
-  for (const std::string& name : requested_) roots.push_back(graph_->find(name).vertex);
-
-  std::unordered_map<Step*, Scheduled*> lastUser;
-  for (const int index : graph_->inRunningOrder(roots)) {
-    const Vertex& vertex = (*graph_)[index];
-    std::vector<Step::Source> inputs;
-    std::vector<const Step*> after;
-    for (const std::string& input : vertex.inputs) inputs.push_back(sourceOf(input, vertex.name));
-    for (const std::string& node : vertex.after) after.push_back(sourceOf(node, vertex.name).step);
-
-    Scheduled& scheduled = schedule_.emplace_back(vertex, inputs, after);
-    stepOfVertex[index] = &scheduled.step;
-    for (const Step::Source& input : inputs) lastUser[input.step] = &scheduled;
-  }
-
+Execution::Execution(const Definition& graph, std::span<const std::string_view> outputs,
+                     const VariableSpace& variables)
+    : revision_(graph.revision()), requested_(outputs.begin(), outputs.end()) {
+  std::vector<std::string> computed;
   for (const std::string& name : requested_) {
-    if (graph_->find(name).vertex == Port::kVariable) {
-      variables_.emplace_back(name, "");
+    const Port port = graph.find(name);
+    if (port.kind == Port::Kind::Variable || isFileInput(graph, port)) {
+      requestedVariables_.push_back(name);
     } else {
-      results_.push_back({name, sourceOf(name, "")});
-      lastUser.erase(results_.back().source.step);
+      computed.push_back(name);
+      results_.push_back({name, port.kind == Port::Kind::Weight});
     }
   }
 
-  // In the schedule's order, so that buffers are reused in the same way in every process.
-  for (Scheduled& scheduled : schedule_) {
-    const auto user = lastUser.find(&scheduled.step);
-    if (user != lastUser.end()) user->second->lastUsed.push_back(&scheduled.step);
-  }
+  LoweredGraph lowered = lower(graph, computed, variables);
+
+  // A graph hands out no growing caches: its results are dense.
+  engine::Passes().specialise(lowered.graph, engine::Passes::Level::Subgraph);
+  program_.emplace(lowered.graph);
+
+  feeds_ = std::move(lowered.feeds);
+  frozen_ = std::move(lowered.frozen);
+  unpacked_.resize(feeds_.size());
+  run_.records.resize(lowered.recordCount);
+  session_.graphRun = &run_;
+  session_.keepsEagerLayouts = graph.file() == nullptr;
 }
 
 bool Execution::serves(const Definition& graph, std::span<const std::string_view> outputs) const {
-  return &graph == graph_.get() && std::ranges::equal(requested_, outputs);
+  return graph.revision() == revision_ && std::ranges::equal(requested_, outputs);
 }
 
-void Execution::run(VariableSpace& variables) {
-  for (const auto& [name, reader] : variables_) requireVariable(variables, name, reader);
+bool Execution::isCurrent(const Definition& graph, const VariableSpace& variables) const {
+  const auto isStillFrozen = [&](const FrozenWeight& frozen) {
+    const Weight& weight = graph.weights()[frozen.weight];
+    return weight.value == frozen.value.lock() && standInFor(weight, variables) == nullptr;
+  };
+  const auto isStillAlike = [&](const Feed& feed) {
+    if (feed.weight < 0) return feed.isList == holdsList(variables, feed.name);
 
-  const PrivatePool::Use use(pool_);
-  const auto releaseSteps = [&] {
-    for (Scheduled& scheduled : schedule_) scheduled.step.release();
+    const Weight& weight = graph.weights()[feed.weight];
+    const NDArray* standIn = standInFor(weight, variables);
+    const Shape& shape = standIn != nullptr ? standIn->shape() : weight.value->shape();
+    return shape.dataType() == feed.shape.dataType() && shape.hasSameDims(feed.shape);
+  };
+  return std::ranges::all_of(frozen_, isStillFrozen) && std::ranges::all_of(feeds_, isStillAlike);
+}
+
+void Execution::run(const Definition& graph, VariableSpace& variables) {
+  requireVariables(graph, variables);
+
+  const PrivatePool::Use use(session_.pool);
+  const auto finish = [&] {
+    variables.randomGenerator() = session_.block.getRng();
+    run_.finish();
   };
 
+  session_.block.setRng(variables.randomGenerator());
   try {
-    runSteps(variables);
+    runProgram(graph, variables);
   } catch (...) {
-    releaseSteps();
-    for (const Result& result : results_) variables.ensureVariable(result.name).setNDArray(nullptr);
+    finish();
+    for (const Result& result : results_) {
+      if (!result.isWeight) variables.ensureVariable(result.name).setNDArray(nullptr);
+    }
     throw;
   }
-  releaseSteps();
+  finish();
 }
 
-void Execution::runSteps(VariableSpace& variables) {
-  // The last run's results are buffers for this one, unless the caller still holds them.
-  for (const Result& result : results_) variables.putVariable(result.name, NDArray());
+void Execution::requireVariables(const Definition& graph, const VariableSpace& variables) const {
+  for (int k = 0; k < std::ssize(feeds_); ++k) {
+    const Feed& feed = feeds_[k];
+    if (!program_->needs(k) || feed.weight >= 0) continue;
 
-  RunState state = {variables.randomGenerator()};
-  for (Scheduled& scheduled : schedule_) {
-    scheduled.step.run(variables, state);
-    for (Step* spent : scheduled.lastUsed) spent->release();
+    if (feed.fileInput >= 0) {
+      requireFileInput(variables, graph.file()->inputs[feed.fileInput]);
+    } else {
+      requireVariable(variables, feed.name, feed.reader);
+    }
   }
-  for (Result& result : results_) publish(result, variables);
+  for (const std::string& name : requestedVariables_) requireVariable(variables, name, "");
 }
 
-void Execution::publish(Result& result, VariableSpace& variables) {
-  Variable& variable = variables.ensureVariable(result.name);
-  const Value* value = result.source.step->output(result.source.output);
+void Execution::runProgram(const Definition& graph, VariableSpace& variables) {
+  // The last run's results are buffers for this one, unless the caller still holds them.
+  for (const Result& result : results_) {
+    if (!result.isWeight) variables.putVariable(result.name, NDArray());
+  }
 
-  if (value == nullptr) {
-    variable.setNDArray(nullptr);
-  } else if (value->list == nullptr) {
-    variable.hold(value->array.view());
-  } else {
+  PoolVector<Value> inputs(feeds_.size());
+  for (int k = 0; k < std::ssize(feeds_); ++k) {
+    if (program_->needs(k)) inputs[k] = read(k, graph, variables);
+  }
+
+  PoolVector<Value> outputs(results_.size());
+  program_->run(inputs, outputs, session_);
+  for (std::size_t k = 0; k < outputs.size(); ++k) {
+    publish(results_[k], std::move(outputs[k]), variables);
+  }
+}
+
+Value Execution::read(int input, const Definition& graph, const VariableSpace& variables) {
+  const Feed& feed = feeds_[input];
+  if (feed.weight >= 0) {
+    const Weight& weight = graph.weights()[feed.weight];
+    const NDArray* standIn = standInFor(weight, variables);
+    return standIn != nullptr ? standIn->view() : readWeight(input, weight);
+  }
+
+  if (feed.isList) {
+    // List ops change their lists, and a run leaves its inputs alone.
+    auto* copy = new NDArrayList(*variables.getVariable(feed.name)->getNDArrayList());
+    run_.listSpace().trackList(copy);
+    return run_.handleFor(copy);
+  }
+
+  const NDArray* array = arrayIn(variables, feed.name);
+  require(array != nullptr || feed.fileInput >= 0, "the variable '{}' holds no array", feed.name);
+  Value value = array != nullptr ? array->view() : Value();
+  if (feed.fileInput >= 0) engine::checkInput(graph.file()->inputs[feed.fileInput], value);
+  return value;
+}
+
+Value Execution::readWeight(int input, const Weight& weight) {
+  Unpacked& unpacked = unpacked_[input];
+  if (!weight.value->isPacked()) {
+    unpacked = {};
+    return weight.value->value()->view();
+  }
+
+  if (unpacked.source.lock() != weight.value) unpacked = {weight.value, weight.value->value()};
+  return unpacked.value->view();
+}
+
+void Execution::publish(Result& result, Value value, VariableSpace& variables) const {
+  Variable& variable = variables.ensureVariable(result.name);
+  if (value.kind() == Value::Kind::Absent) return variable.setNDArray(nullptr);
+
+  if (const NDArrayList* list = run_.listOf(value)) {
     if (result.list == nullptr) {
       result.list = new NDArrayList;
       variables.trackList(result.list);
     }
-    *result.list = NDArrayList(*value->list);
-    variable.setNDArrayList(result.list);
+    *result.list = NDArrayList(*list);
+    return variable.setNDArrayList(result.list);
+  }
+
+  // One that the caller gave in a weight's place stays.
+  if (result.isWeight && variable.hasNDArray()) return;
+
+  const NDArray& array = value.tensor();
+  const char order = session_.keepsEagerLayouts ? array.ordering() : 'c';
+  const bool isOwned = array.dataBuffer().use_count() <= 1 && array.shape().isContiguous() &&
+                       array.ordering() == order;
+  variable.hold(isOwned || array.shape().isShapeless() ? array.view() : array.dup(order));
+  if (result.isWeight) result.memory = variable.getNDArray()->dataBuffer();
+}
+
+void Execution::withdrawWeights(VariableSpace& variables) const {
+  for (const Result& result : results_) {
+    const NDArray* array = result.isWeight ? arrayIn(variables, result.name) : nullptr;
+    if (array != nullptr && array->dataBuffer() == result.memory.lock()) {
+      variables.getVariable(result.name)->setNDArray(nullptr);
+    }
   }
 }
 

@@ -6,7 +6,7 @@
 #include <sys/resource.h>
 
 enum { BATCH = 32, SIDE = 12, STROKE = 6, CLASSES = 4, FILTERS = 8, TEST_BATCHES = 50 };
-enum { FEATURES = FILTERS * (SIDE / 2) * (SIDE / 2), WEIGHTS = 4 };
+enum { FEATURES = FILTERS * (SIDE / 2) * (SIDE / 2) };
 
 /* A list and its length, as two fields of an ndops_node or two parameters. */
 #define LIST(TYPE, ...) (TYPE[]){__VA_ARGS__}, sizeof((TYPE[]){__VA_ARGS__}) / sizeof(TYPE)
@@ -14,13 +14,6 @@ enum { FEATURES = FILTERS * (SIDE / 2) * (SIDE / 2), WEIGHTS = 4 };
 #define FLOATS(...) .floats = LIST(double, __VA_ARGS__)
 #define INTS(...) .ints = LIST(int64_t, __VA_ARGS__)
 #define SHAPE(...) LIST(int64_t, __VA_ARGS__)
-
-static const char* const weights[WEIGHTS] = {"filters", "filter_bias", "dense", "dense_bias"};
-static const char* const gradients[WEIGHTS] = {"g0", "g1", "g2", "g3"};
-static const char* const clipped[WEIGHTS] = {"clip:0", "clip:1", "clip:2", "clip:3"};
-
-/* What one step computes: the new weights, then the loss. */
-static const char* const step_outputs[WEIGHTS + 1] = {"new0", "new1", "new2", "new3", "loss"};
 
 static float images[BATCH][SIDE][SIDE];
 static float labels[BATCH][CLASSES];
@@ -64,31 +57,22 @@ static ndops_graph* build_network(void) {
       {"losses", "softmax_cross_entropy_loss_with_logits", INPUTS("logits", "labels")},
       {"loss", "reduce_mean", INPUTS("losses")},
       {"guesses", "argmax", INPUTS("logits"), INTS(1)},
-      {"clip", "clip_by_global_norm", gradients, WEIGHTS, FLOATS(1)},
   };
 
   ndops_graph* graph = NULL;
   check(ndops_graph_new(&graph));
   for (size_t k = 0; k < sizeof layers / sizeof *layers; ++k)
     check(ndops_graph_add_node(graph, &layers[k]));
-  check(ndops_graph_add_gradients(graph, "loss", NULL, weights, gradients, WEIGHTS));
-
-  for (int k = 0; k < WEIGHTS; ++k) {
-    const ndops_node update = {step_outputs[k], "apply_sgd", INPUTS(weights[k], clipped[k]),
-                               FLOATS(0.2)};
-    check(ndops_graph_add_node(graph, &update));
-  }
   return graph;
 }
 
-static void add_weights(ndops_variables* variables, const char* name, const int64_t* shape,
-                        int rank) {
+static void add_weights(ndops_graph* graph, const char* name, const int64_t* shape, int rank) {
   ndops_array* array = NULL;
   check(ndops_array_new(NDOPS_FLOAT32, rank, shape, &array));
 
   float* values = ndops_array_data(array);
   for (int64_t i = 0; i < ndops_array_size(array); ++i) values[i] = noise(0.2F);
-  check(ndops_variables_set(variables, name, array));
+  check(ndops_graph_set_weight(graph, name, array));
   ndops_array_free(array);
 }
 
@@ -99,23 +83,6 @@ static void add_input(ndops_variables* variables, const char* name, void* data,
   check(ndops_array_wrap(data, NDOPS_FLOAT32, rank, shape, NULL, &array));
   check(ndops_variables_set(variables, name, array));
   ndops_array_free(array);
-}
-
-/* Returns the batch's loss. */
-static float train_on_batch(const ndops_graph* graph, ndops_variables* variables) {
-  ndops_array* array = NULL;
-  check(ndops_graph_run(graph, variables, step_outputs, WEIGHTS + 1));
-
-  for (int k = 0; k < WEIGHTS; ++k) {
-    check(ndops_variables_get(variables, step_outputs[k], &array));
-    check(ndops_variables_set(variables, weights[k], array));
-    ndops_array_free(array);
-  }
-
-  check(ndops_variables_get(variables, "loss", &array));
-  const float loss = *(float*)ndops_array_data(array);
-  ndops_array_free(array);
-  return loss;
 }
 
 static int count_right_guesses(const ndops_graph* graph, ndops_variables* variables) {
@@ -145,14 +112,20 @@ int main(int argc, char** argv) {
   check(ndops_variables_new(&variables));
   add_input(variables, "images", images, SHAPE(BATCH, SIDE, SIDE, 1));
   add_input(variables, "labels", labels, SHAPE(BATCH, CLASSES));
-  add_weights(variables, "filters", SHAPE(3, 3, 1, FILTERS));
-  add_weights(variables, "filter_bias", SHAPE(FILTERS));
-  add_weights(variables, "dense", SHAPE(FEATURES, CLASSES));
-  add_weights(variables, "dense_bias", SHAPE(CLASSES));
+  add_weights(graph, "filters", SHAPE(3, 3, 1, FILTERS));
+  add_weights(graph, "filter_bias", SHAPE(FILTERS));
+  add_weights(graph, "dense", SHAPE(FEATURES, CLASSES));
+  add_weights(graph, "dense_bias", SHAPE(CLASSES));
+
+  ndops_trainer* trainer = NULL;
+  check(ndops_trainer_new(graph, "loss", "sgd", NULL, 0, &trainer));
+  check(ndops_trainer_set(trainer, "learning_rate", 0.2));
+  check(ndops_trainer_set(trainer, "max_gradient_norm", 1));
 
   for (long step = 1, next_report = 1; step <= steps; ++step) {
+    double loss = 0;
     draw_batch();
-    const float loss = train_on_batch(graph, variables);
+    check(ndops_trainer_step(trainer, variables, NULL, 0, &loss));
     if (step == next_report) {
       printf("step %6ld: loss %.4f, peak memory %ld kB\n", step, loss, peak_kilobytes());
       next_report *= 10;
@@ -167,6 +140,7 @@ int main(int argc, char** argv) {
   const double accuracy = 100.0 * right / (TEST_BATCHES * BATCH);
   printf("accuracy on fresh images: %.1f%%\n", accuracy);
 
+  ndops_trainer_free(trainer);
   ndops_variables_free(variables);
   ndops_graph_free(graph);
   return accuracy >= 95 ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -43,7 +43,7 @@ find_package(nanobind CONFIG REQUIRED)
 
 nanobind_add_module(_core NOMINSIZE NB_DOMAIN ndops
   native/arrays.cpp native/calls.cpp native/graphs.cpp native/keywords.cpp native/models.cpp
-  native/module.cpp)
+  native/module.cpp native/trainers.cpp)
 target_include_directories(_core PRIVATE "${root}")
 target_link_libraries(_core PRIVATE ndops::ndops Python::NumPy)
 set_target_properties(_core PROPERTIES

@@ -112,6 +112,9 @@ class NDOPS_API Graph {
   /// each update. Until it is next set, the weight is read where it lies and never packed.
   NDArray weightToChange(std::string_view name);
 
+  /// The float weights that `loss` depends on, but for a file's statistics, scalars and masks.
+  std::vector<std::string> trainableWeights(std::string_view loss) const;
+
   /// Looks for unknown names and cycles in the whole graph. Shapes and dtypes are checked as each
   /// node runs, since many depend on values.
   void check(const VariableSpace& variables) const;

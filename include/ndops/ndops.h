@@ -3,7 +3,8 @@
  * A function that can fail returns an ndops_error, which is NULL on success. Whatever a function
  * hands over through its last parameter is the caller's to free; its other parameters are only
  * borrowed. Every *_free function accepts NULL. Any thread may call any function, as long as no two
- * use one ndops_call or ndops_variables at once, and no graph changes while it runs. */
+ * use one ndops_call, ndops_variables or ndops_trainer at once, and no graph changes while in use.
+ */
 #ifndef NDOPS_NDOPS_H
 #define NDOPS_NDOPS_H
 
@@ -165,7 +166,7 @@ NDOPS_API ndops_error* ndops_call_promote(ndops_call* call, bool promotes);
 
 /* ---- Graphs and gradients: see docs/graphs.md ---- */
 
-/* Named arrays: a graph's inputs and results. It also keeps the buffers of the runs made on it. */
+/* Named arrays: a graph's inputs and results. It also keeps what its runs have compiled. */
 typedef struct ndops_variables ndops_variables;
 
 NDOPS_API ndops_error* ndops_variables_new(ndops_variables** variables);
@@ -176,6 +177,9 @@ NDOPS_API ndops_error* ndops_variables_set(ndops_variables* variables, const cha
                                            const ndops_array* array);
 NDOPS_API ndops_error* ndops_variables_get(const ndops_variables* variables, const char* name,
                                            ndops_array** array);
+
+/* Lets go of the array with that name, if there is one. */
+NDOPS_API ndops_error* ndops_variables_unset(ndops_variables* variables, const char* name);
 
 /* False too for a result on the branch that a Switch did not take. */
 NDOPS_API bool ndops_variables_has(const ndops_variables* variables, const char* name);
@@ -301,6 +305,77 @@ typedef struct ndops_operator {
 
 /* The supported operators, sorted, up to one whose type is NULL. NULL if memory runs out. */
 NDOPS_API const ndops_operator* ndops_model_operators(void);
+
+/* ---- Graphs with weights, and their files: see docs/graphs.md ---- */
+
+/* An ONNX file as a graph. Its tensors' names are values, and its initializers are weights. */
+NDOPS_API ndops_error* ndops_graph_load(const char* path, ndops_graph** graph);
+
+/* Later changes to one of the two do not reach the other. */
+NDOPS_API ndops_error* ndops_graph_copy(const ndops_graph* graph, ndops_graph** copy);
+
+/* Whether the name is that of a node, a weight, a constant or a loaded model's value. */
+NDOPS_API bool ndops_graph_has(const ndops_graph* graph, const char* name);
+
+/* All three copy the elements. Setting a new name adds a weight. A run reads a weight unless a
+ * variable has its name. A constant is never listed, changed or trained. */
+NDOPS_API ndops_error* ndops_graph_set_weight(ndops_graph* graph, const char* name,
+                                              const ndops_array* array);
+NDOPS_API ndops_error* ndops_graph_get_weight(const ndops_graph* graph, const char* name,
+                                              ndops_array** array);
+NDOPS_API ndops_error* ndops_graph_add_constant(ndops_graph* graph, const char* name,
+                                                const ndops_array* array);
+
+/* In both structures lists end with NULL, and later versions may add fields at the end. */
+typedef struct ndops_node_summary {
+  const char* name;
+  const char* op; /* an ONNX operator for a loaded model's node, "Gradient" for a gradient */
+  const char* const* inputs;
+  const char* const* outputs; /* of a node that was added, just its name */
+} ndops_node_summary;
+
+typedef struct ndops_graph_info {
+  const char* const* weights;
+  const ndops_node_summary* const* nodes;
+  const ndops_port* const* inputs;  /* of a loaded model */
+  const ndops_port* const* outputs; /* of a loaded model */
+} ndops_graph_info;
+
+NDOPS_API ndops_error* ndops_graph_describe(const ndops_graph* graph, ndops_graph_info** info);
+NDOPS_API void ndops_graph_info_free(ndops_graph_info* info);
+
+/* ---- Training: see docs/graphs.md ---- */
+
+/* A step and a load change its graph, which must outlive it. One that fails changes nothing. */
+typedef struct ndops_trainer ndops_trainer;
+
+/* Adds the reverse pass of `loss` to the graph. The optimizer is "sgd", "adam" or "adamw". With no
+ * weights it trains all that the loss depends on, but for integers, masks and statistics. */
+NDOPS_API ndops_error* ndops_trainer_new(ndops_graph* graph, const char* loss,
+                                         const char* optimizer, const char* const* weights,
+                                         size_t weight_count, ndops_trainer** trainer);
+NDOPS_API void ndops_trainer_free(ndops_trainer* trainer);
+
+/* The names of the weights that it trains. The list is the trainer's, and ends with NULL. */
+NDOPS_API const char* const* ndops_trainer_weights(const ndops_trainer* trainer);
+
+/* The settings are "learning_rate", "weight_decay", "max_gradient_norm", "momentum", "beta1",
+ * "beta2" and "epsilon". "step_count" and the latest "gradient_norm" can only be read. */
+NDOPS_API ndops_error* ndops_trainer_set(ndops_trainer* trainer, const char* setting, double value);
+NDOPS_API ndops_error* ndops_trainer_get(const ndops_trainer* trainer, const char* setting,
+                                         double* value);
+
+NDOPS_API ndops_error* ndops_trainer_seed(ndops_trainer* trainer, uint64_t seed);
+
+/* Updates the weights for the inputs in `variables`, where it leaves `outputs` as ndops_graph_run
+ * does. The loss is that from before the update; the pointer to it may be NULL. */
+NDOPS_API ndops_error* ndops_trainer_step(ndops_trainer* trainer, ndops_variables* variables,
+                                          const char* const* outputs, size_t output_count,
+                                          double* loss);
+
+/* A checkpoint has the trained weights, and all else that resuming to the same bits takes. */
+NDOPS_API ndops_error* ndops_trainer_save(const ndops_trainer* trainer, const char* path);
+NDOPS_API ndops_error* ndops_trainer_load(ndops_trainer* trainer, const char* path);
 
 /* ---- The registry ---- */
 

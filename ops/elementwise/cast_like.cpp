@@ -62,6 +62,17 @@ void spellNumbers(const NDArray& x, const NDArray& y) {
   strings::write(std::vector<std::string_view>(texts.begin(), texts.end()), y);
 }
 
+void requireNoLoss(const NDArray& x, DataType type) {
+  const bool narrows = x.isR() ? !isFloat(type) : x.isZ() && type == BOOL;
+  require(!narrows, "{} would lose values as {}: cast the array that it meets first", x.dataType(),
+          type);
+  if (!x.isZ() || !isInteger(type) || x.dataType() == type) return;
+
+  // As float64, a number that has wrapped round always differs.
+  require(x.cast(type).asVectorT<double>() == x.asVectorT<double>(), "the integers do not fit {}",
+          type);
+}
+
 std::optional<NDArray> viewIfOfOneType(const Context& block, int /*output*/) {
   const NDArray& x = block.input(0);
   if (x.dataType() != block.input(1).dataType()) return std::nullopt;
@@ -74,6 +85,7 @@ CUSTOM_OP_IMPL(cast_like, 2, 1, false, 0, 0) {
   const NDArray& x = block.input(0);
   const NDArray& y = block.output(0);
   if (y.isEmpty()) return Status::OK;
+  if (block.boolArg(0, false)) requireNoLoss(x, y.dataType());
 
   if (x.isS() && y.isS()) {
     strings::write(strings::Reader(x).texts(), y);
@@ -100,6 +112,8 @@ DECLARE_TYPES(cast_like) {
 DESCRIBE_OP(cast_like) {
   op.summary("x converted to the dtype of another array. Strings hold numbers in decimal.");
   op.input("x").input("like").shapeOnly().output("y").shaped("like x").typed("like like");
+  op.boolArg("exact", false)
+      .about("refuses floats as integers, numbers as bools, and integers that do not fit");
   op.viewOf(viewIfOfOneType).gradient("cast_bp").onnx("CastLike");
   op.keepsLayout();
 }

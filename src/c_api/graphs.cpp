@@ -1,40 +1,17 @@
-#include <set>
+#include "c_api/graphs.h"
+
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "c_api/boundary.h"
 #include "c_api/op_facts.h"
-#include "ndops/graph.h"
 #include "ndops/memory_pool.h"
 #include "ndops/op_registrator.h"
 
 using namespace sd;
 using namespace sd::c_api;
 
-struct ndops_variables {
-  graph::VariableSpace space;
-
-  /// The names that were given a read-only array.
-  std::set<std::string> readOnly;
-};
-
-struct ndops_graph {
-  graph::Graph graph;
-  bool changesInputs = false;
-};
-
 namespace {
-
-template <class List>
-List namesIn(const char* const* names, std::size_t count, const char* what) {
-  List list;
-  for (int k = 0; k < countOf(names, count, what); ++k) {
-    require(names[k] != nullptr, "entry {} of the {} is null", k, what);
-    list.emplace_back(names[k]);
-  }
-  return list;
-}
 
 template <class To, class From>
 std::vector<To> valuesIn(const From* values, std::size_t count, const char* what) {
@@ -43,10 +20,14 @@ std::vector<To> valuesIn(const From* values, std::size_t count, const char* what
   return list;
 }
 
-using Names = std::vector<std::string>;
+}  // namespace
 
-/// Any variable may reach the op that changes its input, since some nodes pass theirs on.
-void copyReadOnlyArrays(ndops_variables& variables) {
+bool sd::c_api::changesInputs(const std::string& opName) {
+  const ops::DeclarableOp* op = ops::OpRegistrator::getInstance().getOperation(opName);
+  return op != nullptr && !changedInputsOf(*op).empty();
+}
+
+void sd::c_api::copyReadOnlyArrays(ndops_variables& variables) {
   for (const std::string& name : variables.readOnly) {
     const graph::Variable& variable = *variables.space.getVariable(name);
     if (variable.hasNDArray() && isReadOnly(*variable.getNDArray())) {
@@ -55,8 +36,6 @@ void copyReadOnlyArrays(ndops_variables& variables) {
   }
   variables.readOnly.clear();
 }
-
-}  // namespace
 
 ndops_error* ndops_variables_new(ndops_variables** variables) {
   return produce(variables, "variables", [] { return new ndops_variables; });
@@ -84,6 +63,13 @@ ndops_error* ndops_variables_get(const ndops_variables* variables, const char* n
     require(variable.hasNDArray(),
             "the variable '{}' holds no array: its run failed or did not take its branch", name);
     return new ndops_array{variable.getNDArray()->view()};
+  });
+}
+
+ndops_error* ndops_variables_unset(ndops_variables* variables, const char* name) {
+  return guarded([&] {
+    const graph::VariableSpace& space = checked(variables, "variables").space;
+    if (space.hasVariable(&checked(name, "name"))) space.getVariable(name)->setNDArray(nullptr);
   });
 }
 
@@ -122,9 +108,7 @@ ndops_error* ndops_graph_add_node(ndops_graph* graph, const ndops_node* node) {
             .bools = valuesIn<bool>(given.bools, given.bool_count, "bools"),
             .dtypes = valuesIn<DataType>(given.dtypes, given.dtype_count, "dtypes"),
         });
-
-    const ops::DeclarableOp* op = ops::OpRegistrator::getInstance().getOperation(given.op);
-    if (op != nullptr && !changedInputsOf(*op).empty()) graph->changesInputs = true;
+    graph->changesInputs = graph->changesInputs || changesInputs(given.op);
   });
 }
 
@@ -153,5 +137,38 @@ ndops_error* ndops_graph_run(const ndops_graph* graph, ndops_variables* variable
     const auto names = namesIn<PoolVector<std::string_view>>(outputs, output_count, "outputs");
     if (checked(graph, "graph").changesInputs) copyReadOnlyArrays(checked(variables, "variables"));
     graph->graph.run(checked(variables, "variables").space, names);
+  });
+}
+
+ndops_error* ndops_graph_copy(const ndops_graph* graph, ndops_graph** copy) {
+  return produce(copy, "copy", [&] { return new ndops_graph(checked(graph, "graph")); });
+}
+
+bool ndops_graph_has(const ndops_graph* graph, const char* name) {
+  bool has = false;
+  ndops_error_free(
+      guarded([&] { has = checked(graph, "graph").graph.has(&checked(name, "name")); }));
+  return has;
+}
+
+ndops_error* ndops_graph_set_weight(ndops_graph* graph, const char* name,
+                                    const ndops_array* array) {
+  return guarded([&] {
+    checked(graph, "graph").graph.setWeight(&checked(name, "name"), checked(array, "array").array);
+  });
+}
+
+ndops_error* ndops_graph_get_weight(const ndops_graph* graph, const char* name,
+                                    ndops_array** array) {
+  return produce(array, "array", [&] {
+    return new ndops_array{checked(graph, "graph").graph.weight(&checked(name, "name"))};
+  });
+}
+
+ndops_error* ndops_graph_add_constant(ndops_graph* graph, const char* name,
+                                      const ndops_array* array) {
+  return guarded([&] {
+    checked(graph, "graph")
+        .graph.addConstant(&checked(name, "name"), checked(array, "array").array);
   });
 }

@@ -70,7 +70,7 @@ def test_help_comes_from_the_description():
 
 
 def test_every_op_is_a_function_with_a_signature():
-    assert not set(ndops.op_names()) & set(ndops.__all__)
+    assert set(ndops.op_names()) & set(ndops.__all__) == {"trace"}
     for name in ndops.op_names():
         assert list(inspect.signature(getattr(ndops, name)).parameters)[-1] == "out", name
 

@@ -76,6 +76,35 @@ nb::object run(const Op& op, const nb::tuple& inputObjects, const nb::dict& keyw
   return resultOf(op, call);
 }
 
+/// The inputs as `run` would give them to the op.
+nb::tuple settle(const Op& op, const nb::tuple& objects, const std::vector<std::size_t>& literals) {
+  std::vector<Array> inputs = inputsOf(op, objects);
+  settleLiterals(op, inputs, literals);
+
+  nb::list settled;
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    // The others only borrow their objects' memory.
+    const bool isLiteral = std::ranges::count(literals, k) > 0;
+    settled.append(isLiteral
+                       ? numpyArrayOf(converted(inputs[k], ndops_array_dtype(inputs[k].get())))
+                       : nb::object(objects[k]));
+  }
+  return nb::tuple(settled);
+}
+
+/// The fields of an InputRule, for each of `count` inputs.
+nb::list inputRules(const Op& op, std::size_t count) {
+  nb::list rules;
+  for (std::size_t k = 0; k < count && !op.inputs().empty(); ++k) {
+    const ndops_parameter& input = op.inputAt(k, count);
+    nb::list dtypes;
+    for (const ndops_dtype dtype : entriesOf(input.dtypes)) dtypes.append(ndops_dtype_name(dtype));
+    rules.append(nb::make_tuple(dtypes, input.is_operand, input.holds_indices,
+                                input.arity == NDOPS_OPTIONAL));
+  }
+  return rules;
+}
+
 }  // namespace
 
 std::optional<std::uint64_t> nextSeed() {
@@ -86,6 +115,8 @@ void defineCalls(nb::module_& module) {
   nb::class_<Op>(module, "Op")
       .def(nb::init<const std::string&>())
       .def("takes_directly", takesDirectly)
+      .def("settle", settle)
+      .def("input_rules", inputRules)
       .def("run", run);
 
   module.def("is_shareable", isShareable);

@@ -1,5 +1,8 @@
+#include "bindings/python/native/graphs.h"
+
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/string.h>
+#include <nanobind/stl/tuple.h>
 #include <nanobind/stl/vector.h>
 
 #include "bindings/python/native/arrays.h"
@@ -7,86 +10,134 @@
 #include "bindings/python/native/parts.h"
 
 namespace ndops::python {
+
+ndops_variables* Workspace::feed(const nb::dict& inputs) {
+  for (const std::string& name : fed_) check(ndops_variables_unset(variables_.get(), name.c_str()));
+  fed_.clear();
+
+  for (const auto [key, array] : inputs) {
+    const std::string& name = fed_.emplace_back(nb::str(key).c_str());
+    check(ndops_variables_set(variables_.get(), name.c_str(), arrayOver(array, false).get()));
+  }
+  return variables_.get();
+}
+
+nb::list Workspace::takeResults(const Names& names) {
+  ndops_variables* variables = variables_.get();
+  nb::list arrays;
+  for (const char* name : pointersTo(names)) {
+    arrays.append(ndops_variables_has(variables, name)
+                      ? numpyArrayOf(make<Array>(ndops_variables_get, variables, name))
+                      : nb::none());
+  }
+  for (const char* name : pointersTo(names)) check(ndops_variables_unset(variables, name));
+  return arrays;
+}
+
 namespace {
 
-using Names = std::vector<std::string>;
+void addNode(SharedGraph& graph, ndops_node node, const char* name, const char* op,
+             const Names& inputs) {
+  const std::vector<const char*> inputNames = pointersTo(inputs);
+  node.name = name;
+  node.op = op;
+  node.inputs = inputNames.data();
+  node.input_count = inputNames.size();
+  check(ndops_graph_add_node(graph.toChange(), &node));
+}
 
-/// The buffers of a graph's runs. It serves one run at a time, which ndops.Graph sees to.
-struct Workspace {
-  using Variables = Handle<ndops_variables, ndops_variables_free>;
-  Variables variables = make<Variables>(ndops_variables_new);
-};
+void add(SharedGraph& graph, const char* name, const Op& op, const Names& inputs,
+         const nb::dict& keywords) {
+  const Arguments arguments = argumentsFrom(op, keywords);
+  addNode(graph, arguments.lend<ndops_node>(), name, op->name, inputs);
+}
 
-class Graph {
- public:
-  void add(const std::string& name, const Op& op, const Names& inputs, const nb::dict& keywords) {
-    const Arguments arguments = argumentsFrom(op, keywords);
-    const std::vector<const char*> inputNames = pointersTo(inputs);
+/// Merge is the graph's own, and no op of the registry.
+void addMerge(SharedGraph& graph, const char* name, const Names& inputs) {
+  addNode(graph, {}, name, "Merge", inputs);
+}
 
-    auto node = arguments.lend<ndops_node>();
-    node.name = name.c_str();
-    node.op = op->name;
-    node.inputs = inputNames.data();
-    node.input_count = inputNames.size();
-    check(ndops_graph_add_node(toChange(), &node));
+void addGradients(SharedGraph& graph, const std::string& of,
+                  const std::optional<std::string>& weights, const Names& values,
+                  const Names& names) {
+  check(ndops_graph_add_gradients(graph.toChange(), of.c_str(),
+                                  weights ? weights->c_str() : nullptr, pointersTo(values).data(),
+                                  pointersTo(names).data(), std::min(values.size(), names.size())));
+}
+
+void addConstant(SharedGraph& graph, const char* name, nb::handle array) {
+  check(ndops_graph_add_constant(graph.toChange(), name, arrayOver(array, false).get()));
+}
+
+void setWeight(SharedGraph& graph, const char* name, nb::handle array) {
+  check(ndops_graph_set_weight(graph.toChange(), name, arrayOver(array, false).get()));
+}
+
+nb::object weight(const SharedGraph& graph, const char* name) {
+  return numpyArrayOf(make<Array>(ndops_graph_get_weight, graph.toRead(), name));
+}
+
+bool has(const SharedGraph& graph, const char* name) {
+  return ndops_graph_has(graph.toRead(), name);
+}
+
+/// The weights' names, the fields of ndops.Node for each node, and those of ndops.Port for each
+/// input and output.
+nb::tuple describe(const SharedGraph& graph) {
+  const auto info =
+      make<Handle<ndops_graph_info, ndops_graph_info_free>>(ndops_graph_describe, graph.toRead());
+  nb::list nodes;
+  for (const ndops_node_summary* node : entriesOf(info->nodes)) {
+    nodes.append(
+        nb::make_tuple(node->name, node->op, tupleOf(node->inputs), tupleOf(node->outputs)));
   }
+  return nb::make_tuple(tupleOf(info->weights), nodes, fieldsOf(info->inputs),
+                        fieldsOf(info->outputs));
+}
 
-  void addGradients(const std::string& of, const std::optional<std::string>& weights,
-                    const Names& values, const Names& names) {
-    check(ndops_graph_add_gradients(toChange(), of.c_str(), weights ? weights->c_str() : nullptr,
-                                    pointersTo(values).data(), pointersTo(names).data(),
-                                    std::min(values.size(), names.size())));
-  }
+void checkWith(const SharedGraph& graph, const nb::dict& inputs) {
+  check(ndops_graph_check(graph.toRead(), Workspace().feed(inputs)));
+}
 
-  nb::list run(Workspace& workspace, const nb::dict& inputs, const Names& outputs) {
-    ndops_variables* variables = workspace.variables.get();
-    for (const auto [name, array] : inputs) {
-      check(ndops_variables_set(variables, nb::str(name).c_str(), arrayOver(array, false).get()));
-    }
-    if (const auto seed = nextSeed()) check(ndops_variables_seed(variables, *seed));
+nb::list run(const SharedGraph& graph, Workspace& workspace, const nb::dict& inputs,
+             const Names& outputs) {
+  ndops_variables* variables = workspace.feed(inputs);
+  if (const auto seed = nextSeed()) check(ndops_variables_seed(variables, *seed));
 
-    const std::vector<const char*> names = pointersTo(outputs);
-    ndops_error* error = nullptr;
-    ++runs_;
-    {
-      const nb::gil_scoped_release released;
-      error = ndops_graph_run(graph_.get(), variables, names.data(), names.size());
-    }
-    --runs_;
-    check(error);
+  graph.read([&](const ndops_graph* source) {
+    check(ndops_graph_run(source, variables, pointersTo(outputs).data(), outputs.size()));
+  });
+  return workspace.takeResults(outputs);
+}
 
-    nb::list results;
-    for (const char* name : names) {
-      results.append(ndops_variables_has(variables, name)
-                         ? numpyArrayOf(make<Array>(ndops_variables_get, variables, name))
-                         : nb::none());
-    }
-    return results;
-  }
+SharedGraph copy(const SharedGraph& graph) {
+  return SharedGraph(make<SharedGraph::Owner>(ndops_graph_copy, graph.toRead()));
+}
 
- private:
-  using Nodes = Handle<ndops_graph, ndops_graph_free>;
-
-  ndops_graph* toChange() {
-    if (runs_ > 0) throw std::runtime_error("a graph cannot change while another thread runs it");
-    return graph_.get();
-  }
-
-  Nodes graph_ = make<Nodes>(ndops_graph_new);
-
-  // Guarded by the GIL.
-  int runs_ = 0;
-};
+SharedGraph load(const nb::bytes& path) {
+  const char* text = path.c_str();
+  const nb::gil_scoped_release released;
+  return SharedGraph(make<SharedGraph::Owner>(ndops_graph_load, text));
+}
 
 }  // namespace
 
 void defineGraphs(nb::module_& module) {
   nb::class_<Workspace>(module, "Workspace").def(nb::init<>());
-  nb::class_<Graph>(module, "Graph")
+  nb::class_<SharedGraph>(module, "Graph")
       .def(nb::init<>())
-      .def("add", &Graph::add)
-      .def("add_gradients", &Graph::addGradients, nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
-      .def("run", &Graph::run);
+      .def_static("load", load)
+      .def("add", add)
+      .def("add_merge", addMerge)
+      .def("add_gradients", addGradients, nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
+      .def("add_constant", addConstant)
+      .def("set_weight", setWeight)
+      .def("weight", weight)
+      .def("has", has)
+      .def("describe", describe)
+      .def("check", checkWith)
+      .def("run", run)
+      .def("copy", copy);
 }
 
 }  // namespace ndops::python

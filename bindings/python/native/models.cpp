@@ -7,9 +7,7 @@
 #include "bindings/python/native/parts.h"
 
 namespace ndops::python {
-namespace {
 
-/// The fields of ndops.Port, for each.
 nb::list fieldsOf(const ndops_port* const* ports) {
   nb::list list;
   for (const ndops_port* port : entriesOf(ports)) {
@@ -28,6 +26,8 @@ nb::list fieldsOf(const ndops_port* const* ports) {
   }
   return list;
 }
+
+namespace {
 
 /// Some ndops_values over a dict's arrays, lists of arrays and Nones. The dict must outlive them.
 class Feeds {

@@ -7,6 +7,13 @@
 #include "bindings/python/native/parts.h"
 
 namespace ndops::python {
+
+nb::tuple tupleOf(const char* const* names) {
+  nb::list list;
+  for (const char* name : entriesOf(names)) list.append(name);
+  return nb::tuple(list);
+}
+
 namespace {
 
 void raiseInPython(const std::exception_ptr& exception, void*) {
@@ -20,12 +27,6 @@ void raiseInPython(const std::exception_ptr& exception, void*) {
     if (error.kind == NDOPS_OUT_OF_MEMORY) type = PyExc_MemoryError;
     PyErr_Format(type, "%s", error.what());
   }
-}
-
-nb::tuple tupleOf(const char* const* names) {
-  nb::list list;
-  for (const char* name : entriesOf(names)) list.append(name);
-  return nb::tuple(list);
 }
 
 nb::object defaultOf(const ndops_parameter& parameter) {
@@ -102,6 +103,7 @@ NB_MODULE(_core, module) {
   defineCalls(module);
   defineGraphs(module);
   defineModels(module);
+  defineTrainers(module);
   defineSettings(module);
   module.def("op_names", opNames, "The names of all ops, sorted and without synonyms.");
   module.def("describe", describe);

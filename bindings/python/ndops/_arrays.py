@@ -81,6 +81,15 @@ def readable(value: object) -> Array:
     return array
 
 
+def literal_as(numbers: Array, dtype: "np.dtype[Any]") -> Array:
+    """Converts Python's own numbers, unless that loses fractions or wraps round."""
+    converted = numbers.astype(dtype)
+    is_float = dtype.kind in "fV"
+    if not is_float and not np.array_equal(converted, numbers):
+        raise ValueError(f"its values do not fit {dtype}")
+    return converted
+
+
 def writable(value: Any, role: str) -> Array:
     """The value's own memory, for an op to write to. A copy would lose what is written."""
     array = view_of(value)

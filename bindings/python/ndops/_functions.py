@@ -1,6 +1,7 @@
 """Ops as Python functions."""
 
 from collections.abc import Callable
+from threading import get_ident
 from typing import Any
 
 from . import _arrays, _core, _inputs
@@ -8,6 +9,9 @@ from ._descriptions import Description, describe, help_text
 from ._signatures import signature_of
 
 _functions: dict[str, Callable[..., Any]] = {}
+
+# By thread, for as long as it traces a function: what is offered each call before it is made.
+recorders: dict[int, Callable[[Description, tuple[Any, ...], dict[str, Any], Any], Any]] = {}
 
 
 def call(op: str, /, *inputs: Any, **keywords: Any) -> Any:
@@ -36,6 +40,11 @@ def _new_function(name: str) -> Callable[..., Any]:
     changes_inputs = bool(_inputs.changed_positions(description))
 
     def function(*inputs: Any, out: Any = None, **keywords: Any) -> Any:
+        if recorders and (record := recorders.get(get_ident())):
+            traced = record(description, inputs, keywords, out)
+            if traced is not NotImplemented:
+                return traced
+
         if takes_directly(inputs, keywords):
             if out is None:
                 return run(inputs, keywords, (), ())

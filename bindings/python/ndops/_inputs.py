@@ -1,22 +1,46 @@
 """From the inputs of a Python call to the list of arrays that an op reads."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from . import _arrays
+from . import _arrays, _core
 from ._arrays import Array
 from ._descriptions import Description
 
 _LITERAL_DTYPES = [np.dtype(name) for name in ("bool", "int64", "uint64", "float64")]
 
 
-def gather(op: Description, values: list[Any], keywords: dict[str, Any]) -> list[Any]:
+class InputRule(NamedTuple):
+    """What an op says of the input at one position of a call."""
+
+    dtypes: list[str]
+    is_operand: bool
+    holds_indices: bool
+    is_optional: bool
+
+
+def rules_for(op: Description, count: int) -> list[InputRule]:
+    """None for a plugin's op that has no description."""
+    return [InputRule(*fields) for fields in _core.Op(op.name).input_rules(count)]
+
+
+def operand_positions(op: Description, count: int) -> list[int]:
+    return [k for k, rule in enumerate(rules_for(op, count)) if rule.is_operand]
+
+
+def gather(
+    op: Description,
+    values: list[Any],
+    keywords: dict[str, Any],
+    is_input: Callable[[Any], bool] = _arrays.is_array,
+) -> list[Any]:
     """Puts the inputs in their order, and takes the named ones out of `keywords`."""
     named = {each.name: keywords.pop(each.name) for each in op.inputs if each.name in keywords}
     if any(each.arity == "variadic" for each in op.inputs):
         values += [value for value in named.values() if value is not None]
-        return [each for value in values for each in _unpacked(value)]
+        return [each for value in values for each in _unpacked(value, is_input)]
 
     if len(values) > len(op.inputs) and op.summary:
         names = ", ".join(f"{each.name}=" for each in op.arguments)
@@ -51,8 +75,8 @@ def _has_required_after(op: Description, name: str) -> bool:
     return any(each.arity == "required" for each in op.inputs[names.index(name) :])
 
 
-def _unpacked(value: Any) -> list[Any]:
-    is_list_of_arrays = isinstance(value, list | tuple) and any(map(_arrays.is_array, value))
+def _unpacked(value: Any, is_input: Callable[[Any], bool]) -> list[Any]:
+    is_list_of_arrays = isinstance(value, list | tuple) and any(map(is_input, value))
     return list(value) if is_list_of_arrays else [value]
 
 

@@ -2,20 +2,19 @@
 
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from . import _arrays, _core
 from ._arrays import Array
+from ._names import name_of, path_of
 
 # The library keeps ml_dtypes' narrow integers in bytes.
 _WIDENED = {"int2": np.int8, "int4": np.int8, "uint2": np.uint8, "uint4": np.uint8}
 
 
-@dataclass(frozen=True)
-class Port:
+class Port(NamedTuple):
     """What a model's file says of an input or output, with None for what it does not say.
 
     An axis that varies has its name in `shape`. Strings have the dtype `object`.
@@ -56,11 +55,11 @@ class Model:
         if not isinstance(quantize, str | None):
             raise TypeError(f"quantize must be None, 'int8' or 'int4', got {quantize!r}")
 
-        mode = "none" if quantize is None else _without_nul(quantize)
+        mode = "none" if quantize is None else name_of(quantize)
         if isinstance(source, bytes | bytearray | memoryview):
             self._model = _core.Model.from_bytes(bytes(source), mode)
         elif isinstance(source, str | os.PathLike):
-            self._model = _core.Model.from_path(os.fsencode(_without_nul(os.fspath(source))), mode)
+            self._model = _core.Model.from_path(path_of(source), mode)
         else:
             raise TypeError(f"a model needs a path or a file's bytes, got {type(source).__name__}")
 
@@ -107,7 +106,7 @@ class Model:
             and all(each is not None and _core.is_shareable(each) for each in inputs.values())
         ):
             return inputs
-        return {_without_nul(name): self._feed_for(name, value) for name, value in inputs.items()}
+        return {name_of(name): self._feed_for(name, value) for name, value in inputs.items()}
 
     def _feed_for(self, name: str, value: Any) -> Array | list[Array] | None:
         if value is None:
@@ -124,18 +123,7 @@ class Model:
 
 
 def _names_of(outputs: str | Iterable[str] | None) -> list[str]:
-    return [
-        _without_nul(name) for name in ([outputs] if isinstance(outputs, str) else outputs or ())
-    ]
-
-
-def _without_nul(text: str) -> str:
-    """The library would take a NUL for the end."""
-    if not isinstance(text, str):
-        raise TypeError(f"a name must be a str, got {text!r}")
-    if "\0" in text:
-        raise ValueError(f"{text!r} holds a NUL")
-    return text
+    return [name_of(name) for name in ([outputs] if isinstance(outputs, str) else outputs or ())]
 
 
 def _array_for(port: Port, value: Any) -> Array:
@@ -146,12 +134,7 @@ def _array_for(port: Port, value: Any) -> Array:
     array = _arrays.readable(value)
     if port.dtype is None or not _arrays.is_literal(value):
         return array
-
-    converted = array.astype(port.dtype)
-    is_float = port.dtype.kind in "fV"
-    if not is_float and not np.array_equal(converted, array):
-        raise ValueError(f"its values do not fit {port.dtype}")
-    return converted
+    return _arrays.literal_as(array, port.dtype)
 
 
 def _as_tensors(value: Array | list[Array] | None) -> Any:

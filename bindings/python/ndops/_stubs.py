@@ -51,5 +51,6 @@ def _stub_of(op: Description) -> str:
 
 
 if __name__ == "__main__":
-    stubs = [_stub_of(describe(name)) for name in _core.op_names()]
+    # ndops.trace is more than the op of that name.
+    stubs = [_stub_of(describe(name)) for name in _core.op_names() if name != "trace"]
     Path(sys.argv[1]).write_text(_IMPORTS + "".join(stubs), encoding="utf-8")

@@ -40,24 +40,24 @@ class TracedGraph(Graph):
         return {port.name: port for port in typed if port.name not in self.weights}
 
 
-def trace(*inputs: Any, **keywords: Any) -> Any:
+def trace(x: Any, *examples: Any, out: Any = None) -> Any:
     """`trace(function, *examples)` builds a TracedGraph. `trace(x)` is the op: a diagonal's sum.
 
     The function is called once, with stand-ins for its parameters, and the ops that it runs become
     nodes. The graph's inputs have the parameters' names. Its outputs are "output", or "output_0"
     and so on for a tuple, or a dict's keys. Examples fix dtypes and ranks, but never extents.
     """
-    if inputs and callable(inputs[0]) and not _arrays.is_array(inputs[0]):
-        return _graph_of(inputs[0], inputs[1:], keywords)
-    return _functions.call("trace", *inputs, **keywords)
+    if not callable(x) or _arrays.is_array(x):
+        return _functions.call("trace", x, *examples, out=out)
+    if out is not None:
+        raise TypeError("trace: out is for an array's trace, not for a function's")
+    return _graph_of(x, examples)
 
 
-def _graph_of(
-    function: Callable[..., Any], examples: tuple[Any, ...], named_examples: dict[str, Any]
-) -> TracedGraph:
+def _graph_of(function: Callable[..., Any], examples: tuple[Any, ...]) -> TracedGraph:
     graph = TracedGraph()
     recorder = _Recorder(graph)
-    call = _stand_ins(inspect.signature(function), examples, named_examples, recorder)
+    call = _stand_ins(inspect.signature(function), examples, recorder)
     graph._parameters = list(call.arguments)
 
     thread = threading.get_ident()
@@ -72,17 +72,14 @@ def _graph_of(
 
 
 def _stand_ins(
-    signature: inspect.Signature,
-    examples: tuple[Any, ...],
-    named_examples: dict[str, Any],
-    recorder: "_Recorder",
+    signature: inspect.Signature, examples: tuple[Any, ...], recorder: "_Recorder"
 ) -> inspect.BoundArguments:
     parameters = signature.parameters.values()
     listed = [
         each for each in parameters if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     ]
-    if examples or named_examples:
-        call = signature.replace(parameters=listed).bind(*examples, **named_examples)
+    if examples:
+        call = signature.replace(parameters=listed).bind(*examples)
     else:
         call = signature.bind_partial()
         call.arguments.update({each.name: None for each in listed if each.default is each.empty})

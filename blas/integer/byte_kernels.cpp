@@ -153,12 +153,28 @@ inline LongType splitBytePanel(std::byte* panel, LongType steps, std::byte* extr
   return count;
 }
 
+inline void subtractTerms(std::int32_t* __restrict sums, std::int32_t factor,
+                          const std::int32_t* terms, LongType count) {
+  for (LongType j = 0; j < count; ++j) sums[j] -= factor * terms[j];
+}
+
+inline void subtractTermsAndScale(std::int32_t* __restrict sums, std::int32_t factor,
+                                  const std::int32_t* terms, float scale, const float* scales,
+                                  const float* bias, LongType count) {
+  for (LongType j = 0; j < count; ++j) {
+    const auto sum = static_cast<float>(sums[j] - factor * terms[j]);
+    sums[j] = std::bit_cast<std::int32_t>(sum * (scale * scales[j]) + bias[j]);
+  }
+}
+
 template <bool kVnni, int... kRows>
 constexpr blas::ByteKernels listByteKernels(std::integer_sequence<int, kRows...>) {
   return {.panelColumns = kByteVectors * kWords,
           .tileRows = sizeof...(kRows),
           .tiles = {&multiplyByteTile<kVnni, kRows + 1>...},
-          .splitPanel = kVnni ? nullptr : &splitBytePanel};
+          .splitPanel = kVnni ? nullptr : &splitBytePanel,
+          .subtract = &subtractTerms,
+          .subtractAndScale = &subtractTermsAndScale};
 }
 
 // Two steps at once leave registers for the sums of fewer rows.

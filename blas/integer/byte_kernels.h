@@ -44,6 +44,14 @@ struct ByteKernels {
   /// null, it only counts. It is null itself where no sum can overflow.
   LongType (*splitPanel)(std::byte* panel, LongType steps, std::byte* extras,
                          std::int32_t* extraSteps);
+
+  /// sums -= factor * terms.
+  void (*subtract)(std::int32_t* sums, std::int32_t factor, const std::int32_t* terms,
+                   LongType count);
+
+  /// The same, and then each sum makes way for the float sum * (scale * scales) + bias.
+  void (*subtractAndScale)(std::int32_t* sums, std::int32_t factor, const std::int32_t* terms,
+                           float scale, const float* scales, const float* bias, LongType count);
 };
 
 const ByteKernels& byteKernels();

@@ -140,7 +140,7 @@ void BytePanels::multiply(Matrix<const std::uint8_t> a, LongType panel, std::int
       .ahead = {}};
 
   const LongType bytes = steps() * stepBytes();
-  forEachStrip(a.rows, tileRows(), tile.b + bytes, bytes,
+  forEachStrip(a.rows, tileRows(), {tile.b, tile.b + bytes}, bytes,
                [&](LongType top, LongType height, Lookahead ahead) {
                  tile.a = a.data + top * a.rowStride;
                  tile.sums = sums + top * sumsStride;

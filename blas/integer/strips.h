@@ -1,8 +1,8 @@
 // A panel of weights stays in the cache while strips of rows pass over it.
 #pragma once
 
-#include <algorithm>
 #include <cstddef>
+#include <span>
 
 #include "ndops/dims.h"
 
@@ -27,20 +27,21 @@ struct Lookahead {
   LongType step;
 };
 
-/// Calls `body(top, height, lookahead)` for strips of about one height, which between them fetch
-/// the `bytes` at `upcoming`.
+/// Calls `body(top, height, lookahead)` for strips of about one height. Each reads `bytesRead` of
+/// the panel, and between them they fetch the next.
 template <class Body>
-void forEachStrip(LongType rows, LongType mostRows, const std::byte* upcoming, LongType bytes,
-                  const Body& body) {
+void forEachStrip(LongType rows, LongType mostRows, std::span<const std::byte> panel,
+                  LongType bytesRead, const Body& body) {
   const LongType strips = divideRoundingUp(rows, mostRows);
   const LongType least = rows / strips;
   const LongType taller = rows % strips;
-  const LongType share = bytes / strips;
-  const LongType step = divideRoundingUp(64, strips);
+  const LongType share = std::ssize(panel) / strips;
+  const LongType step = divideRoundingUp(64 * share, bytesRead);
 
-  for (LongType strip = 0, top = 0; strip < strips; ++strip) {
+  const std::byte* next = panel.data() + panel.size();
+  for (LongType strip = 0, top = 0; strip < strips; ++strip, next += share) {
     const LongType height = least + (strip < taller ? 1 : 0);
-    body(top, height, Lookahead{upcoming + strip * share, step * Lookahead::linesPerFetch(height)});
+    body(top, height, Lookahead{next, step * Lookahead::linesPerFetch(height)});
     top += height;
   }
 }

@@ -1,13 +1,69 @@
 // Matrix products of bytes, with exact sums.
-#include <algorithm>
-
-#include "blas/product.h"
-#include "formulas/arithmetic.h"
-#include "kernels/elementwise/map.h"
+#include "blas/integer/byte_product.h"
+#include "kernels/moving/dense.h"
+#include "ndops/parallel.h"
 #include "ops/common/quantised.h"
 
 namespace sd::ops {
 namespace {
+
+/// Matrices with the same leading axes. The sums are row-major.
+struct ByteStack {
+  ByteStack operator[](LongType index) const {
+    const auto of = [&](const NDArray& array) { return views::pick(array, 0, index); };
+    return {of(a), of(aZeroPoints), of(b), of(bZeroPoints), of(sums)};
+  }
+
+  bool sharesB() const {
+    for (int axis = 0; axis + 2 < b.rankOf(); ++axis) {
+      if (b.sizeAt(axis) > 1 && (b.strideAt(axis) != 0 || bZeroPoints.strideAt(axis) != 0)) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  NDArray a;
+  NDArray aZeroPoints;
+  NDArray b;
+  NDArray bZeroPoints;
+  NDArray sums;
+};
+
+/// All rows of a, by the first matrix of b.
+void sumRows(const ByteStack& stack) {
+  const auto firstOf = [](const NDArray& array) {
+    NDArray matrix = array.view();
+    while (matrix.rankOf() > 2) matrix = views::pick(matrix, 0, 0);
+    return matrix;
+  };
+  const auto listOf = [](const NDArray& array) {
+    return std::span<const std::int32_t>(array.data<std::int32_t>(), array.lengthOf());
+  };
+
+  NDArray b = firstOf(stack.b);
+  const bool isTurned = b.strideAt(0) == 1 && b.strideAt(1) != 1;
+  if (isTurned) b = views::transpose(b);
+  const auto slab = [&](LongType top, LongType count) { return views::slice(b, 0, top, count); };
+  const blas::BytePanels panels({b.shape(), isTurned, slab}, blas::Lifetime::OneCall);
+
+  const LongType rows = stack.sums.lengthOf() / panels.outputs();
+  blas::multiplyBytes({views::reshape(stack.a, {rows, panels.inputs()}), panels,
+                       listOf(kernels::contiguous(stack.aZeroPoints, INT32)),
+                       listOf(kernels::contiguous(firstOf(stack.bZeroPoints), INT32))},
+                      {stack.sums.data<std::int32_t>(), rows, panels.outputs(), panels.outputs()});
+}
+
+void sumStack(const ByteStack& stack) {
+  if (stack.sharesB()) return sumRows(stack);
+
+  const LongType count = stack.a.sizeAt(0);
+  const LongType cost = stack.sums.lengthOf() / count * stack.a.sizeAt(-1) / 32;
+  parallel_for(count, count < threadCount() ? count : grainFor(cost),
+               [&](LongType begin, LongType end) {
+                 for (LongType k = begin; k < end; ++k) sumStack(stack[k]);
+               });
+}
 
 /// NumPy's matmul of two inputs, each with a zero point.
 class ByteProduct {
@@ -56,25 +112,20 @@ class ByteProduct {
   /// With the axes of rows and columns, even for a factor that is a vector.
   NDArray asMatrices(const NDArray& y) const { return *views::tryReshape(y, dims_); }
 
-  /// Floats hold the sums exactly over a stretch of the depth, and integers add up the stretches.
   void sumInto(const NDArray& sums) const {
-    const LongType depth = a_.sizeAt(-1);
     if (sums.isEmpty()) return;
-    if (depth == 0) return sums.nullify();
+    if (a_.sizeAt(-1) == 0) return sums.nullify();
 
-    const NDArray part = NDArray::uninitialized(Shape(FLOAT32, dims_));
-    const LongType step = blas::evenStep(depth, kExactFloatDepth);
-    for (LongType first = 0; first < depth; first += step) {
-      const LongType count = std::min(step, depth - first);
-      blas::multiply(centred(views::slice(a_, a_.rankOf() - 1, first, count), aZeroPoint_, FLOAT32),
-                     centred(views::slice(b_, b_.rankOf() - 2, first, count), bZeroPoint_, FLOAT32),
-                     part);
-      if (first == 0) {
-        sums.assign(part);
-      } else {
-        kernels::map(formula::add, {sums, part}, {sums}, {}, INT32);
-      }
-    }
+    const kernels::DenseOutput result(sums, INT32);
+    const auto stacked = [&](const NDArray& array, LongType rows, LongType columns) {
+      Dims dims = dims_.first(dims_.size() - 2);
+      dims.append({rows, columns});
+      return views::broadcast(array.isEmpty() ? NDArray::scalar(0) : array.view(), dims);
+    };
+    sumStack({stacked(a_, a_.sizeAt(-2), a_.sizeAt(-1)), stacked(aZeroPoint_, a_.sizeAt(-2), 1),
+              stacked(b_, b_.sizeAt(-2), b_.sizeAt(-1)), stacked(bZeroPoint_, 1, b_.sizeAt(-1)),
+              result.array().view()});
+    result.commit();
   }
 
  private:

@@ -1,6 +1,5 @@
 // A linear layer whose weights are packed into 2, 4 or 8 bits, with a scale for each block.
-#include <algorithm>
-
+#include "blas/integer/bit_blocks.h"
 #include "blas/product.h"
 #include "formulas/quantisation.h"
 #include "kernels/elementwise/map.h"
@@ -12,58 +11,29 @@
 namespace sd::ops {
 namespace {
 
-template <int kBits>
-void spreadBits(const std::uint8_t* __restrict bytes, LongType count,
-                std::uint8_t* __restrict levels) {
-  constexpr int kPerByte = 8 / kBits;
-  for (LongType i = 0; i < count; ++i) {
-    for (int k = 0; k < kPerByte; ++k) {
-      levels[i * kPerByte + k] = (bytes[i] >> (k * kBits)) & ((1 << kBits) - 1);
-    }
-  }
-}
-
-/// With a byte for each level along the last axis. The first lies in the lowest bits of a byte.
-NDArray unpackedLevels(const NDArray& packed, LongType bits) {
-  if (bits == 8) return packed.view();
-
-  Dims dims = packed.dims();
-  dims.back() *= 8 / bits;
-  NDArray levels = NDArray::uninitialized(Shape(UINT8, dims));
-  const NDArray bytes = kernels::contiguous(packed);
-  (bits == 4 ? spreadBits<4> : spreadBits<2>)(bytes.data<std::uint8_t>(), bytes.lengthOf(),
-                                              levels.data<std::uint8_t>());
-  return levels;
-}
-
 class PackedLayer {
  public:
   explicit PackedLayer(const Context& block)
       : x_(block.input(0)),
         weights_(block.input(1)),
-        scales_(block.input(2)),
-        zeroPoints_(block.optionalInput(3)),
         bias_(block.optionalInput(4)),
-        bits_(block.intArg(0, 4)) {
-    require(bits_ == 2 || bits_ == 4 || bits_ == 8, "bits must be 2, 4 or 8, got {}", bits_);
-    require(weights_.rankOf() == 3 && !weights_.isEmpty(),
-            "w must have rank 3 and some elements, got shape {}", weights_.dims());
-    outputs_ = weights_.sizeAt(0);
-    blocks_ = weights_.sizeAt(1);
-    blockSize_ = checkedProduct(weights_.sizeAt(2), 8 / bits_);
-    require(x_.rankOf() > 0 && divideRoundingUp(x_.sizeAt(-1), blockSize_) == blocks_,
-            "the last axis of x must fill {} blocks of {}, got shape {}", blocks_, blockSize_,
-            x_.dims());
+        blocks_(weights_.shape(), block.intArg(0, 4), block.input(2), block.optionalInput(3)),
+        allowsBytes_(block.intArg(1, 0) == 4) {
+    require(x_.rankOf() > 0 && blocks_.fits(x_.sizeAt(-1)),
+            "the last axis of x must fill {} blocks of {}, got shape {}", blocks_.blocks(),
+            blocks_.blockSize(), x_.dims());
+    if (bias_ != nullptr) requireDims("bias", *bias_, {blocks_.outputs()});
 
-    requireRowsOf("scales", scales_, blocks_);
-    if (zeroPoints_ != nullptr && zeroPoints_->isEmpty()) zeroPoints_ = nullptr;
-    if (zeroPoints_ != nullptr) requireRowsOf("zero_points", *zeroPoints_, zeroPointsInRow());
-    if (bias_ != nullptr) requireDims("bias", *bias_, {outputs_});
+    const LongType accuracyLevel = block.intArg(1, 0);
+    const LongType depth = block.intArg(2, 0);
+    require(accuracyLevel >= 0 && accuracyLevel <= 4, "accuracy_level must be in [0, 4], got {}",
+            accuracyLevel);
+    require(depth == 0 || depth == x_.sizeAt(-1), "K is {}, but x has shape {}", depth, x_.dims());
   }
 
   Shape outputShape() const {
     Dims dims = x_.dims();
-    dims.back() = outputs_;
+    dims.back() = blocks_.outputs();
     return {x_.dataType(), dims};
   }
 
@@ -71,69 +41,54 @@ class PackedLayer {
     if (y.isEmpty()) return;
 
     const DataType type = computeType(x_.dataType());
-    const LongType depth = x_.sizeAt(-1);
-    const LongType rows = y.lengthOf() / outputs_;
-    const NDArray x = views::reshape(kernels::contiguous(x_, type), {rows, depth});
-    const NDArray scales = views::reshape(scales_, {outputs_, blocks_, 1});
-    const NDArray zeroPoints = zeroPointsOfBlocks();
-
+    const LongType rows = y.lengthOf() / blocks_.outputs();
+    const NDArray x = views::reshape(kernels::contiguous(x_, type), {rows, x_.sizeAt(-1)});
     const kernels::DenseOutput result(y, type);
-    const NDArray sums = views::reshape(result.array(), {rows, outputs_});
-    if (bias_ != nullptr) kernels::copy(*bias_, sums);
-
-    // The weights are widened a panel at a time, which stays in the cache for its product.
-    constexpr LongType kPanel = 64;
-    const auto multiplyPanel = [&](LongType first) {
-      const LongType count = std::min(kPanel, outputs_ - first);
-      const auto part = [&](const NDArray& array) { return views::slice(array, 0, first, count); };
-      const NDArray panel = NDArray::uninitialized(Shape(type, {count, blocks_, blockSize_}));
-      kernels::map(formula::fromLevel,
-                   {unpackedLevels(part(weights_), bits_), part(scales), part(zeroPoints)}, {panel},
-                   {}, type);
-
-      const NDArray columns =
-          panel.view(Shape(type, {depth, count}, {1, blocks_ * blockSize_}, 'f'));
-      blas::multiply(x, columns, views::slice(sums, 1, first, count), 1, bias_ != nullptr ? 1 : 0);
-    };
-    parallel_for(divideRoundingUp(outputs_, kPanel), grainFor(kPanel * depth),
-                 [&](LongType begin, LongType end) {
-                   for (LongType k = begin; k < end; ++k) multiplyPanel(k * kPanel);
-                 });
+    const NDArray sums = views::reshape(result.array(), {rows, blocks_.outputs()});
+    if (type == DOUBLE) {
+      multiplyDoubles(x, sums);
+    } else {
+      multiplyFloats(x, sums);
+    }
     result.commit();
   }
 
  private:
-  void requireRowsOf(std::string_view name, const NDArray& array, LongType width) const {
-    require(array.lengthOf() == outputs_ * width,
-            "{} must have {} rows of {} numbers, got shape {}", name, outputs_, width,
-            array.dims());
+  void multiplyFloats(const NDArray& x, const NDArray& y) const {
+    const NDArray bias = bias_ != nullptr ? kernels::contiguous(*bias_, FLOAT32) : NDArray();
+    const auto rows = [&](LongType first, LongType count) {
+      return views::slice(weights_, 0, first, count);
+    };
+    blocks_.withSource(rows, x.sizeAt(1), allowsBytes_, [&](const blas::LevelSource& source) {
+      const blas::QuantisedWeights w(source, blas::Lifetime::OneCall);
+      w.multiply({x.data<float>(), x.sizeAt(0), w.inputs(), w.inputs()},
+                 bias_ != nullptr ? bias.data<float>() : nullptr,
+                 {y.data<float>(), y.sizeAt(0), w.outputs(), w.outputs()}, blas::kNoEpilogue);
+    });
   }
 
-  bool hasPackedZeroPoints() const { return zeroPoints_->dataType() == UINT8; }
+  void multiplyDoubles(const NDArray& x, const NDArray& y) const {
+    const Dims dims = {blocks_.outputs(), blocks_.blocks(), blocks_.blockSize()};
+    const auto forBlocks = [](const NDArray& array) {
+      return views::insertAxis(array, array.rankOf());
+    };
 
-  LongType zeroPointsInRow() const {
-    return hasPackedZeroPoints() ? divideRoundingUp(blocks_, 8 / bits_) : blocks_;
-  }
+    const NDArray w = NDArray::uninitialized(Shape(DOUBLE, dims));
+    kernels::map(formula::fromLevel,
+                 {views::reshape(blocks_.levelsOf(weights_), dims),
+                  forBlocks(blocks_.scales(DOUBLE)), forBlocks(blocks_.zeroPoints(DOUBLE))},
+                 {w}, {}, DOUBLE);
 
-  NDArray zeroPointsOfBlocks() const {
-    if (zeroPoints_ == nullptr) {
-      return views::broadcast(NDArray::scalar(1 << (bits_ - 1), FLOAT32), {outputs_, 1, 1});
-    }
-
-    NDArray rows = views::reshape(*zeroPoints_, {outputs_, zeroPointsInRow()});
-    if (hasPackedZeroPoints()) rows = views::slice(unpackedLevels(rows, bits_), 1, 0, blocks_);
-    return views::insertAxis(rows, 2);
+    if (bias_ != nullptr) kernels::copy(*bias_, y);
+    const Shape columns(DOUBLE, {x.sizeAt(1), dims[0]}, {1, dims[1] * dims[2]}, 'f');
+    blas::multiply(x, w.view(columns), y, 1, bias_ != nullptr ? 1 : 0);
   }
 
   const NDArray& x_;
   const NDArray& weights_;
-  const NDArray& scales_;
-  const NDArray* zeroPoints_;
   const NDArray* bias_;
-  LongType bits_;
-  LongType outputs_;
-  LongType blocks_;
-  LongType blockSize_;
+  blas::BitBlocks blocks_;
+  bool allowsBytes_;
 };
 
 }  // namespace
@@ -165,6 +120,8 @@ DESCRIBE_OP(matmul_nbits) {
   op.optionalInput("zero_points").shaped("N rows, of floats or packed as w");
   op.about("2^(bits - 1) if it is missing or empty");
   op.optionalInput("bias").shaped("[N]").intArg("bits", 4).about("2, 4 or 8");
+  op.intArg("accuracy_level", 0).about("up to 4, which lets x be rounded to 8 bits in groups of 32");
+  op.intArg("K", 0).about("if not 0, what the last axis of x must be");
   op.output("y").shaped("[..., N]").onnx("MatMulNBits");
 }
 

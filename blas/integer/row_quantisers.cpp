@@ -1,0 +1,184 @@
+#include "blas/integer/row_quantisers.h"
+
+#include <mutex>
+
+#include "ndops/parallel.h"
+
+#define NDOPS_KERNEL_FILE "blas/integer/row_quantisers.cpp"
+#include "simd/each_target.h"
+
+NDOPS_BEGIN_TARGET_CODE
+
+using blas::kGroupInputs;
+using blas::kGroupWords;
+using blas::SumLimit;
+
+// A lane for each word of a group, or for a part of them.
+using GroupTag = hn::CappedTag<float, kGroupWords>;
+using GroupWordTag = hn::RebindToSigned<GroupTag>;
+using GroupFloats = hn::Vec<GroupTag>;
+constexpr int kGroupLanes = static_cast<int>(hn::MaxLanes(GroupTag()));
+
+/// Magnitudes are in the order of their bits, where NaN comes last.
+HWY_INLINE auto magnitudeBits(GroupFloats x) {
+  return hn::BitCast(GroupWordTag(), hn::Abs(x));
+}
+
+/// In every lane, the magnitude that the level 127 stands for. Rounding adds at most 1 to a pair,
+/// and 2 to the length of a half.
+template <SumLimit kLimit>
+HWY_INLINE GroupFloats reachOf(const float* x) {
+  const GroupTag d;
+  auto peak = magnitudeBits(hn::Set(d, 0x1p-120F));
+  HWY_UNROLL(2)
+  for (int half = 0; half < kGroupInputs; half += 2 * kGroupWords) {
+    for (int j = half; j < half + kGroupWords; j += kGroupLanes) {
+      const GroupFloats a = hn::LoadU(d, x + j);
+      const GroupFloats b = hn::LoadU(d, x + j + kGroupWords);
+      peak = hn::Max(peak, hn::Max(magnitudeBits(a), magnitudeBits(b)));
+      if (kLimit != SumLimit::None) peak = hn::Max(peak, magnitudeBits(a + b));
+    }
+  }
+  const GroupFloats reach = hn::BitCast(d, hn::MaxOfLanes(GroupWordTag(), peak));
+  if (kLimit != SumLimit::Halves) return reach;
+
+  // Squares of the values themselves could leave the range of floats.
+  const GroupFloats shrink = hn::Set(d, 127 / 178.9F) / reach;
+  GroupFloats longest = hn::Set(d, 1);
+  HWY_UNROLL(2)
+  for (int half = 0; half < kGroupInputs; half += 2 * kGroupWords) {
+    GroupFloats squares = hn::Zero(d);
+    HWY_UNROLL(2)
+    for (int j = half; j < half + 2 * kGroupWords; j += kGroupLanes) {
+      const GroupFloats part = hn::LoadU(d, x + j) * shrink;
+      squares = hn::MulAdd(part, part, squares);
+    }
+    longest = hn::Max(longest, hn::SumOfLanes(d, squares));
+  }
+  return reach * hn::Sqrt(longest);
+}
+
+HWY_INLINE void roundGroup(const float* x, const blas::GroupRules& rules, blas::InputGroup& group) {
+  const GroupTag d;
+  const GroupWordTag words;
+  const GroupFloats inverse = hn::Set(d, 1 / group.scale);
+
+  // The sum of the first half, plus that of the second times 2^16.
+  auto sums = hn::Zero(words);
+  for (int j = 0; j < kGroupWords; j += kGroupLanes) {
+    const auto levels = [&](int byte) HWY_ATTR {
+      return hn::NearestInt(hn::LoadU(d, x + byte * kGroupWords + j) * inverse);
+    };
+    const auto first = levels(0) + hn::ShiftLeft<16>(levels(2));
+    const auto second = levels(1) + hn::ShiftLeft<16>(levels(3));
+    sums = sums + first + second;
+
+    // With 128 more each, no byte borrows from the next.
+    const auto signs = hn::Set(words, static_cast<std::int32_t>(0x80808080));
+    hn::StoreU(hn::Xor(first + hn::ShiftLeft<8>(second) + signs, signs), words,
+               reinterpret_cast<std::int32_t*>(group.levels) + j);
+  }
+
+  const std::int32_t both = hn::GetLane(hn::SumOfLanes(words, sums));
+  const std::int32_t low = static_cast<std::int16_t>(both);
+  const std::int32_t high = (both - low) >> 16;
+  group.start = rules.sumsInHalves ? (-rules.middle * low & 0xFFFF) | -rules.middle * high << 16
+                                   : -rules.middle * (low + high);
+  group.total = group.scale * static_cast<float>(low + high);
+}
+
+/// In two loops, each with a chain of dependent steps that is short enough to overlap the next.
+template <SumLimit kLimit>
+HWY_FLATTEN void quantiseWholeGroups(const float* x, LongType count, blas::GroupRules rules,
+                                     blas::InputGroup* groups) {
+  for (LongType k = 0; k < count; ++k) {
+    groups[k].scale = hn::GetLane(reachOf<kLimit>(x + k * kGroupInputs)) * (1.0F / 127);
+  }
+  for (LongType k = 0; k < count; ++k) roundGroup(x + k * kGroupInputs, rules, groups[k]);
+}
+
+constexpr std::array kGroupQuantisers = {&quantiseWholeGroups<SumLimit::None>,
+                                         &quantiseWholeGroups<SumLimit::Pairs>,
+                                         &quantiseWholeGroups<SumLimit::Halves>};
+
+/// The least and the greatest of the numbers and 0.
+inline std::pair<float, float> rangeWithZero(const float* x, LongType count) {
+  using Floats = Vec<float>;
+  constexpr int kChains = 4;
+
+  Floats low[kChains] = {0, 0, 0, 0};
+  Floats high[kChains] = {0, 0, 0, 0};
+  for (; count >= kChains * Floats::kLanes; count -= kChains * Floats::kLanes) {
+    HWY_UNROLL(4)
+    for (int k = 0; k < kChains; ++k, x += Floats::kLanes) {
+      low[k] = min(Floats::load(x), low[k]);
+      high[k] = max(Floats::load(x), high[k]);
+    }
+  }
+
+  std::pair range = {minOfLanes(min(min(low[0], low[1]), min(low[2], low[3]))),
+                     maxOfLanes(max(max(high[0], high[1]), max(high[2], high[3])))};
+  for (LongType k = 0; k < count; ++k) range = {min(x[k], range.first), max(x[k], range.second)};
+  return range;
+}
+
+HWY_FLATTEN inline void roundToBytes(const float* x, LongType count, blas::ByteScale by,
+                                     std::uint8_t* levels) {
+  using Floats = Vec<float>;
+  const hn::RebindToSigned<Floats::Tag> words;
+  const hn::Rebind<std::uint8_t, Floats::Tag> bytes;
+  const auto round = [&](Floats values, std::uint8_t* to) HWY_ATTR {
+    const Floats clamped = min(max(values / by.scale, -by.zeroPoint), 255 - by.zeroPoint);
+    const auto whole = hn::NearestInt(clamped.raw) + hn::Set(words, by.zeroPoint);
+    hn::StoreU(hn::DemoteTo(bytes, whole), bytes, to);
+  };
+
+  LongType k = 0;
+  for (; k + Floats::kLanes <= count; k += Floats::kLanes) round(Floats::load(x + k), levels + k);
+  if (k == count) return;
+
+  std::uint8_t last[Floats::kLanes];
+  round(Floats::load(x + k, count - k), last);
+  std::copy_n(last, std::min<LongType>(count - k, Floats::kLanes), levels + k);
+}
+
+NDOPS_END_TARGET_CODE
+
+#if HWY_ONCE
+
+namespace sd::blas {
+
+void quantiseGroups(const float* row, LongType length, const GroupRules& rules,
+                    InputGroup* groups) {
+  const auto quantise = (*NDOPS_FOR_TARGET(kGroupQuantisers))[static_cast<int>(rules.limit)];
+  const LongType whole = length / kGroupInputs;
+  quantise(row, whole, rules, groups);
+  if (length % kGroupInputs == 0) return;
+
+  float last[kGroupInputs] = {};
+  std::copy(row + whole * kGroupInputs, row + length, last);
+  quantise(last, 1, rules, groups + whole);
+}
+
+ByteScale quantiseOverRange(const float* values, LongType count, std::uint8_t* levels) {
+  float low = 0;
+  float high = 0;
+  std::mutex merging;
+  parallel_for(count, kGrain, [&](LongType begin, LongType end) {
+    const auto range = NDOPS_FOR_TARGET(rangeWithZero)(values + begin, end - begin);
+    const std::lock_guard lock(merging);
+    low = std::min(low, range.first);
+    high = std::max(high, range.second);
+  });
+
+  const float scale = low == high ? 1 : (high - low) / 255;
+  const ByteScale found = {scale, convertElement<std::uint8_t>(std::rint(-low / scale))};
+  parallel_for(count, kGrain, [&](LongType begin, LongType end) {
+    NDOPS_FOR_TARGET(roundToBytes)(values + begin, end - begin, found, levels + begin);
+  });
+  return found;
+}
+
+}  // namespace sd::blas
+
+#endif

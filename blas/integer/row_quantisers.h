@@ -1,0 +1,29 @@
+// Quantising the values that weights are multiplied by, as they come.
+#pragma once
+
+#include "blas/integer/groups.h"
+
+namespace sd::blas {
+
+struct GroupRules {
+  SumLimit limit;
+
+  /// Of the weights' levels.
+  int middle;
+
+  /// Whether InputGroup::start is for the two halves of a word.
+  bool sumsInHalves;
+};
+
+/// Fills a last group up with zeros. A group that is not finite gets a scale that is not.
+void quantiseGroups(const float* row, LongType length, const GroupRules& rules, InputGroup* groups);
+
+struct ByteScale {
+  float scale;
+  std::uint8_t zeroPoint;
+};
+
+/// To 256 levels that just cover the values and 0, as ONNX's DynamicQuantizeLinear. In parallel.
+ByteScale quantiseOverRange(const float* values, LongType count, std::uint8_t* levels);
+
+}  // namespace sd::blas

@@ -1,5 +1,6 @@
 #include "engine/instructions/product.h"
 
+#include "blas/integer/quantised_weights.h"
 #include "kernels/moving/dense.h"
 #include "ndops/views.h"
 
@@ -16,11 +17,16 @@ NDArray floatMatrixOf(const NDArray& x) {
 
 }  // namespace
 
-std::shared_ptr<const MatrixForm> MatrixForm::of(const Constant& matrix, bool areOutputsFirst) {
+std::shared_ptr<const MatrixForm> MatrixForm::of(const Constant& matrix, bool areOutputsFirst, Quantization quantization) {
   return matrix.packed<MatrixForm>(areOutputsFirst ? "outputs first" : "inputs first", [&] {
     const auto rows = [&](LongType first, LongType count) { return matrix.rows(first, count); };
+    const blas::WeightSource source = {matrix.shape(), areOutputsFirst, rows};
+    const int bits = quantization == Quantization::Int4 ? 4 : 8;
     return std::make_shared<const MatrixForm>(
-        blas::packWeights({matrix.shape(), areOutputsFirst, rows}), areOutputsFirst);
+        quantization == Quantization::None
+            ? blas::packWeights(source)
+            : std::make_shared<const blas::QuantisedWeights>(source, bits),
+        areOutputsFirst);
   });
 }
 

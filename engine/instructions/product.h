@@ -14,8 +14,9 @@ class MatrixForm final : public Constant::Store {
   MatrixForm(std::shared_ptr<const blas::Weights> weights, bool areOutputsFirst)
       : weights_(std::move(weights)), areOutputsFirst_(areOutputsFirst) {}
 
-  /// The one that all products by `matrix` share.
-  static std::shared_ptr<const MatrixForm> of(const Constant& matrix, bool areOutputsFirst);
+  /// The one that all products by `matrix` share. The first to ask says how it is quantised.
+  static std::shared_ptr<const MatrixForm> of(const Constant& matrix, bool areOutputsFirst,
+                                              Quantization quantization = Quantization::None);
 
   const blas::Weights& weights() const { return *weights_; }
   void read(LongType first, const NDArray& rows) const override;

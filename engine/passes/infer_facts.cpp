@@ -498,6 +498,11 @@ void inferFacts(Graph& graph, const Node& node) {
     return;
   }
 
+  if (call.is("dynamic_quantize_linear") && node.outputs.size() == 3) {
+    graph.values[node.outputs[1]] = factsOf(Shape::scalar(FLOAT32));
+    graph.values[node.outputs[2]] = factsOf(Shape::scalar(UINT8));
+  }
+
   const std::size_t alike = call.is("chunk") ? node.outputs.size() : 1;
   for (std::size_t k = 0; k < alike && k < node.outputs.size(); ++k) {
     graph.values[node.outputs[k]] = completed(facts, node.outputs[k]);

@@ -27,7 +27,37 @@ std::vector<bool> findFixedValues(const Graph& graph) {
   return isFixed;
 }
 
-ValueId packProduct(Rewriter& graph, Match node) {
+/// Small matrices are not worth the loss, and the logits of a vocabulary suffer most from 4 bits.
+Quantization quantisationOf(const Constant& w, bool areOutputsFirst, Quantization wanted) {
+  constexpr LongType kVocabularyRatio = 16;
+  if (wanted == Quantization::None || w.isSmall()) return Quantization::None;
+
+  const LongType outputs = w.shape().dims()[areOutputsFirst ? 0 : 1];
+  return outputs >= kVocabularyRatio * (w.shape().length() / outputs) ? Quantization::Int8 : wanted;
+}
+
+/// Rows are then looked up in the packed form, which a product may share.
+void quantiseEmbeddings(const Graph& graph) {
+  // Tables of positions or of rotations have fewer rows or columns, and need their precision.
+  constexpr LongType kFewestTokens = 4096 + 1;
+  constexpr LongType kFewestFeatures = 128 + 1;
+
+  for (const Node& node : graph.nodes) {
+    const Match take(&node);
+    if (!take.is("take", 2) || take.intArg(0, 0) != 0) continue;
+
+    const Constant* table = graph.values[take[0]].constant.get();
+    if (table == nullptr || table->shape().rank() != 2 || graph.values[take[1]].constant) continue;
+
+    const Shape& shape = table->shape();
+    if (isFloat(shape.dataType()) && shape.dataType() != DOUBLE &&
+        shape.dims()[0] >= kFewestTokens && shape.dims()[1] >= kFewestFeatures) {
+      MatrixForm::of(*table, true, Quantization::Int8);
+    }
+  }
+}
+
+ValueId packProduct(Rewriter& graph, Match node, Quantization wanted) {
   const std::optional<DataType> type = graph.dtypeOf(node[1]);
   if (!node.is("linear_layer") || node.size() > 3 || !type || computeType(*type) != FLOAT32) {
     return kAbsent;
@@ -43,7 +73,9 @@ ValueId packProduct(Rewriter& graph, Match node) {
 
   if (w->shape().dims()[node.boolArg(0, true) ? 0 : 1] < kFewestOutputs) return kAbsent;
 
-  const auto matrix = MatrixForm::of(*w, node.boolArg(0, true));
+  const bool areOutputsFirst = node.boolArg(0, true);
+  const auto matrix =
+      MatrixForm::of(*w, areOutputsFirst, quantisationOf(*w, areOutputsFirst, wanted));
   const auto product = std::make_shared<Product>(matrix, *type);
   if (node.size() == 2) return graph.add(product, {node[0]});
 
@@ -53,14 +85,28 @@ ValueId packProduct(Rewriter& graph, Match node) {
   return graph.call("add", {graph.add(product, {node[0]}), node[2]});
 }
 
-}  // namespace
+void packProductsAs(Graph& graph, Quantization wanted) {
+  if (wanted != Quantization::None) quantiseEmbeddings(graph);
 
-void packProducts(Graph& graph) {
   // A product of constants is left to be folded.
   const std::vector<bool> isFixed = findFixedValues(graph);
   Rewriter::apply(graph, {[&](Rewriter& rewriter, Match node) {
-                    return isFixed[node.output()] ? kAbsent : packProduct(rewriter, node);
+                    return isFixed[node.output()] ? kAbsent : packProduct(rewriter, node, wanted);
                   }});
+}
+
+}  // namespace
+
+void packProducts(Graph& graph) {
+  packProductsAs(graph, Quantization::None);
+}
+
+void quantiseProductsToInt8(Graph& graph) {
+  packProductsAs(graph, Quantization::Int8);
+}
+
+void quantiseProductsToInt4(Graph& graph) {
+  packProductsAs(graph, Quantization::Int4);
 }
 
 }  // namespace sd::engine

@@ -25,6 +25,8 @@ constexpr NamedPass kPasses[] = {
     {"caches", growCaches},
     {"bytes", stayInBytes},
     {"byte_layers", packByteLayers},
+    {"integers", packIntegerProducts},
+    {"levels", packQuantisedWeights},
     {"products", packProducts},
     {"weights", foldWeights},
     {"lookups", lookUpPackedRows},
@@ -62,10 +64,14 @@ void Passes::specialise(Graph& graph, Level level) const {
   run(graph, {recogniseRotations, shareHeads});
   if (level == Level::Main) run(graph, {growCaches});
 
-  run(graph, {stayInBytes, packByteLayers});
+  run(graph, {stayInBytes, packByteLayers, packIntegerProducts, packQuantisedWeights});
+
+  auto* products = packProducts;
+  if (options_.quantize == Quantization::Int8) products = quantiseProductsToInt8;
+  if (options_.quantize == Quantization::Int4) products = quantiseProductsToInt4;
 
   // Weights are packed as the file has them if they can be, and else once they have been folded.
-  run(graph, {packProducts, foldWeights, packProducts, lookUpPackedRows, fuseChains});
+  run(graph, {products, foldWeights, products, lookUpPackedRows, fuseChains});
 }
 
 void Passes::run(Graph& graph, std::initializer_list<void (*)(Graph&)> passes) const {

@@ -46,6 +46,16 @@ void packByteLayers(Graph& graph);
 /// Makes layers of the products by constants.
 void packProducts(Graph& graph);
 
+// In its place, these also quantise the weights and the embedding tables.
+void quantiseProductsToInt8(Graph& graph);
+void quantiseProductsToInt4(Graph& graph);
+
+/// Makes layers of the integer products by constants, with their scales and bias.
+void packIntegerProducts(Graph& graph);
+
+/// Makes layers of the products of floats by constants that are quantised.
+void packQuantisedWeights(Graph& graph);
+
 /// As foldSmallConstants, for constants of any size.
 void foldWeights(Graph& graph);
 

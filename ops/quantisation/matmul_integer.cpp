@@ -118,7 +118,7 @@ class ByteProduct {
 
     const kernels::DenseOutput result(sums, INT32);
     const auto stacked = [&](const NDArray& array, LongType rows, LongType columns) {
-      Dims dims = dims_.first(dims_.size() - 2);
+      Dims dims = DimSpan(dims_).first(dims_.size() - 2);
       dims.append({rows, columns});
       return views::broadcast(array.isEmpty() ? NDArray::scalar(0) : array.view(), dims);
     };

@@ -133,14 +133,16 @@ MICROSOFT_OPERATOR(DynamicQuantizeMatMul) {
   node.give(scaledSums(node, sums, a[1], node.input(2), node.optionalInput(4)));
 }
 
-/// K, N and block_size repeat what the shapes say. Floats meet every accuracy_level.
+/// N and block_size repeat what the shapes say.
 MICROSOFT_OPERATOR(MatMulNBits) {
   require(!node.has(4), "the input g_idx is not supported");
   require(!node.flag("weight_prepacked"), "weights that are packed for a GPU are not supported");
 
   Ids inputs = firstInputs(node, 3);
   inputs.insert(inputs.end(), {inputOrEmpty(node, 3), node.optionalInput(5)});
-  node.give(node.call("matmul_nbits", inputs, {.ints = {node.intAttribute("bits", 4)}}));
+  const Ints arguments = {node.intAttribute("bits", 4), node.intAttribute("accuracy_level", 0),
+                          node.intAttribute("K", 0)};
+  node.give(node.call("matmul_nbits", inputs, {.ints = arguments}));
 }
 
 ONNX_OPERATOR(Pack, 29) {

@@ -107,7 +107,7 @@ HWY_FLATTEN void multiplyGroupTile(const GroupTile& tile) {
   for (int i = 0; i < kRows; ++i) {
     HWY_UNROLL(4)
     for (int j = 0; j < kTileVectors; ++j) {
-      totals[i][j] = 0;
+      totals[i][j] = tile.starts[i];
       if (j * kWords % 16 == 0) __builtin_prefetch(y[i] + j * kWords);
     }
   }

@@ -18,6 +18,9 @@ struct GroupTile {
   /// The words of each group: those of the panel, or a copy with a byte for each level.
   StridedRows<const std::byte> levels;
 
+  /// A number for each row to add too.
+  const float* starts;
+
   /// May be null.
   const float* bias;
   StridedRows<float> y;

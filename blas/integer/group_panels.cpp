@@ -23,8 +23,15 @@ void multiplyBlockInBytes(Matrix<const float> x, const GroupPanels& w, const flo
 
   const Scratch<InputGroup> rows(block.rows * groups);
   const GroupRules rules = {w.limit, w.layout.middle(), isLimited && kernels.sumsInHalves};
+  const Scratch<float> balanced(w.balance != nullptr ? x.columns : 0);
+  float starts[kMostBlockRows] = {};
   for (LongType i = 0; i < block.rows; ++i) {
-    quantiseGroups(&x(block.top + i, 0), x.columns, rules, &rows[i * groups]);
+    const float* row = &x(block.top + i, 0);
+    if (w.balance != nullptr) {
+      starts[i] = balanceRow(row, x.columns, *w.balance, balanced.data());
+      row = balanced.data();
+    }
+    quantiseGroups(row, x.columns, rules, &rows[i * groups]);
   }
 
   const bool readsNibbles = w.layout.bits == 4 && block.rows <= kernels.nibbleRows;
@@ -51,6 +58,7 @@ void multiplyBlockInBytes(Matrix<const float> x, const GroupPanels& w, const flo
                  groups * levelBytes, [&](LongType top, LongType height, Lookahead ahead) {
                    tile.x = {&rows[top * groups], groups};
                    tile.y = {&y(block.top + top, panel * width), y.rowStride};
+                   tile.starts = starts + top;
                    tile.ahead = ahead;
                    tiles[height - 1](tile);
                  });

@@ -2,6 +2,7 @@
 
 #include "blas/epilogue.h"
 #include "blas/integer/group_kernels.h"
+#include "blas/integer/input_balance.h"
 
 namespace sd::blas {
 
@@ -19,6 +20,9 @@ struct GroupPanels {
   /// In a panel. They may hold more inputs than a row has.
   LongType groups;
   std::byte* data;
+
+  /// May be null. If not, the panels hold the rest, and are for products in bytes.
+  const InputBalance* balance;
 };
 
 // As Weights::multiply. The first quantises the rows of x, and needs one scale in a group.

@@ -6,6 +6,7 @@
 
 #include "blas/integer/weight_quantisers.h"
 #include "blas/scratch.h"
+#include "kernels/moving/dense.h"
 #include "ndops/parallel.h"
 #include "ndops/views.h"
 
@@ -18,10 +19,12 @@ constexpr LongType kGroupSlab = 64 << 10;
 constexpr int kWholeGroupShift = std::countr_zero(unsigned{kGroupInputs});
 constexpr LongType kWidestPanel = 64;
 
-/// Calls `body(elements, group)` in parallel for each group of each panel, with its part of the
-/// source as T in [kGroupInputs, width], filled up with zeros.
-template <class T, class Body>
-void forEachGroupOf(const WeightSource& source, const GroupPanels& panels, const Body& body) {
+/// Reads a source in parallel. `visit(first, slab)` sees each slab as [inputs, outputs], and
+/// `change(first, part)` then its parts of a panel as T, each with its first input. `store(elements,
+/// group)` gets each group of those as [kGroupInputs, width], filled up with zeros.
+template <class T, class Visit, class Change, class Store>
+void forEachGroupOf(const WeightSource& source, const GroupPanels& panels, const Visit& visit,
+                    const Change& change, const Store& store) {
   const LongType width = panels.layout.width;
   const DataType type = source.shape.dataType();
   const LongType size = elementSize(type);
@@ -36,15 +39,19 @@ void forEachGroupOf(const WeightSource& source, const GroupPanels& panels, const
     kernels::Plane target = planeOf<T>({panel.data(), depth, width, width});
     if (sizeof(T) == 1) target.type = type;
 
+    const LongType firstInput = isTurned ? 0 : first;
+    visit(firstInput, slab);
+
     for (LongType left = 0; left < slab.sizeAt(1); left += width) {
       const kernels::Extent part = {slab.sizeAt(0), std::min(width, slab.sizeAt(1) - left)};
       if (part != kernels::Extent{depth, width}) std::fill_n(panel.data(), depth * width, 0);
       kernels::convert(plane.from(0, left), target, part);
+      change(firstInput, Matrix<T>{panel.data(), part.rows, part.columns, width});
 
       std::byte* group = isTurned ? panels.at((first + left) / width, 0)
                                   : panels.at(left / width, first / kGroupInputs);
       for (LongType top = 0; top < depth; top += kGroupInputs, group += panels.layout.bytes()) {
-        body(&panel[top * width], group);
+        store(&panel[top * width], group);
       }
     }
   };
@@ -57,6 +64,26 @@ void forEachGroupOf(const WeightSource& source, const GroupPanels& panels, const
       readSlab(first, source.rows(first, std::min(step, rows - first)));
     }
   });
+}
+
+/// From evenly spaced outputs of a slab of [inputs, outputs].
+void measureSlab(InputBalance& balance, LongType first, const NDArray& slab) {
+  const LongType count = std::min(InputBalance::kSampledOutputs, slab.sizeAt(1));
+  const NDArray sample =
+      kernels::contiguous(views::slice(slab, 1, 0, count, slab.sizeAt(1) / count), FLOAT32);
+  balance.measure(first, {sample.data<float>(), sample.sizeAt(0), count, count});
+}
+
+/// For a source with its outputs first.
+void measureOutputs(InputBalance& balance, const WeightSource& source) {
+  constexpr LongType kRun = 8;
+  const LongType count = std::min(InputBalance::kSampledOutputs, source.outputs());
+  const NDArray sample = NDArray::uninitialized(Shape(FLOAT32, {count, source.inputs()}));
+  for (LongType top = 0; top < count; top += kRun) {
+    const LongType rows = std::min(kRun, count - top);
+    views::slice(sample, 0, top, rows).assign(source.rows(top * source.outputs() / count, rows));
+  }
+  balance.measure(0, {sample.data<float>(), source.inputs(), count, 1, source.inputs()});
 }
 
 /// As [outputs, blocks].
@@ -116,8 +143,8 @@ QuantisedWeights::QuantisedWeights(const LevelSource& source, Lifetime lifetime)
   quantisesRows_ = source.allowsBytes && panels_.layout.scaleShift == kWholeGroupShift;
 
   allocate(source.levels.inputs(), lifetime);
-  forEachGroupOf<std::uint8_t>(
-      source.levels, panels_,
+  const auto leave = [](LongType /*first*/, const auto& /*levels*/) {};
+  forEachGroupOf<std::uint8_t>(source.levels, panels_, leave, leave,
       [&](const std::uint8_t* levels, std::byte* group) { storeLevels(levels, group); });
   storeScales(source);
 }
@@ -132,8 +159,17 @@ QuantisedWeights::QuantisedWeights(const WeightSource& source, int bits)
   panels_.limit = bits == 4 ? SumLimit::None : SumLimit::Halves;
   allocate(inputs(), Lifetime::Lasting);
 
+  InputBalance& balance = balance_.emplace(inputs());
+  panels_.balance = &balance;
+  if (source.areOutputsFirst) measureOutputs(balance, source);
+
+  const auto measure = [&](LongType first, const NDArray& slab) {
+    if (!source.areOutputsFirst) measureSlab(balance, first, slab);
+  };
+  const auto toRest = [&](LongType first, Matrix<float> part) { balance.toRest(first, part); };
+
   const GroupLayout& layout = panels_.layout;
-  forEachGroupOf<float>(source, panels_, [&](const float* weights, std::byte* group) {
+  forEachGroupOf<float>(source, panels_, measure, toRest, [&](const float* weights, std::byte* group) {
     std::uint8_t levels[kGroupInputs * kWidestPanel];
     float scales[kWidestPanel];
     float offsets[kWidestPanel];
@@ -217,8 +253,8 @@ void QuantisedWeights::unpack(const Rectangle& part, const kernels::Plane& targe
                               (layout.hasOffsets ? factorAt(input, output, layout.scaleBytes()) : 0);
       const LongType end = std::min(((input >> layout.scaleShift) + 1) << layout.scaleShift, bottom);
       for (; input < end; ++input) {
-        weights[input - part.top] =
-            (static_cast<float>(levelAt(group, input, column)) - zeroPoint) * scale;
+        const float value = (static_cast<float>(levelAt(group, input, column)) - zeroPoint) * scale;
+        weights[input - part.top] = balance_ ? balance_->weightOf(input, value) : value;
       }
     }
     kernels::convert(planeOf<float>({weights.data(), 1, part.rows, part.rows}),

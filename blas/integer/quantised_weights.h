@@ -1,6 +1,8 @@
 // Weights that stay 4 or 8 bits wide in memory.
 #pragma once
 
+#include <optional>
+
 #include "blas/integer/byte_panels.h"
 #include "blas/integer/group_panels.h"
 #include "blas/weights.h"
@@ -53,8 +55,9 @@ class QuantisedWeights final : public Weights {
   int levelAt(const std::byte* group, LongType input, LongType column) const;
   float factorAt(LongType input, LongType output, LongType bytesPastScale) const;
 
-  GroupPanels panels_ = {&groupKernels(), {}, SumLimit::None, 0, nullptr};
+  GroupPanels panels_ = {&groupKernels(), {}, SumLimit::None, 0, nullptr, nullptr};
   NDArray storage_;
+  std::optional<InputBalance> balance_;
   bool quantisesRows_ = true;
 
   /// What was added to signed levels.

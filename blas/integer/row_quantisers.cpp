@@ -101,6 +101,30 @@ constexpr std::array kGroupQuantisers = {&quantiseWholeGroups<SumLimit::None>,
                                          &quantiseWholeGroups<SumLimit::Pairs>,
                                          &quantiseWholeGroups<SumLimit::Halves>};
 
+inline float applyBalance(const float* x, LongType length, const float* means, const float* gains,
+                          float* balanced) {
+  using Floats = Vec<float>;
+  constexpr int kChains = 4;
+
+  Floats sums[kChains] = {0, 0, 0, 0};
+  LongType at = 0;
+  while (at + kChains * Floats::kLanes <= length) {
+    HWY_UNROLL(4)
+    for (int k = 0; k < kChains; ++k, at += Floats::kLanes) {
+      const Floats values = Floats::load(x + at);
+      sums[k] = fma(values, Floats::load(means + at), sums[k]);
+      (values * Floats::load(gains + at)).store(balanced + at);
+    }
+  }
+
+  float sum = sumOfLanes(sums[0] + sums[1] + (sums[2] + sums[3]));
+  for (; at < length; ++at) {
+    sum += x[at] * means[at];
+    balanced[at] = x[at] * gains[at];
+  }
+  return sum;
+}
+
 /// The least and the greatest of the numbers and 0.
 inline std::pair<float, float> rangeWithZero(const float* x, LongType count) {
   using Floats = Vec<float>;
@@ -158,6 +182,10 @@ void quantiseGroups(const float* row, LongType length, const GroupRules& rules,
   float last[kGroupInputs] = {};
   std::copy(row + whole * kGroupInputs, row + length, last);
   quantise(last, 1, rules, groups + whole);
+}
+
+float balanceRow(const float* row, LongType length, const InputBalance& balance, float* balanced) {
+  return NDOPS_FOR_TARGET(applyBalance)(row, length, balance.means(), balance.gains(), balanced);
 }
 
 ByteScale quantiseOverRange(const float* values, LongType count, std::uint8_t* levels) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "blas/integer/groups.h"
+#include "blas/integer/input_balance.h"
 
 namespace sd::blas {
 
@@ -17,6 +18,9 @@ struct GroupRules {
 
 /// Fills a last group up with zeros. A group that is not finite gets a scale that is not.
 void quantiseGroups(const float* row, LongType length, const GroupRules& rules, InputGroup* groups);
+
+/// Writes a row times the gains, and returns its dot product with the means.
+float balanceRow(const float* row, LongType length, const InputBalance& balance, float* balanced);
 
 struct ByteScale {
   float scale;

@@ -63,7 +63,7 @@ void lowerDequantising(Lowering& node) {
 /// Integer sums times two scales, plus the bias if there is one.
 ValueId scaledSums(Lowering& node, ValueId sums, ValueId aScale, ValueId bScale, ValueId bias) {
   const ValueId scale = node.call("multiply", {aScale, bScale});
-  const ValueId floats = node.call("cast", {sums}, {.dtypes = {FLOAT32}});
+  const ValueId floats = node.call("cast_like", {sums, node.constant(NDArray::scalar(0.0F))});
   const ValueId y = node.call("cast_like", {node.call("multiply", {floats, scale}), bScale});
   return bias != kAbsent ? node.call("add", {y, bias}) : y;
 }

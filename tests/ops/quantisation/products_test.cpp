@@ -16,6 +16,12 @@ TEST(matmul_integer, SubtractsAZeroPointFromEachRowAndColumn) {
   EXPECT_TRUE(isEqual(y, i32({2, 2}, {7, -7, -77, -7})));
 }
 
+TEST(matmul_integer, BroadcastsStacksAndTheirZeroPoints) {
+  const Call call = {.inputs = {i8({2, 1, 1, 2}, {1, 2, -3, 4}), u8({2, 2, 1}, {10, 20, 200, 100}),
+                                i8({2, 1, 1, 1}, {0, 1}), u8({2, 1, 1}, {0, 100})}};
+  EXPECT_TRUE(isEqual(run("matmul_integer", call), i32({2, 2, 1, 1}, {50, 100, 20, -400})));
+}
+
 TEST(matmul_integer, IsExactPastTheDigitsOfAFloat) {
   const Call call = {
       .inputs = {u8.filled({4099}, 255), i8.filled({4099}, -128), u8.zeros({0}), i8({127})}};
@@ -61,6 +67,18 @@ TEST(matmul_nbits, ReadsTheLowestBitsFirstAndCentresThemByDefault) {
   EXPECT_TRUE(isEqual(run("matmul_nbits", call), f32({9 + 100 + 400 + 0.5})));
   call.inputs[3] = f32({1, 2.5});
   EXPECT_TRUE(isEqual(run("matmul_nbits", call), f32({8 + 90 + 100 + 0.5})));
+}
+
+TEST(matmul_nbits, RoundsXToBytesOnlyAtAccuracyLevel4) {
+  Call call = {.inputs = {f32({127, 0.25}), u8.filled({1, 1, 16}, 0x99), f32({2})}, .ints = {4, 3}};
+  EXPECT_TRUE(isEqual(run("matmul_nbits", call), f32({254.5})));
+  call.ints = {4, 4};
+  EXPECT_TRUE(isEqual(run("matmul_nbits", call), f32({254})));
+
+  call.ints = {4, 5};
+  EXPECT_TRUE(refuses("matmul_nbits", call, "accuracy_level"));
+  call.ints = {4, 4, 3};
+  EXPECT_TRUE(refuses("matmul_nbits", call, "depth"));
 }
 
 TEST(matmul_nbits, RefusesPartsThatDoNotFit) {

@@ -27,7 +27,8 @@ HWY_INLINE Floats loadScales(const std::byte* row, int vector, bool areNarrow) {
 
   const hn::Rebind<std::uint16_t, Floats::Tag> narrow;
   const hn::Rebind<std::uint32_t, Floats::Tag> wide;
-  const auto bits = hn::LoadU(narrow, reinterpret_cast<const std::uint16_t*>(row) + vector * kWords);
+  const auto bits =
+      hn::LoadU(narrow, reinterpret_cast<const std::uint16_t*>(row) + vector * kWords);
   return hn::BitCast(Floats::Tag(), hn::ShiftLeft<16>(hn::PromoteTo(wide, bits)));
 }
 
@@ -83,7 +84,8 @@ HWY_INLINE void addOffsets(Floats (&totals)[kRows][kTileVectors], const GroupTil
       const Floats offset = loadScales(scales, j, layout.areScalesNarrow) *
                             loadScales(scales + layout.scaleRowBytes(), j, layout.areScalesNarrow);
       HWY_UNROLL(8)
-      for (int i = 0; i < kRows; ++i) totals[i][j] = fma(offset, tile.x[i][group].total, totals[i][j]);
+      for (int i = 0; i < kRows; ++i)
+        totals[i][j] = fma(offset, tile.x[i][group].total, totals[i][j]);
     }
   }
 }

@@ -20,8 +20,9 @@ constexpr int kWholeGroupShift = std::countr_zero(unsigned{kGroupInputs});
 constexpr LongType kWidestPanel = 64;
 
 /// Reads a source in parallel. `visit(first, slab)` sees each slab as [inputs, outputs], and
-/// `change(first, part)` then its parts of a panel as T, each with its first input. `store(elements,
-/// group)` gets each group of those as [kGroupInputs, width], filled up with zeros.
+/// `change(first, part)` then its parts of a panel as T, each with its first input.
+/// `store(elements, group)` gets each group of those as [kGroupInputs, width], filled up with
+/// zeros.
 template <class T, class Visit, class Change, class Store>
 void forEachGroupOf(const WeightSource& source, const GroupPanels& panels, const Visit& visit,
                     const Change& change, const Store& store) {
@@ -144,7 +145,8 @@ QuantisedWeights::QuantisedWeights(const LevelSource& source, Lifetime lifetime)
 
   allocate(source.levels.inputs(), lifetime);
   const auto leave = [](LongType /*first*/, const auto& /*levels*/) {};
-  forEachGroupOf<std::uint8_t>(source.levels, panels_, leave, leave,
+  forEachGroupOf<std::uint8_t>(
+      source.levels, panels_, leave, leave,
       [&](const std::uint8_t* levels, std::byte* group) { storeLevels(levels, group); });
   storeScales(source);
 }
@@ -169,16 +171,18 @@ QuantisedWeights::QuantisedWeights(const WeightSource& source, int bits)
   const auto toRest = [&](LongType first, Matrix<float> part) { balance.toRest(first, part); };
 
   const GroupLayout& layout = panels_.layout;
-  forEachGroupOf<float>(source, panels_, measure, toRest, [&](const float* weights, std::byte* group) {
-    std::uint8_t levels[kGroupInputs * kWidestPanel];
-    float scales[kWidestPanel];
-    float offsets[kWidestPanel];
-    quantiseGroupOfWeights(weights, layout.width, bits, levels, scales, offsets);
+  forEachGroupOf<float>(
+      source, panels_, measure, toRest, [&](const float* weights, std::byte* group) {
+        std::uint8_t levels[kGroupInputs * kWidestPanel];
+        float scales[kWidestPanel];
+        float offsets[kWidestPanel];
+        quantiseGroupOfWeights(weights, layout.width, bits, levels, scales, offsets);
 
-    storeLevels(levels, group);
-    storeFactors(scales, group + layout.levelBytes());
-    if (layout.hasOffsets) storeFactors(offsets, group + layout.levelBytes() + layout.scaleBytes());
-  });
+        storeLevels(levels, group);
+        storeFactors(scales, group + layout.levelBytes());
+        if (layout.hasOffsets)
+          storeFactors(offsets, group + layout.levelBytes() + layout.scaleBytes());
+      });
 }
 
 void QuantisedWeights::allocate(LongType storedInputs, Lifetime lifetime) {
@@ -249,9 +253,11 @@ void QuantisedWeights::unpack(const Rectangle& part, const kernels::Plane& targe
     for (LongType input = part.top; input < bottom;) {
       const std::byte* group = panels_.at(output / layout.width, input / kGroupInputs);
       const float scale = scaleAt(input, output);
-      const float zeroPoint = static_cast<float>(layout.middle()) -
-                              (layout.hasOffsets ? factorAt(input, output, layout.scaleBytes()) : 0);
-      const LongType end = std::min(((input >> layout.scaleShift) + 1) << layout.scaleShift, bottom);
+      const float zeroPoint =
+          static_cast<float>(layout.middle()) -
+          (layout.hasOffsets ? factorAt(input, output, layout.scaleBytes()) : 0);
+      const LongType end =
+          std::min(((input >> layout.scaleShift) + 1) << layout.scaleShift, bottom);
       for (; input < end; ++input) {
         const float value = (static_cast<float>(levelAt(group, input, column)) - zeroPoint) * scale;
         weights[input - part.top] = balance_ ? balance_->weightOf(input, value) : value;

@@ -23,7 +23,9 @@ void shareRowBlocks(kernels::Extent result, LongType depth, LongType width,
   if (result.rows >= kLeastOwnRows * threads) {
     const LongType units = divideRoundingUp(result.rows, kRowUnit);
     const LongType blocks = roundUp(divideRoundingUp(result.rows, kMostBlockRows), threads);
-    const auto edge = [&](LongType k) { return std::min(units * k / blocks * kRowUnit, result.rows); };
+    const auto edge = [&](LongType k) {
+      return std::min(units * k / blocks * kRowUnit, result.rows);
+    };
     const LongType cost = edge(1) * result.columns * depth / kProductsPerElement<float>;
     parallel_for(blocks, grainFor(cost), [&](LongType begin, LongType end) {
       for (LongType k = begin; k < end; ++k) {

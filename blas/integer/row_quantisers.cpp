@@ -1,9 +1,5 @@
 #include "blas/integer/row_quantisers.h"
 
-#include <mutex>
-
-#include "ndops/parallel.h"
-
 #define NDOPS_KERNEL_FILE "blas/integer/row_quantisers.cpp"
 #include "simd/each_target.h"
 
@@ -125,47 +121,6 @@ inline float applyBalance(const float* x, LongType length, const float* means, c
   return sum;
 }
 
-/// The least and the greatest of the numbers and 0.
-inline std::pair<float, float> rangeWithZero(const float* x, LongType count) {
-  using Floats = Vec<float>;
-  constexpr int kChains = 4;
-
-  Floats low[kChains] = {0, 0, 0, 0};
-  Floats high[kChains] = {0, 0, 0, 0};
-  for (; count >= kChains * Floats::kLanes; count -= kChains * Floats::kLanes) {
-    HWY_UNROLL(4)
-    for (int k = 0; k < kChains; ++k, x += Floats::kLanes) {
-      low[k] = min(Floats::load(x), low[k]);
-      high[k] = max(Floats::load(x), high[k]);
-    }
-  }
-
-  std::pair range = {minOfLanes(min(min(low[0], low[1]), min(low[2], low[3]))),
-                     maxOfLanes(max(max(high[0], high[1]), max(high[2], high[3])))};
-  for (LongType k = 0; k < count; ++k) range = {min(x[k], range.first), max(x[k], range.second)};
-  return range;
-}
-
-HWY_FLATTEN inline void roundToBytes(const float* x, LongType count, blas::ByteScale by,
-                                     std::uint8_t* levels) {
-  using Floats = Vec<float>;
-  const hn::RebindToSigned<Floats::Tag> words;
-  const hn::Rebind<std::uint8_t, Floats::Tag> bytes;
-  const auto round = [&](Floats values, std::uint8_t* to) HWY_ATTR {
-    const Floats clamped = min(max(values / by.scale, -by.zeroPoint), 255 - by.zeroPoint);
-    const auto whole = hn::NearestInt(clamped.raw) + hn::Set(words, by.zeroPoint);
-    hn::StoreU(hn::DemoteTo(bytes, whole), bytes, to);
-  };
-
-  LongType k = 0;
-  for (; k + Floats::kLanes <= count; k += Floats::kLanes) round(Floats::load(x + k), levels + k);
-  if (k == count) return;
-
-  std::uint8_t last[Floats::kLanes];
-  round(Floats::load(x + k, count - k), last);
-  std::copy_n(last, std::min<LongType>(count - k, Floats::kLanes), levels + k);
-}
-
 NDOPS_END_TARGET_CODE
 
 #if HWY_ONCE
@@ -186,25 +141,6 @@ void quantiseGroups(const float* row, LongType length, const GroupRules& rules,
 
 float balanceRow(const float* row, LongType length, const InputBalance& balance, float* balanced) {
   return NDOPS_FOR_TARGET(applyBalance)(row, length, balance.means(), balance.gains(), balanced);
-}
-
-ByteScale quantiseOverRange(const float* values, LongType count, std::uint8_t* levels) {
-  float low = 0;
-  float high = 0;
-  std::mutex merging;
-  parallel_for(count, kGrain, [&](LongType begin, LongType end) {
-    const auto range = NDOPS_FOR_TARGET(rangeWithZero)(values + begin, end - begin);
-    const std::lock_guard lock(merging);
-    low = std::min(low, range.first);
-    high = std::max(high, range.second);
-  });
-
-  const float scale = low == high ? 1 : (high - low) / 255;
-  const ByteScale found = {scale, convertElement<std::uint8_t>(std::rint(-low / scale))};
-  parallel_for(count, kGrain, [&](LongType begin, LongType end) {
-    NDOPS_FOR_TARGET(roundToBytes)(values + begin, end - begin, found, levels + begin);
-  });
-  return found;
 }
 
 }  // namespace sd::blas

@@ -22,12 +22,4 @@ void quantiseGroups(const float* row, LongType length, const GroupRules& rules, 
 /// Writes a row times the gains, and returns its dot product with the means.
 float balanceRow(const float* row, LongType length, const InputBalance& balance, float* balanced);
 
-struct ByteScale {
-  float scale;
-  std::uint8_t zeroPoint;
-};
-
-/// To 256 levels that just cover the values and 0, as ONNX's DynamicQuantizeLinear. In parallel.
-ByteScale quantiseOverRange(const float* values, LongType count, std::uint8_t* levels);
-
 }  // namespace sd::blas

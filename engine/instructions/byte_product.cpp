@@ -14,8 +14,9 @@ Dims dimsOfByteProduct(std::span<const Input> inputs, const blas::BytePanels& b)
           a.dataType());
   require(a.rankOf() > 0 && a.sizeAt(-1) == b.inputs(),
           "the shapes {} and [{}, {}] cannot be multiplied", a.dims(), b.inputs(), b.outputs());
-  require(zeroPoint.isEmpty() || (zeroPoint.lengthOf() == 1 && zeroPoint.dataType() == a.dataType()),
-          "a_zero_point must be one number of a's dtype {}", a.dataType());
+  require(
+      zeroPoint.isEmpty() || (zeroPoint.lengthOf() == 1 && zeroPoint.dataType() == a.dataType()),
+      "a_zero_point must be one number of a's dtype {}", a.dataType());
 
   Dims dims = a.dims();
   dims.back() = b.outputs();

@@ -72,10 +72,10 @@ class ScaleForm final : public Constant::Store {
 
 std::string keyOfLevels(const QuantisedMatrix& matrix) {
   std::string key = "levels";
-  for (const LongType part :
-       {reinterpret_cast<LongType>(matrix.scales.get()),
-        reinterpret_cast<LongType>(matrix.zeroPoints.get()), LongType{matrix.areOutputsFirst},
-        LongType{matrix.storedBits}, matrix.inputs, matrix.blockSize, LongType{matrix.allowsBytes}}) {
+  for (const LongType part : {reinterpret_cast<LongType>(matrix.scales.get()),
+                              reinterpret_cast<LongType>(matrix.zeroPoints.get()),
+                              LongType{matrix.areOutputsFirst}, LongType{matrix.storedBits},
+                              matrix.inputs, matrix.blockSize, LongType{matrix.allowsBytes}}) {
     key.append(" ").append(std::to_string(part));
   }
   return key;

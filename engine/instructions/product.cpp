@@ -17,7 +17,8 @@ NDArray floatMatrixOf(const NDArray& x) {
 
 }  // namespace
 
-std::shared_ptr<const MatrixForm> MatrixForm::of(const Constant& matrix, bool areOutputsFirst, Quantization quantization) {
+std::shared_ptr<const MatrixForm> MatrixForm::of(const Constant& matrix, bool areOutputsFirst,
+                                                 Quantization quantization) {
   return matrix.packed<MatrixForm>(areOutputsFirst ? "outputs first" : "inputs first", [&] {
     const auto rows = [&](LongType first, LongType count) { return matrix.rows(first, count); };
     const blas::WeightSource source = {matrix.shape(), areOutputsFirst, rows};

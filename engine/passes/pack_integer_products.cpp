@@ -56,7 +56,7 @@ struct ConstantByteProduct {
 
 ValueId packScaledSums(Rewriter& graph, ValueId floats, ValueId scale, ValueId bias) {
   const Match cast = graph.made(floats, "cast_like", 2);
- const auto product = ConstantByteProduct::of(graph, graph.made(cast[0], "matmul_integer"));
+  const auto product = ConstantByteProduct::of(graph, graph.made(cast[0], "matmul_integer"));
   if (!product || graph.dtypeOf(floats) != FLOAT32 || !graph.hasOneUse(floats) ||
       !graph.hasOneUse(cast[0])) {
     return kAbsent;

@@ -69,7 +69,8 @@ ValueId packBitBlocks(Rewriter& graph, Match node) {
   const auto form = formOfLevels(matrix, [&] {
     std::shared_ptr<const blas::QuantisedWeights> weights;
     blocks.withSource([&](LongType first, LongType count) { return w->rows(first, count); }, inputs,
-                      matrix.allowsBytes, [&](const blas::LevelSource& source) {
+                      matrix.allowsBytes,
+                      [&](const blas::LevelSource& source) {
                         weights = std::make_shared<const blas::QuantisedWeights>(
                             source, blas::Lifetime::Lasting);
                       });
@@ -98,7 +99,8 @@ bool fitsNibbles(const Constant& levels) {
 
 /// The scales or the zero points of a dequantised matrix, as floats that broadcast to
 /// [outputs, blocks]. Throws if they vary in another way.
-NDArray factorsByOutput(const Constant& factors, Match dequantising, const QuantisedMatrix& matrix) {
+NDArray factorsByOutput(const Constant& factors, Match dequantising,
+                        const QuantisedMatrix& matrix) {
   const NDArray array = kernels::contiguous(borrowed(factors), FLOAT32);
   if (array.lengthOf() == 1) return views::reshape(array, {1, 1});
 

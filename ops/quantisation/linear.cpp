@@ -4,8 +4,9 @@
 
 #include "formulas/arithmetic.h"
 #include "formulas/quantisation.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/levels/levels.h"
-#include "kernels/reducing/reduce.h"
+#include "kernels/levels/range.h"
 #include "ops/common/checks.h"
 #include "ops/common/quantised.h"
 
@@ -204,11 +205,7 @@ DESCRIBE_OP(dequantize_linear) {
 
 CUSTOM_OP_IMPL(dynamic_quantize_linear, 1, 3, false, 0, 0) {
   const NDArray& x = block.input(0);
-  const auto extreme = [&](kernels::Fold fold) {
-    return x.isEmpty() ? 0 : kernels::reduced(fold, x, AxisSet::all(x.rankOf())).e<float>(0);
-  };
-  const float low = std::fmin(extreme(kernels::Fold::MinNumber), 0.0F);
-  const float high = std::fmax(extreme(kernels::Fold::MaxNumber), 0.0F);
+  const auto [low, high] = kernels::rangeWithZero(x);
   const float scale = low == high ? 1 : (high - low) / 255;
   const auto zeroPoint = convertElement<std::uint8_t>(std::rint(-low / scale));
 

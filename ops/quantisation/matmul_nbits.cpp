@@ -28,7 +28,8 @@ class PackedLayer {
     const LongType depth = block.intArg(2, 0);
     require(accuracyLevel >= 0 && accuracyLevel <= 4, "accuracy_level must be in [0, 4], got {}",
             accuracyLevel);
-    require(depth == 0 || depth == x_.sizeAt(-1), "the depth K is {}, but x has shape {}", depth, x_.dims());
+    require(depth == 0 || depth == x_.sizeAt(-1), "the depth K is {}, but x has shape {}", depth,
+            x_.dims());
   }
 
   Shape outputShape() const {
@@ -120,7 +121,8 @@ DESCRIBE_OP(matmul_nbits) {
   op.optionalInput("zero_points").shaped("N rows, of floats or packed as w");
   op.about("2^(bits - 1) if it is missing or empty");
   op.optionalInput("bias").shaped("[N]").intArg("bits", 4).about("2, 4 or 8");
-  op.intArg("accuracy_level", 0).about("up to 4, which lets x be rounded to 8 bits in groups of 32");
+  op.intArg("accuracy_level", 0)
+      .about("up to 4, which lets x be rounded to 8 bits in groups of 32");
   op.intArg("depth", 0).about("if not 0, what K must be");
   op.output("y").shaped("[..., N]").onnx("MatMulNBits");
 }

@@ -69,7 +69,8 @@ void checkProductsBy(const blas::Weights& w, const FloatList& x, double toleranc
   }
 }
 
-blas::QuantisedWeights quantisedFrom(FloatList& w, LongType inputs, int bits, bool areOutputsFirst) {
+blas::QuantisedWeights quantisedFrom(FloatList& w, LongType inputs, int bits,
+                                     bool areOutputsFirst) {
   const NDArray matrix(w.data(), Shape(FLOAT32, {inputs, std::ssize(w) / inputs}));
   const NDArray source = areOutputsFirst ? views::transpose(matrix) : matrix.view();
   const auto slab = [&](LongType top, LongType rows) { return views::slice(source, 0, top, rows); };
@@ -101,9 +102,13 @@ void checkGivenLevels(const LevelCase& form) {
   const NDArray source(levels.data(), Shape(UINT8, {kInputs, kOutputs}));
   const auto slab = [&](LongType top, LongType rows) { return views::slice(source, 0, top, rows); };
   const Shape factors(FLOAT32, {kOutputs, blocks});
-  const blas::QuantisedWeights w({{source.shape(), false, slab}, kInputs, form.bits, form.blockSize,
+  const blas::QuantisedWeights w({{source.shape(), false, slab},
+                                  kInputs,
+                                  form.bits,
+                                  form.blockSize,
                                   NDArray(scales.data(), factors),
-                                  NDArray(zeroPoints.data(), factors), form.allowsBytes},
+                                  NDArray(zeroPoints.data(), factors),
+                                  form.allowsBytes},
                                  blas::Lifetime::OneCall);
 
   FloatList expected;
@@ -116,8 +121,8 @@ void checkGivenLevels(const LevelCase& form) {
 }
 
 TEST(QuantisedWeights, KeepTheLevelsThatTheyAreGiven) {
-  const LevelCase cases[] = {{4, 32, false, true}, {4, 64, true, true},   {8, 128, false, true},
-                             {8, 32, true, true},  {4, 16, true, false},  {8, 300, false, false},
+  const LevelCase cases[] = {{4, 32, false, true}, {4, 64, true, true},  {8, 128, false, true},
+                             {8, 32, true, true},  {4, 16, true, false}, {8, 300, false, false},
                              {8, 12, true, false}, {4, 32, false, false}};
   forEachIntegerPath([&] {
     for (const LevelCase& form : cases) {
@@ -155,7 +160,8 @@ TEST(QuantisedWeights, NoSumOverflows) {
   FloatList floats(x.size());
   for (std::size_t k = 0; k < x.size(); ++k) floats[k % kInputs * outputs + k / kInputs] = x[k];
   forEachIntegerPath([&] {
-    for (const int bits : {4, 8}) checkProductsBy(quantisedFrom(floats, kInputs, bits, false), x, 0.02);
+    for (const int bits : {4, 8})
+      checkProductsBy(quantisedFrom(floats, kInputs, bits, false), x, 0.02);
   });
 }
 

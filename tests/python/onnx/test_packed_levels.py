@@ -98,7 +98,7 @@ def test_signed_bytes_times_packed_ones_are_exact(random):
     model = load(build([node("MatMulInteger", "a,w", "y")], feeds, {"w": w}))
     assert steps(model, feeds) == ["packed_integer_product"]
     assert_array_equal(model.run(feeds)["y"], feeds["a"].astype(np.int32) @ w)
-    with pytest.raises(ndops.Error, match="cannot be multiplied"):
+    with pytest.raises(ValueError, match="cannot be multiplied"):
         model.run({"a": feeds["a"][:, 1:]})
 
 

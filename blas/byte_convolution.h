@@ -3,7 +3,7 @@
 #pragma once
 
 #include <memory>
-#include <vector>
+#include <span>
 
 #include "blas/integer/byte_panels.h"
 #include "kernels/levels/levels.h"
@@ -67,7 +67,8 @@ class ByteFilters {
   /// The window and the images must fit the filters. Padding adds nothing.
   virtual void convolve(const kernels::Window& window, const ByteImages& x, SumSink sink) const = 0;
 
-  /// Writes a part of the source, as a matrix with a row for each filter, on the calling thread.
+  /// Writes a part of the source, as a matrix with a row for each filter, on the calling thread. A
+  /// target of int8 gets uint8 levels less 128.
   void unpack(const Rectangle& part, const kernels::Plane& target) const;
 
  protected:
@@ -87,7 +88,7 @@ class ByteFilters {
  private:
   Shape shape_;
   LongType groups_;
-  std::vector<std::int32_t> zeroPoints_;
+  PoolVector<std::int32_t> zeroPoints_;
   bool hasZeroPoints_;
 };
 

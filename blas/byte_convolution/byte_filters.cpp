@@ -95,6 +95,7 @@ kernels::Window windowOverRow(LongType pixels) {
 
 std::shared_ptr<const ByteFilters> packFilters(const FilterSource& source) {
   if (auto filters = packForDepthwise(source)) return filters;
+  if (auto filters = packMergedGroups(source)) return filters;
   if (auto filters = packForWinograd(source)) return filters;
   if (auto filters = packForBytePatches(source)) return filters;
   return packForPairPatches(source);

@@ -121,7 +121,7 @@ class BytePatchFilters final : public ByteFilters {
   LongType inGroup_;
 
   /// Of each filter's levels less their zero point.
-  std::vector<std::int32_t> centredSums_;
+  PoolVector<std::int32_t> centredSums_;
 };
 
 }  // namespace
@@ -139,7 +139,7 @@ std::shared_ptr<const ByteFilters> packForBytePatches(const FilterSource& source
     sample.lifetime = Lifetime::OneCall;
     if (packAsMatrix(sample).shareOfExtraSteps() > kMostExtraSteps) return nullptr;
   }
-  return std::make_shared<const BytePatchFilters>(source);
+  return newFilters<BytePatchFilters>(source);
 }
 
 }  // namespace sd::blas

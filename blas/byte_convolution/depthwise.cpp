@@ -90,13 +90,15 @@ class DepthwiseFilters final : public ByteFilters {
                 PoolVector<DepthwiseRun::Tap>& taps) const {
     const auto& [depth, height, width] = window.axes;
     const LongType image = line / height.output / depth.output;
+    const LongType layer = line / height.output % depth.output;
+    const LongType top = line % height.output;
     const LongType count = filters();
 
     taps.clear();
     for (LongType i = 0; i < depth.kernel; ++i) {
-      const LongType z = depth.inputAt(line / height.output % depth.output, i);
+      const LongType z = depth.inputAt(layer, i);
       for (LongType j = 0; j < height.kernel; ++j) {
-        const LongType y = height.inputAt(line % height.output, j);
+        const LongType y = height.inputAt(top, j);
         if (z < 0 || z >= depth.input || y < 0 || y >= height.input) continue;
 
         const LongType row = ((image * depth.input + z) * height.input + y) * width.input;
@@ -108,14 +110,14 @@ class DepthwiseFilters final : public ByteFilters {
     }
   }
 
-  std::vector<std::int32_t> weights_;
+  PoolVector<std::int32_t> weights_;
 };
 
 }  // namespace
 
 std::shared_ptr<const ByteFilters> packForDepthwise(const FilterSource& source) {
   if (source.channels() != 1 || source.filters() != source.groups) return nullptr;
-  return std::make_shared<const DepthwiseFilters>(source);
+  return newFilters<DepthwiseFilters>(source);
 }
 
 }  // namespace sd::blas

@@ -10,8 +10,15 @@ std::shared_ptr<const ByteFilters> packForPairPatches(const FilterSource& source
 
 // Each is null if its method does not suit the filters.
 std::shared_ptr<const ByteFilters> packForDepthwise(const FilterSource& source);
+std::shared_ptr<const ByteFilters> packMergedGroups(const FilterSource& source);
 std::shared_ptr<const ByteFilters> packForWinograd(const FilterSource& source);
 std::shared_ptr<const ByteFilters> packForBytePatches(const FilterSource& source);
+
+/// From the pool, since an op packs its filters at every call.
+template <class Filters, class... Arguments>
+std::shared_ptr<const Filters> newFilters(const Arguments&... arguments) {
+  return std::allocate_shared<Filters>(PoolAllocator<Filters>(), arguments...);
+}
 
 /// The sums that go to the sink together: a cache line of levels for each pixel.
 inline constexpr LongType kSinkColumns = 64;

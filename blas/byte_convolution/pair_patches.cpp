@@ -101,7 +101,7 @@ class PairPatchFilters final : public ByteFilters {
 }  // namespace
 
 std::shared_ptr<const ByteFilters> packForPairPatches(const FilterSource& source) {
-  return std::make_shared<const PairPatchFilters>(source);
+  return newFilters<PairPatchFilters>(source);
 }
 
 }  // namespace sd::blas

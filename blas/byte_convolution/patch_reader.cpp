@@ -43,6 +43,8 @@ void PatchReader<T>::readSegment(LongType group, LongType row,
                                  const kernels::WindowSegment& segment, T* to) const {
   const auto& [depth, height, width] = window_.axes;
   const LongType image = row / height.output / depth.output;
+  const LongType layer = row / height.output % depth.output;
+  const LongType top = row % height.output;
   const kernels::IndexInterval taps = segment.taps;
   const LongType count = segment.outputs.size();
   const LongType joined = width.dilation == 1 && channels_ == x_.channels ? taps.size() : 1;
@@ -57,9 +59,9 @@ void PatchReader<T>::readSegment(LongType group, LongType row,
                    .zeroPoint = x_.unsignedZeroPoint()};
 
   for (LongType i = 0; i < depth.kernel; ++i) {
-    const LongType z = depth.inputAt(row / height.output % depth.output, i);
+    const LongType z = depth.inputAt(layer, i);
     for (LongType j = 0; j < height.kernel; ++j, to += width.kernel * channels_) {
-      const LongType y = height.inputAt(row % height.output, j);
+      const LongType y = height.inputAt(top, j);
       if (z < 0 || z >= depth.input || y < 0 || y >= height.input || taps.size() <= 0) {
         pad(count, {0, width.kernel}, to);
         continue;

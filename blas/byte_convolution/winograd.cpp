@@ -222,7 +222,7 @@ std::shared_ptr<const ByteFilters> packForWinograd(const FilterSource& source) {
     return nullptr;
   }
 
-  auto filters = std::make_shared<const WinogradFilters>(source);
+  auto filters = newFilters<WinogradFilters>(source);
   return filters->isExact() ? filters : nullptr;
 }
 

@@ -42,8 +42,10 @@ class ByteConvolution {
     if (w_.isEmpty()) return y.nullify();
 
     const LongType filters = w_.sizeAt(0);
-    std::vector<int> zeroPoints(filters, wZeroPoint_.isEmpty() ? 0 : wZeroPoint_.e<int>(0));
-    if (wZeroPoint_.lengthOf() > 1) zeroPoints = wZeroPoint_.asVectorT<int>();
+    PoolVector<int> zeroPoints(filters);
+    for (LongType k = 0; k < filters && !wZeroPoint_.isEmpty(); ++k) {
+      zeroPoints[k] = wZeroPoint_.e<int>(k % wZeroPoint_.lengthOf());
+    }
 
     const auto rows = [&](LongType first, LongType count) {
       return views::slice(w_, 0, first, count);

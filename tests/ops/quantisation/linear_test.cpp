@@ -1,4 +1,5 @@
 #include "harness/op_test.h"
+#include "harness/settings.h"
 
 namespace sd::test {
 namespace {
@@ -22,6 +23,25 @@ TEST(quantize_linear, RoundsHalvesToEvenAndSaturates) {
   EXPECT_TRUE(isEqual(
       run("quantize_linear", {.inputs = {x, f32.scalar(1)}, .ints = {0, 0, 4}, .dtypes = {INT8}}),
       i8({1, 3, -1, 7, -8, 7, 0})));
+}
+
+TEST(quantize_linear, GivesWithOneScaleWhatItDoesWithMany) {
+  NDArray x = Sampler(0, FLOAT32).data({3, 47}, -40, 40);
+  x.p(5, std::numeric_limits<float>::quiet_NaN());
+  x.p(6, -std::numeric_limits<float>::infinity());
+  x.p(7, 1e30F);
+  x.p(8, 0.625F);
+
+  for (const NDArray& zeroPoint : {u8({101}), i8({-7})}) {
+    const NDArray scales = f32.filled({47}, 0.25);
+    const NDArray levels = run("quantize_linear", {.inputs = {x, scales, zeroPoint}});
+    const NDArray floats = run("dequantize_linear", {.inputs = {levels, scales, zeroPoint}});
+    forEachVectorTarget([&] {
+      EXPECT_TRUE(isEqual(run("quantize_linear", {.inputs = {x, f32({0.25}), zeroPoint}}), levels));
+      EXPECT_TRUE(
+          isEqual(run("dequantize_linear", {.inputs = {levels, f32({0.25}), zeroPoint}}), floats));
+    });
+  }
 }
 
 TEST(quantize_linear, TakesAScaleForEachIndexOrBlock) {

@@ -102,6 +102,7 @@ LAYERS = {
     "winograd": ((2, 35, 9, 14), (37, 35, 3, 3), {"pads": [1, 0, 2, 1]}),
     "dilated": ((1, 32, 9, 9), (16, 32, 3, 3), {"dilations": [2, 3], "pads": [2] * 4}),
     "grouped": ((1, 15, 6, 6), (21, 5, 2, 3), {"group": 3, "pads": [1] * 4}),
+    "small groups": ((1, 288, 5, 5), (144, 4, 3, 3), {"group": 72}),
     "depthwise": ((2, 43, 9, 11), (43, 1, 5, 5), {"group": 43, "strides": [2, 1], "pads": [2] * 4}),
     "few depthwise": ((1, 3, 9), (6, 1, 3), {"group": 3, "pads": [4, 4]}),
     "volume": ((1, 4, 5, 6, 7), (5, 4, 3, 2, 3), {"auto_pad": "SAME_UPPER"}),
@@ -198,15 +199,18 @@ def test_dynamic_quantising_needs_no_pass_over_the_sums():
     assert b.steps(y)[-1] == "byte_convolution+multiply+add"
 
 
-@pytest.mark.parametrize("layer", ["winograd", "depthwise", "stem"])
-def test_packed_filters_read_back(b, layer):
-    x, w, attributes = LAYERS[layer]
-    w = (w[0] * 4, *w[1:])
-    if "group" in attributes:
-        x, attributes = (1, w[0], *x[2:]), {**attributes, "group": w[0]}
-    filters = b.levels(w)
+@pytest.mark.parametrize("largest", [20, 127])
+@pytest.mark.parametrize(
+    ("shape", "groups"),
+    [((37, 35, 3, 3), 1), ((170, 1, 5, 5), 170), ((40, 3, 7, 7), 1), ((144, 4, 3, 3), 72)],
+)
+def test_packed_filters_read_back(b, shape, groups, largest):
+    """Each is too large for the model to keep as an array too."""
+    zero = b.parameters(1, 128)[1]
+    filters = (b.rng.integers(-largest, largest, shape) + zero).astype(b.dtype)
     name = b.name(filters)
-    model = b.model(b.op("ConvInteger", b.input(b.levels(x)), name, **attributes))
+    x = b.input(b.levels((1, shape[1] * groups, 7, 7)))
+    model = b.model(b.op("ConvInteger", x, name, "", zero, group=groups))
     model.run(b.feeds)
     np.testing.assert_array_equal(model.run(b.feeds, outputs=[name])[name], filters)
 

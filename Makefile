@@ -8,9 +8,10 @@ PACKAGES := g++ cmake ninja-build pkg-config libfmt-dev libspdlog-dev libhwy-dev
             libgtest-dev libgmock-dev libbenchmark-dev libcli11-dev nlohmann-json3-dev \
             libminizip-dev zlib1g-dev
 JDK = $(if $(shell command -v javac),,default-jdk-headless)
+COMPARE := $(BUILD)/compare-env/bin/python benchmarks/compare
 
-.PHONY: library demo test test-large benchmarks compare compare-jvm jvm reference packages portable \
-        dependencies configure clean
+.PHONY: library demo test test-large benchmarks compare compare-ops compare-models compare-env \
+        compare-jvm jvm reference packages portable dependencies configure clean
 
 library: configure
 	cmake --build $(BUILD) --target ndops ndops_command
@@ -31,12 +32,23 @@ benchmarks: configure
 	cmake --build $(BUILD) --target benchmarks/all
 	set -e; for program in $(BUILD)/bin/benchmark_*; do $$program; done
 
-compare: library
-	@cmake/install-packages python3-venv maven
+compare: compare-ops compare-models
+
+compare-ops: compare-env
+	$(COMPARE)/compare.py $(BUILD) --chart $(BUILD)/performance.svg
+
+compare-models: compare-env
+	$(COMPARE)/compare_models.py $(BUILD) --chart $(BUILD)/models.svg
+	$(COMPARE)/compare_quantised.py
+
+compare-env: library
+	@cmake/install-packages python3-dev python3-venv maven
 	cmake --build $(BUILD) --target machine_limits
+	cmake --install $(BUILD) --prefix $(BUILD)/compare-prefix >/dev/null
 	python3 -m venv $(BUILD)/compare-env
-	$(BUILD)/compare-env/bin/pip install --quiet numpy torch matplotlib
-	$(BUILD)/compare-env/bin/python benchmarks/compare/compare.py $(BUILD) --chart $(BUILD)/performance.svg
+	$(BUILD)/compare-env/bin/pip install --quiet --upgrade pip
+	$(BUILD)/compare-env/bin/pip install --quiet matplotlib onnxruntime onnxscript openvino torch \
+	  torchvision transformers . -C cmake.define.NDOPS_PREFIX=$(abspath $(BUILD))/compare-prefix
 
 jvm: library
 	@cmake/install-packages maven patchelf $(JDK)

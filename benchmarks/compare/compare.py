@@ -69,16 +69,18 @@ def measure(ndops: Path, libnd4j: Path) -> dict[str, list[Timing]]:
     }
 
 
-def draw(ratios: dict[str, list[float]], path: Path) -> None:
+def draw(labels: list[str], ratios: dict[str, list[float]], path: Path) -> None:
     plt = import_module("matplotlib.pyplot")
     plt.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "ndops"})
-    figure, axes = plt.subplots(figsize=(8, 6), layout="constrained")
+    figure, axes = plt.subplots(figsize=(8, 1.25 + len(labels) / 4), layout="constrained")
 
     for (peer, values), marker in zip(ratios.items(), "oD", strict=True):
-        axes.plot(values, [case.label for case in CASES], marker, label=f"against {peer}")
+        axes.plot(values, labels, marker, label=f"against {peer}")
     axes.axvline(1, color="black", linewidth=1)
     axes.set(xscale="log", xlabel="times as fast as the other library")
     axes.xaxis.set_major_formatter("{x:g}")
+    if max(map(max, ratios.values())) < 10:
+        axes.xaxis.set_minor_formatter("{x:g}")
     axes.grid(axis="y", alpha=0.3)
     axes.invert_yaxis()
     axes.legend()
@@ -123,7 +125,7 @@ def main() -> None:
     print(f"\nThe peak is {peak / 1e9:.0f} GFLOP/s.")
 
     if options.chart:
-        draw(ratios, options.chart)
+        draw([case.label for case in CASES], ratios, options.chart)
 
 
 if __name__ == "__main__":

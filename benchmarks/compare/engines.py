@@ -127,12 +127,25 @@ def time_torch() -> list[Timing]:
     return timings
 
 
-def least_times(path: Path, output_bytes: list[int]) -> tuple[list[float], float]:
-    """Each case's time at the machine's limit, and the peak in operations a second."""
+def peak_operations(path: Path) -> float:
+    """In a second. `path` is that of the library of limits.cpp."""
     limits = ctypes.CDLL(str(path))
     limits.multiplyAddOnAllThreads.restype = c_double
     burn = partial(limits.multiplyAddOnAllThreads, ctypes.c_long(1_000_000))
-    peak = burn() / quickest(burn)
+    return float(burn() / quickest(burn))
+
+
+def time_to_read(path: Path, size: int) -> float:
+    source = cache_aligned(np.ones(size, np.uint8))
+    return quickest(
+        partial(ctypes.CDLL(str(path)).readOnAllThreads, address(source), c_size_t(size))
+    )
+
+
+def least_times(path: Path, output_bytes: list[int]) -> tuple[list[float], float]:
+    """Each case's time at the machine's limit, and the peak in operations a second."""
+    limits = ctypes.CDLL(str(path))
+    peak = peak_operations(path)
 
     def time_to_move(size: int) -> float:
         # A copy moves each byte twice: once in, once out.

@@ -1,8 +1,9 @@
-// What this machine can do at best, for compare.py. Unlike the library, it is compiled for the
+// What this machine can do at best, for the comparisons. Unlike the library, it is compiled for the
 // very processor that it runs on.
 #include <omp.h>
 
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 
 #include "ndops/export.h"
@@ -14,6 +15,19 @@ extern "C" NDOPS_API void copyOnAllThreads(char* target, const char* source, std
     const std::size_t start = share * omp_get_thread_num();
     std::memcpy(target + start, source + start, share);
   }
+}
+
+/// Each thread follows several streams, which keeps more loads in flight. Returns a checksum.
+extern "C" NDOPS_API std::uint64_t readOnAllThreads(const std::uint64_t* source, std::size_t bytes) {
+  constexpr std::size_t kStreams = 4;
+  const std::size_t length = bytes / sizeof(*source) / kStreams;
+  std::uint64_t checksum = 0;
+
+#pragma omp parallel for simd reduction(^ : checksum)
+  for (std::size_t k = 0; k < length; ++k) {
+    checksum ^= source[k] ^ source[length + k] ^ source[2 * length + k] ^ source[3 * length + k];
+  }
+  return checksum;
 }
 
 /// Runs nothing but float32 multiply-adds, and returns how many operations that was.

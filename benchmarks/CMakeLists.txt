@@ -14,6 +14,8 @@ foreach(source IN LISTS sources)
   endif()
 endforeach()
 
+target_include_directories(benchmark_narrow_weights PRIVATE "${PROJECT_SOURCE_DIR}")
+
 add_dependencies(benchmark_call_overhead ndops)
 target_sources(benchmark_call_overhead PRIVATE ../tests/harness/allocations.cpp)
 target_include_directories(benchmark_call_overhead PRIVATE ../tests)

@@ -3,10 +3,11 @@
 
 #include <algorithm>
 
+#include "blas/finished_product.h"
 #include "blas/gemm/blocking.h"
+#include "blas/gemm/gemm.h"
 #include "blas/gemm/micro_kernels.h"
 #include "kernels/moving/dense.h"
-#include "ndops/dispatch.h"
 #include "ndops/loop_nest.h"
 #include "ndops/parallel.h"
 #include "ndops/views.h"
@@ -41,10 +42,10 @@ LongType costOfProduct(LongType results, LongType depth) {
   return kCostOfCall + products / kProductsPerElement<T>;
 }
 
-template <class T>
-void multiplyOne(Matrix<const T> a, Matrix<const T> b, Matrix<T> c, T alpha, T beta) {
+template <class T, class Stored>
+void multiplyOne(Matrix<const T> a, Matrix<const Stored> b, Matrix<T> c, T alpha, T beta) {
   if constexpr (std::is_floating_point_v<T>) {
-    multiply(a, b, c, alpha, beta);
+    gemm(a, b, c, alpha, beta);
   } else {
     parallel_for(c.rows, grainFor(b.rows * b.columns / 2), [&](LongType begin, LongType end) {
       multiplyIntegers<T>(a.rowRange(begin, end - begin), b, c.rowRange(begin, end - begin), alpha,
@@ -53,11 +54,11 @@ void multiplyOne(Matrix<const T> a, Matrix<const T> b, Matrix<T> c, T alpha, T b
   }
 }
 
-template <class T>
+template <class T, class Stored = T>
 void multiplyBatch(const NDArray& left, const NDArray& right, const NDArray& result, T alpha,
                    T beta) {
   Matrix<const T> a = firstMatrixOf<const T>(left);
-  const Matrix<const T> b = firstMatrixOf<const T>(right);
+  const Matrix<const Stored> b = firstMatrixOf<const Stored>(right);
   Matrix<T> c = firstMatrixOf<T>(result);
 
   LoopNest batch(3);
@@ -106,6 +107,28 @@ NDArray operandFor(const NDArray& array, DataType type) {
                                                    : kernels::contiguous(array, type);
 }
 
+/// 16-bit floats stay as they are, unless they have so few columns that they make only one panel.
+NDArray rightOperandFor(const NDArray& b, DataType type) {
+  const bool staysNarrow =
+      type == FLOAT32 && isHalfPrecision(b.dataType()) && b.sizeAt(-1) > kMostRowsForDots;
+  return staysNarrow ? b.view() : operandFor(b, type);
+}
+
+/// Calls `body<T, Stored>()` with the types of a float result and of its right operand.
+template <class Body>
+void dispatchFloats(const NDArray& b, const Body& body) {
+  switch (b.dataType()) {
+    case HALF: return body.template operator()<float, float16>();
+    case BFLOAT16: return body.template operator()<float, bfloat16>();
+    case FLOAT32: return body.template operator()<float, float>();
+    default: return body.template operator()<double, double>();
+  }
+}
+
+NDArray transposedMatrices(const NDArray& array) {
+  return views::moveToBack(array, AxisSet::of({-2}, array.rankOf()));
+}
+
 void multiplyInto(const NDArray& a, const NDArray& b, const NDArray& c, double alpha, double beta) {
   const DataType type = c.dataType();
   if (!isFloat(type)) {
@@ -117,8 +140,8 @@ void multiplyInto(const NDArray& a, const NDArray& b, const NDArray& c, double a
     }
     return;
   }
-  dispatch<RealTypes>(type, [&]<class T>() {
-    multiplyBatch(a, b, c, static_cast<T>(alpha), static_cast<T>(beta));
+  dispatchFloats(b, [&]<class T, class Stored>() {
+    multiplyBatch<T, Stored>(a, b, c, static_cast<T>(alpha), static_cast<T>(beta));
   });
 }
 
@@ -146,9 +169,17 @@ void multiply(const NDArray& a, const NDArray& b, const NDArray& c, double alpha
     return;
   }
 
+  // A 16-bit matrix times a few vectors is read as it is, too.
+  if (type == FLOAT32 && isHalfPrecision(a.dataType()) && c.sizeAt(-1) <= kMostRowsForDots &&
+      c.sizeAt(-2) > kMostRowsForDots) {
+    return multiply(transposedMatrices(b), transposedMatrices(a), transposedMatrices(c), alpha,
+                    beta);
+  }
+
   const NDArray left = operandFor(a, type);
-  const NDArray right = operandFor(b, type);
-  if (c.dataType() == type && (c.strideAt(-1) == 1 || (isFloat(type) && c.strideAt(-2) == 1))) {
+  const NDArray right = rightOperandFor(b, type);
+  const bool mayTranspose = isFloat(type) && right.dataType() == type;
+  if (c.dataType() == type && (c.strideAt(-1) == 1 || (mayTranspose && c.strideAt(-2) == 1))) {
     multiplyInto(left, right, c, alpha, beta);
     return;
   }
@@ -157,6 +188,21 @@ void multiply(const NDArray& a, const NDArray& b, const NDArray& c, double alpha
   if (beta != 0) result.array().assign(c);
   multiplyInto(left, right, result.array(), alpha, beta);
   result.commit();
+}
+
+void multiplyAndFinish(const NDArray& a, const NDArray& b, const NDArray& c, Epilogue epilogue) {
+  if (c.isEmpty()) return;
+  if (a.isEmpty()) {
+    c.nullify();
+    return epilogue({0, c.sizeAt(0), 0, c.sizeAt(1)});
+  }
+
+  const NDArray left = operandFor(a, c.dataType());
+  const NDArray right = rightOperandFor(b, c.dataType());
+  dispatchFloats(right, [&]<class T, class Stored>() {
+    gemm<T, Stored>(firstMatrixOf<const T>(left), firstMatrixOf<const Stored>(right),
+                    {c.data<T>(), c.sizeAt(0), c.sizeAt(1), c.sizeAt(1)}, 1, 0, &epilogue);
+  });
 }
 
 }  // namespace sd::blas

@@ -3,6 +3,7 @@
 #define NDOPS_KERNEL_FILE "blas/gemm/micro_kernels.cpp"
 #include "simd/each_target.h"
 
+#include "blas/gemm/load_weights-inl.h"
 #include "blas/gemm/tile_store-inl.h"
 
 NDOPS_BEGIN_TARGET_CODE
@@ -60,51 +61,71 @@ void multiplyTile(const AnyTile& tile) {
   storeTile(tile, sums);
 }
 
-template <class T>
-void packPanels(Matrix<const T> b, T* panels, LongType width) {
+template <class T, class Stored>
+void packPanels(Matrix<const Stored> b, T* panels, LongType width) {
   constexpr int kLanes = Vec<T>::kLanes;
 
   for (LongType k = 0; k < b.rows; ++k) {
     for (LongType left = 0; left < b.columns; left += width) {
-      const T* from = b.data + k * b.rowStride + left;
+      const Stored* from = b.data + k * b.rowStride + left;
       T* to = panels + left * b.rows + k * width;
       const LongType count = std::min(width, b.columns - left);
 
       LongType j = 0;
-      for (; j + kLanes <= count; j += kLanes) Vec<T>::load(from + j).store(to + j);
-      if (j < count) Vec<T>::load(from + j, count - j).store(to + j);
+      for (; j + kLanes <= count; j += kLanes) loadWeights(from + j).store(to + j);
+      if (j < count) loadWeights(from + j, count - j).store(to + j);
     }
   }
 }
 
+/// Calls `step(column)` for each vector in the whole cache lines of `kRows` rows of 16-bit floats, and
+/// gives the number of those columns. Meanwhile it fetches the rows that follow, since short rows end
+/// before the processor has learnt to.
+template <int kRows, class Stored, class Step>
+HWY_INLINE LongType forEachLine(const Stored* top, LongType stride, LongType columns, const Step& step) {
+  constexpr int kLine = 64 / sizeof(Stored);
+
+  LongType column = 0;
+  for (; column + kLine <= columns; column += kLine) {
+    HWY_UNROLL(4)
+    for (int k = 0; k < kRows; ++k) __builtin_prefetch(top + (kRows + k) * stride + column, 0, 2);
+    HWY_UNROLL(4)
+    for (int lane = 0; lane < kLine; lane += Vec<float>::kLanes) step(column + lane);
+  }
+  return column;
+}
+
 /// Adds x · y[j] to totals[j], for `kCount` rows y[j] that lie `stride` apart.
-template <class T, int kCount>
-HWY_INLINE void addDots(const T* x, const T* y, LongType stride, LongType length, T* totals) {
+template <class T, int kCount, class Stored>
+HWY_INLINE void addDots(const T* x, const Stored* y, LongType stride, LongType length, T* totals) {
   constexpr int kLanes = Vec<T>::kLanes;
 
   Vec<T> sums[kCount];
   HWY_UNROLL(4)
   for (int j = 0; j < kCount; ++j) sums[j] = 0;
 
-  LongType k = 0;
-  for (; k + kLanes <= length; k += kLanes) {
+  const auto addAt = [&](LongType k) HWY_ATTR {
     HWY_UNROLL(4)
     for (int j = 0; j < kCount; ++j) {
-      sums[j] = fma(Vec<T>::load(x + k), Vec<T>::load(y + j * stride + k), sums[j]);
+      sums[j] = fma(Vec<T>::load(x + k), loadWeights(y + j * stride + k), sums[j]);
     }
-  }
+  };
+
+  LongType k = 0;
+  if constexpr (kIsHalfPrecision<Stored>) k = forEachLine<kCount>(y, stride, length, addAt);
+  for (; k + kLanes <= length; k += kLanes) addAt(k);
 
   HWY_UNROLL(4)
   for (int j = 0; j < kCount; ++j) {
     if (const LongType rest = length - k; rest > 0) {
-      sums[j] = fma(Vec<T>::load(x + k, rest), Vec<T>::load(y + j * stride + k, rest), sums[j]);
+      sums[j] = fma(Vec<T>::load(x + k, rest), loadWeights(y + j * stride + k, rest), sums[j]);
     }
     totals[j] += sumOfLanes(sums[j]);
   }
 }
 
-template <class T>
-void multiplyByDots(Matrix<const T> a, Matrix<const T> b, Matrix<T> c, T alpha, T beta) {
+template <class T, class Stored>
+void multiplyByDots(Matrix<const T> a, Matrix<const Stored> b, Matrix<T> c, T alpha, T beta) {
   constexpr int kTogether = 4;
 
   // Long sums are more accurate when made of short ones.
@@ -116,7 +137,7 @@ void multiplyByDots(Matrix<const T> a, Matrix<const T> b, Matrix<T> c, T alpha, 
       T totals[kTogether] = {};
       for (LongType k = 0; k < a.columns; k += kRun) {
         const T* x = a.data + i * a.rowStride + k;
-        const T* y = b.data + j * b.rowStride + k;
+        const Stored* y = b.data + j * b.rowStride + k;
         const LongType length = std::min(kRun, a.columns - k);
         if (count == kTogether) {
           addDots<T, kTogether>(x, y, b.rowStride, length, totals);
@@ -134,35 +155,57 @@ void multiplyByDots(Matrix<const T> a, Matrix<const T> b, Matrix<T> c, T alpha, 
   }
 }
 
-template <class T, int kRows>
-HWY_INLINE void addRowGroup(Matrix<const T> a, Matrix<const T> b, LongType first, T* c, T alpha) {
-  const T* top = b.data + first * b.rowStride;
-  Vec<T> weights[kRows];
+/// Adds what `kRows` rows of b, from `first` on, give to `kResults` rows of c.
+template <int kResults, int kRows, class T, class Stored>
+HWY_INLINE void addRowGroup(Matrix<const T> a, Matrix<const Stored> b, LongType first, Matrix<T> c,
+                            T alpha) {
+  const Stored* top = b.data + first * b.rowStride;
+  Vec<T> weights[kResults][kRows];
   HWY_UNROLL(8)
-  for (int k = 0; k < kRows; ++k) weights[k] = a.data[(first + k) * a.columnStride];
+  for (int n = 0; n < kResults * kRows; ++n) {
+    weights[n / kRows][n % kRows] = a(n / kRows, first + n % kRows);
+  }
 
   const auto addAt = [&](LongType j, auto... lanes) HWY_ATTR {
-    Vec<T> sum = 0;
-    HWY_UNROLL(8)
-    for (int k = 0; k < kRows; ++k) {
-      sum = fma(weights[k], Vec<T>::load(top + k * b.rowStride + j, lanes...), sum);
+    Vec<T> rows[kRows];
+    HWY_UNROLL(4)
+    for (int k = 0; k < kRows; ++k) rows[k] = loadWeights(top + k * b.rowStride + j, lanes...);
+
+    HWY_UNROLL(2)
+    for (int i = 0; i < kResults; ++i) {
+      Vec<T> sum = 0;
+      HWY_UNROLL(4)
+      for (int k = 0; k < kRows; ++k) sum = fma(weights[i][k], rows[k], sum);
+
+      T* result = c.data + i * c.rowStride + j;
+      fma(sum, alpha, Vec<T>::load(result, lanes...)).store(result, lanes...);
     }
-    fma(sum, alpha, Vec<T>::load(c + j, lanes...)).store(c + j, lanes...);
   };
 
   LongType j = 0;
+  if constexpr (kIsHalfPrecision<Stored>) j = forEachLine<kRows>(top, b.rowStride, b.columns, addAt);
   for (; j + Vec<T>::kLanes <= b.columns; j += Vec<T>::kLanes) addAt(j);
   if (j < b.columns) addAt(j, b.columns - j);
 }
 
-template <class T>
-HWY_FLATTEN void addWeightedRows(Matrix<const T> a, Matrix<const T> b, T* c, T alpha) {
+template <class T, class Stored>
+HWY_FLATTEN void addWeightedRows(Matrix<const T> a, Matrix<const Stored> b, Matrix<T> c, T alpha) {
   // More rows than this crowd one another out of the cache if they lie a power of two apart.
   constexpr int kTogether = 4;
 
   LongType k = 0;
-  for (; k + kTogether <= b.rows; k += kTogether) addRowGroup<T, kTogether>(a, b, k, c, alpha);
-  for (; k < b.rows; ++k) addRowGroup<T, 1>(a, b, k, c, alpha);
+  for (; k + kTogether <= b.rows; k += kTogether) {
+    LongType i = 0;
+    if constexpr (kIsHalfPrecision<Stored>) {
+      for (; i + 2 <= c.rows; i += 2) {
+        addRowGroup<2, kTogether>(a.rowRange(i, 2), b, k, c.rowRange(i, 2), alpha);
+      }
+    }
+    for (; i < c.rows; ++i) addRowGroup<1, kTogether>(a.rowRange(i, 1), b, k, c.rowRange(i, 1), alpha);
+  }
+  for (; k < b.rows; ++k) {
+    for (LongType i = 0; i < c.rows; ++i) addRowGroup<1, 1>(a.rowRange(i, 1), b, k, c.rowRange(i, 1), alpha);
+  }
 }
 
 template <class T, class AnyTile, int... kIndex>
@@ -172,15 +215,22 @@ constexpr void listTiles(blas::TileKernels<AnyTile>& table, std::integer_sequenc
    ...);
 }
 
+template <class T, class Stored>
+constexpr blas::FactorKernels<T, Stored> kFactorKernels = {
+    &packPanels<T, Stored>, &multiplyByDots<T, Stored>, &addWeightedRows<T, Stored>};
+
 template <class T>
 constexpr blas::MicroKernels<T> listMicroKernels() {
   blas::MicroKernels<T> table = {.lanes = Vec<T>::kLanes,
                                  .panelColumns = kTileVectors * Vec<T>::kLanes,
                                  .stridedTiles = {},
                                  .indexedTiles = {},
-                                 .pack = &packPanels<T>,
-                                 .dots = &multiplyByDots<T>,
-                                 .addWeightedRows = &addWeightedRows<T>};
+                                 .plain = kFactorKernels<T, T>};
+  if constexpr (std::is_same_v<T, float>) {
+    table.halves = kFactorKernels<T, float16>;
+    table.bfloats = kFactorKernels<T, bfloat16>;
+  }
+
   constexpr auto kShapes = std::make_integer_sequence<int, blas::kTileRows * kTileVectors>();
   listTiles<T, blas::StridedTile<T>>(table.stridedTiles, kShapes);
   listTiles<T, blas::IndexedTile<T>>(table.indexedTiles, kShapes);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "blas/matrix.h"
+#include "ndops/half.h"
 
 namespace sd::blas {
 
@@ -67,6 +68,20 @@ struct IndexedTile : Tile<T> {
 template <class AnyTile>
 using TileKernels = void (*[kTileRows][kMostTileVectors])(const AnyTile&);
 
+/// The kernels that read b as it is stored, and widen it as they go.
+template <class T, class Stored>
+struct FactorKernels {
+  /// Copies b, whose rows are dense, into dense panels of `width` columns each, padding the last
+  /// vector with zeros.
+  void (*pack)(Matrix<const Stored> b, T* panels, LongType width);
+
+  /// c = alpha a bᵀ + beta c as dot products of dense rows, for an `a` of few rows.
+  void (*dots)(Matrix<const T> a, Matrix<const Stored> b, Matrix<T> c, T alpha, T beta);
+
+  /// c += alpha a b, for an `a` of few rows. The rows of b and c are dense.
+  void (*addWeightedRows)(Matrix<const T> a, Matrix<const Stored> b, Matrix<T> c, T alpha);
+};
+
 /// The kernels of one vector target. Panels differ between targets, and another thread may change
 /// the target at any time, so a product asks for these once and hands them down.
 template <class T>
@@ -80,15 +95,22 @@ struct MicroKernels {
   TileKernels<StridedTile<T>> stridedTiles;
   TileKernels<IndexedTile<T>> indexedTiles;
 
-  /// Copies b, whose rows are dense, into dense panels of `width` columns each, padding the last
-  /// vector with zeros.
-  void (*pack)(Matrix<const T> b, T* panels, LongType width);
+  FactorKernels<T, T> plain;
 
-  /// c = alpha a bᵀ + beta c as dot products of dense rows, for an `a` of few rows.
-  void (*dots)(Matrix<const T> a, Matrix<const T> b, Matrix<T> c, T alpha, T beta);
+  /// Only for float.
+  FactorKernels<T, float16> halves = {};
+  FactorKernels<T, bfloat16> bfloats = {};
 
-  /// c += alpha a b, for an `a` of one row. The rows of b and c are dense.
-  void (*addWeightedRows)(Matrix<const T> a, Matrix<const T> b, T* c, T alpha);
+  template <class Stored>
+  const FactorKernels<T, Stored>& forFactor() const {
+    if constexpr (std::is_same_v<Stored, float16>) {
+      return halves;
+    } else if constexpr (std::is_same_v<Stored, bfloat16>) {
+      return bfloats;
+    } else {
+      return plain;
+    }
+  }
 };
 
 /// For float and double.

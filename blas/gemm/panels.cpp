@@ -96,7 +96,7 @@ template <class T>
 Panels<T> packPanels(const MicroKernels<T>& kernels, Operand<T> b, T* memory) {
   const LongType width = panelWidth(kernels, b.columns);
   if (b.hasDenseRows()) {
-    kernels.pack(b, memory, width);
+    kernels.plain.pack(b, memory, width);
   } else {
     for (LongType left = 0; left < b.columns; left += width) {
       const Matrix<T> panel = {memory + left * b.rows, b.rows, std::min(width, b.columns - left),

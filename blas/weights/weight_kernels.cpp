@@ -5,6 +5,7 @@
 #define NDOPS_KERNEL_FILE "blas/weights/weight_kernels.cpp"
 #include "simd/each_target.h"
 
+#include "blas/gemm/load_weights-inl.h"
 #include "blas/gemm/tile_store-inl.h"
 
 NDOPS_BEGIN_TARGET_CODE
@@ -14,30 +15,9 @@ using Floats = Vec<float>;
 
 constexpr int kLanes = Floats::kLanes;
 constexpr int kPanelColumns = kTileVectors * kLanes;
-constexpr bool kHasHalves = HWY_TARGET == HWY_AVX3 || HWY_TARGET == HWY_AVX2;
 
 // Eight sums hide the latency of a multiply-add.
 constexpr int kPanelsInARow = 8 / kTileVectors;
-
-template <class Stored>
-HWY_INLINE Floats loadWeights(const Stored* from) {
-  if constexpr (std::is_same_v<Stored, float>) {
-    return Floats::load(from);
-  } else if constexpr (std::is_same_v<Stored, bfloat16>) {
-    const hn::Rebind<std::uint16_t, Floats::Tag> narrow;
-    const hn::Rebind<std::uint32_t, Floats::Tag> wide;
-    const auto bits = hn::LoadU(narrow, reinterpret_cast<const std::uint16_t*>(from));
-    return hn::BitCast(Floats::Tag(), hn::ShiftLeft<16>(hn::PromoteTo(wide, bits)));
-  } else if constexpr (kHasHalves) {
-    const hn::Rebind<hwy::float16_t, Floats::Tag> narrow;
-    return hn::PromoteTo(Floats::Tag(),
-                         hn::LoadU(narrow, reinterpret_cast<const hwy::float16_t*>(from)));
-  } else {
-    float lanes[kLanes];
-    std::copy_n(from, kLanes, lanes);
-    return Floats::load(lanes);
-  }
-}
 
 /// Exactly, if the values fit the format.
 template <class Stored>

@@ -58,7 +58,9 @@ void quantiseEmbeddings(const Graph& graph) {
 }
 
 ValueId packProduct(Rewriter& graph, Match node, Quantization wanted) {
-  const std::optional<DataType> type = graph.dtypeOf(node[1]);
+  // A float32 x takes 16-bit weights too.
+  const std::optional<DataType> type =
+      graph.dtypeOf(node[graph.dtypeOf(node[0]) == FLOAT32 ? 0 : 1]);
   if (!node.is("linear_layer") || node.size() > 3 || !type || computeType(*type) != FLOAT32) {
     return kAbsent;
   }

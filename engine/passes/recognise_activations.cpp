@@ -17,13 +17,10 @@ using Cubic = std::array<double, 4>;
 // How far a pattern reaches back from its end.
 constexpr int kMostDepth = 9;
 
-// Exporters round the constants to float32, and some models to six digits.
-constexpr double kTolerance = 4e-6;
-
-bool isClose(const Cubic& found, const Cubic& wanted) {
-  return std::ranges::equal(found, wanted, [](double own, double other) {
-    return std::abs(own - other) <= kTolerance * std::abs(other);
-  });
+/// Exporters round the constants to x's dtype, and some models to six digits.
+double toleranceFor(DataType type) {
+  if (type == BFLOAT16) return 8e-3;
+  return type == HALF ? 1e-3 : 4e-6;
 }
 
 Cubic sumOf(Cubic a, const Cubic& b, double weight) {
@@ -108,6 +105,13 @@ struct Expander {
 ValueId callActivation(Rewriter& graph, ValueId x, const Expression& y, const Cubic& argument) {
   constexpr double kTanhSlope = std::numbers::sqrt2 * std::numbers::inv_sqrtpi;
   const Match f = y.function;
+
+  const double tolerance = toleranceFor(graph.dtypeOf(x).value_or(FLOAT32));
+  const auto isClose = [&](const Cubic& found, const Cubic& wanted) {
+    return std::ranges::equal(found, wanted, [&](double own, double other) {
+      return std::abs(own - other) <= tolerance * std::abs(other);
+    });
+  };
 
   if (isClose(y.plain, {0, 0.5}) && isClose(y.gated, {0, 0.5})) {
     const bool isExact = f.is("erf") && isClose(argument, {0, 1 / std::numbers::sqrt2});

@@ -102,6 +102,18 @@ ValueId asLinearLayer(Rewriter& graph, Match node) {
                     {.bools = {areOutputsFirst != isTurned}});
 }
 
+/// A table that is stored in 16 bits stays so, and only the rows that are looked up are widened.
+ValueId widenAfterLookup(Rewriter& graph, Match node) {
+  const Match cast = graph.made(node[0], "cast_like", 2);
+  const Constant* table = graph.constantOf(cast[0]);
+  if (!node.is("take", 2) || table == nullptr || !isHalfPrecision(table->shape().dataType())) {
+    return kAbsent;
+  }
+
+  const ValueId rows = graph.call("take", {cast[0], node[1]}, node.arguments());
+  return graph.call("cast_like", {rows, cast[1]}, cast.arguments());
+}
+
 ValueId absorbBias(Rewriter& graph, Match node) {
   for (int k = 0; k < 2 && node.is("add", 2); ++k) {
     const Match layer = graph.made(node[k], "linear_layer", 2);
@@ -154,7 +166,7 @@ ValueId spellOutBatchNorm(Rewriter& graph, Match node) {
 
 void simplifyCalls(Graph& graph) {
   Rewriter::apply(graph, {&dropIdentity, &joinPermutations, &keepExtents, &spellOutPower,
-                          &fixBounds, &asLinearLayer, &absorbBias, &spellOutBatchNorm});
+                          &fixBounds, &asLinearLayer, &widenAfterLookup, &absorbBias, &spellOutBatchNorm});
 }
 
 }  // namespace sd::engine

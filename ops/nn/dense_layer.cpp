@@ -1,11 +1,11 @@
 // The dense layer, bare and rectified.
 #include "blas/product.h"
 #include "formulas/activations.h"
-#include "formulas/arithmetic.h"
 #include "kernels/elementwise/map.h"
 #include "kernels/reducing/reduce.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
+#include "ops/nn/biased_product.h"
 
 namespace sd::ops {
 namespace {
@@ -26,11 +26,8 @@ class DenseLayer {
 
   Shape outputShape() const { return {x_.dataType(), {x_.sizeAt(0), w_.sizeAt(1)}, 'f'}; }
 
-  void apply(const NDArray& y) const {
-    // y is column-major, and transposing the product costs less than transposing the factors.
-    const NDArray product = NDArray::uninitialized(Shape(computeType(y.dataType()), y.dims()));
-    blas::multiply(x_, w_, product);
-    kernels::map(formula::add, {product, block_.input(2)}, {y});
+  void apply(std::optional<double> cutoff = std::nullopt) const {
+    multiplyAndAddBias(x_, w_, block_.input(2), block_.output(0), cutoff);
   }
 
   ShapeList* gradientShapes(const NDArray& g) const {
@@ -77,7 +74,7 @@ OpDescription& describeLayerInFormat(OpDescription& op) {
 }  // namespace
 
 CUSTOM_OP_IMPL(xw_plus_b, 3, 1, false, 0, 0) {
-  layerInFormat(block).apply(block.output(0));
+  layerInFormat(block).apply();
   return Status::OK;
 }
 
@@ -113,9 +110,7 @@ DESCRIBE_OP(xw_plus_b_bp) {
 }
 
 CUSTOM_OP_IMPL(relu_layer, 3, 1, false, 0, 0) {
-  const NDArray& y = block.output(0);
-  DenseLayer(block, false).apply(y);
-  kernels::map(formula::relu, {y}, {y}, {cutoffOf(block)});
+  DenseLayer(block, false).apply(cutoffOf(block));
   return Status::OK;
 }
 

@@ -3,6 +3,7 @@
 #include "kernels/reducing/reduce.h"
 #include "ops/common/checks.h"
 #include "ops/common/dtype_rules.h"
+#include "ops/nn/biased_product.h"
 #include "ops/nn/parameters.h"
 
 namespace sd::ops {
@@ -16,7 +17,8 @@ struct LinearCall {
         areOutputsFirst(block.boolArg(0, true)),
         dims(x.dims()) {
     requireRank("w", block.input(1), 2);
-    requireTypeLike("w", block.input(1), "x", x);
+    const bool isNarrower = x.dataType() == FLOAT32 && isHalfPrecision(block.input(1).dataType());
+    if (!isNarrower) requireTypeLike("w", block.input(1), "x", x);
     w = oriented(block.input(1));
     require(x.rankOf() > 0 && x.sizeAt(-1) == w.sizeAt(0),
             "w of shape {} does not fit x of shape {} as {}", block.input(1).dims(), x.dims(),
@@ -38,6 +40,11 @@ struct LinearCall {
 
   static NDArray asMatrix(const NDArray& array) { return views::reshape(array, matrixDims(array)); }
 
+  /// It broadcasts to y as a matrix.
+  NDArray biasMatrix() const {
+    return b->rankOf() <= 1 ? b->view() : asMatrix(views::broadcast(*b, dims));
+  }
+
   const NDArray& x;
   const NDArray* b;
   bool areOutputsFirst;
@@ -48,6 +55,7 @@ struct LinearCall {
 OpDescription& describeLinearCall(OpDescription& op) {
   op.input("x").operand().shaped("[..., K]");
   op.input("w").operand().shaped("[M, K], or [K, M] unless outputs_first");
+  op.about("of the dtype of x, or float16 or bfloat16 if that is float32");
   op.optionalInput("b").operand().shaped("[M], or any that broadcasts to y");
   return op.boolArg("outputs_first", true);
 }
@@ -58,10 +66,16 @@ CUSTOM_OP_IMPL(linear_layer, 2, 1, false, 0, 0) {
   const LinearCall call(block, block.width());
   if (block.output(0).isEmpty()) return Status::OK;
 
-  const kernels::DenseOutput y(block.output(0), computeType(call.x.dataType()));
-  if (call.b != nullptr) y.array().assign(views::broadcast(*call.b, call.dims));
-  blas::multiply(LinearCall::asMatrix(call.x), call.w, LinearCall::asMatrix(y.array()), 1,
-                 call.b != nullptr ? 1 : 0);
+  const NDArray x = LinearCall::asMatrix(call.x);
+  const kernels::ReshapedOutput y(block.output(0), {x.sizeAt(0), call.w.sizeAt(1)});
+  if (call.b == nullptr) {
+    blas::multiply(x, call.w, y.array());
+  } else if (x.isR()) {
+    multiplyAndAddBias(x, call.w, call.biasMatrix(), y.array());
+  } else {
+    y.array().assign(views::broadcast(call.biasMatrix(), y.array().dims()));
+    blas::multiply(x, call.w, y.array(), 1, 1);
+  }
   y.commit();
   return Status::OK;
 }

@@ -18,7 +18,8 @@ extern "C" NDOPS_API void copyOnAllThreads(char* target, const char* source, std
 }
 
 /// Each thread follows several streams, which keeps more loads in flight. Returns a checksum.
-extern "C" NDOPS_API std::uint64_t readOnAllThreads(const std::uint64_t* source, std::size_t bytes) {
+extern "C" NDOPS_API std::uint64_t readOnAllThreads(const std::uint64_t* source,
+                                                    std::size_t bytes) {
   constexpr std::size_t kStreams = 4;
   const std::size_t length = bytes / sizeof(*source) / kStreams;
   std::uint64_t checksum = 0;

@@ -78,11 +78,12 @@ void packPanels(Matrix<const Stored> b, T* panels, LongType width) {
   }
 }
 
-/// Calls `step(column)` for each vector in the whole cache lines of `kRows` rows of 16-bit floats, and
-/// gives the number of those columns. Meanwhile it fetches the rows that follow, since short rows end
-/// before the processor has learnt to.
+/// Calls `step(column)` for each vector in the whole cache lines of `kRows` rows of 16-bit floats,
+/// and gives the number of those columns. Meanwhile it fetches the rows that follow, since short
+/// rows end before the processor has learnt to.
 template <int kRows, class Stored, class Step>
-HWY_INLINE LongType forEachLine(const Stored* top, LongType stride, LongType columns, const Step& step) {
+HWY_INLINE LongType forEachLine(const Stored* top, LongType stride, LongType columns,
+                                const Step& step) {
   constexpr int kLine = 64 / sizeof(Stored);
 
   LongType column = 0;
@@ -183,7 +184,8 @@ HWY_INLINE void addRowGroup(Matrix<const T> a, Matrix<const Stored> b, LongType 
   };
 
   LongType j = 0;
-  if constexpr (kIsHalfPrecision<Stored>) j = forEachLine<kRows>(top, b.rowStride, b.columns, addAt);
+  if constexpr (kIsHalfPrecision<Stored>)
+    j = forEachLine<kRows>(top, b.rowStride, b.columns, addAt);
   for (; j + Vec<T>::kLanes <= b.columns; j += Vec<T>::kLanes) addAt(j);
   if (j < b.columns) addAt(j, b.columns - j);
 }
@@ -201,10 +203,12 @@ HWY_FLATTEN void addWeightedRows(Matrix<const T> a, Matrix<const Stored> b, Matr
         addRowGroup<2, kTogether>(a.rowRange(i, 2), b, k, c.rowRange(i, 2), alpha);
       }
     }
-    for (; i < c.rows; ++i) addRowGroup<1, kTogether>(a.rowRange(i, 1), b, k, c.rowRange(i, 1), alpha);
+    for (; i < c.rows; ++i)
+      addRowGroup<1, kTogether>(a.rowRange(i, 1), b, k, c.rowRange(i, 1), alpha);
   }
   for (; k < b.rows; ++k) {
-    for (LongType i = 0; i < c.rows; ++i) addRowGroup<1, 1>(a.rowRange(i, 1), b, k, c.rowRange(i, 1), alpha);
+    for (LongType i = 0; i < c.rows; ++i)
+      addRowGroup<1, 1>(a.rowRange(i, 1), b, k, c.rowRange(i, 1), alpha);
   }
 }
 

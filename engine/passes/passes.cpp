@@ -22,6 +22,7 @@ constexpr NamedPass kPasses[] = {
     {"attention", recogniseAttention},
     {"rotations", recogniseRotations},
     {"heads", shareHeads},
+    {"widen", widenActivations},
     {"caches", growCaches},
     {"bytes", stayInBytes},
     {"byte_layers", packByteLayers},
@@ -61,7 +62,7 @@ void Passes::recognise(Graph& graph) const {
 }
 
 void Passes::specialise(Graph& graph, Level level) const {
-  run(graph, {recogniseRotations, shareHeads});
+  run(graph, {recogniseRotations, shareHeads, widenActivations});
   if (level == Level::Main) run(graph, {growCaches});
 
   run(graph, {stayInBytes, packByteLayers, packIntegerProducts, packQuantisedWeights});

@@ -34,6 +34,9 @@ void recogniseRotations(Graph& graph);
 /// Lets attention read the keys and values of grouped heads where they are, without their repeats.
 void shareHeads(Graph& graph);
 
+/// Keeps the values between the layers of a 16-bit model in float32.
+void widenActivations(Graph& graph);
+
 /// Appends to a decoder's cache of keys or values in place. For a main graph.
 void growCaches(Graph& graph);
 

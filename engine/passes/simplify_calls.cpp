@@ -165,8 +165,9 @@ ValueId spellOutBatchNorm(Rewriter& graph, Match node) {
 }  // namespace
 
 void simplifyCalls(Graph& graph) {
-  Rewriter::apply(graph, {&dropIdentity, &joinPermutations, &keepExtents, &spellOutPower,
-                          &fixBounds, &asLinearLayer, &widenAfterLookup, &absorbBias, &spellOutBatchNorm});
+  Rewriter::apply(graph,
+                  {&dropIdentity, &joinPermutations, &keepExtents, &spellOutPower, &fixBounds,
+                   &asLinearLayer, &widenAfterLookup, &absorbBias, &spellOutBatchNorm});
 }
 
 }  // namespace sd::engine

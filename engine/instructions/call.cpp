@@ -20,6 +20,13 @@ bool isRowMajor(const Value& value) {
   return array.ordering() == 'c' && array.shape().isContiguous() && !array.isEmpty();
 }
 
+Dims channelsLastOrder(int rank) {
+  Dims order = {0};
+  for (int axis = 2; axis < rank; ++axis) order.push_back(axis);
+  order.push_back(1);
+  return order;
+}
+
 void alignRanks(Context& block) {
   for (int k = 0; k < 2; ++k) {
     while (block.input(k).lengthOf() != 1 &&
@@ -81,6 +88,12 @@ Call::Call(std::string_view op, Arguments arguments, Broadcasting broadcasting)
 Call::Call(std::string_view op, Arguments arguments, GradientRoles roles)
     : Call(op, std::move(arguments)) {
   gradientRoles_ = std::move(roles);
+}
+
+std::shared_ptr<const Call> Call::withChannelsLast() const {
+  const auto call = std::make_shared<Call>(name(), arguments_);
+  call->keepsLayout_ = call->givesChannelsLast_ = true;
+  return call;
 }
 
 bool Call::keepsShape() const {
@@ -184,9 +197,9 @@ void Call::supplyOutputInLayout(Context& block) const {
   if (block.width() == 0) return;
 
   const NDArray& model = *std::ranges::max(block.inputs(), {}, &NDArray::lengthOf);
-  if (model.shape().isContiguous() || model.isS()) return;
+  if (!givesChannelsLast_ && (model.shape().isContiguous() || model.isS())) return;
 
-  const Dims order = axisOrderOf(model);
+  const Dims order = givesChannelsLast_ ? channelsLastOrder(model.rankOf()) : axisOrderOf(model);
   if (std::ranges::is_sorted(order)) return;
 
   const std::unique_ptr<ShapeList> shapes = op_.outputShapes(block);

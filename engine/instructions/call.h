@@ -50,6 +50,9 @@ class Call final : public Instruction {
 
   Call(std::string_view op, Arguments arguments, GradientRoles roles);
 
+  /// A call like this one whose first output has axis 1 innermost, whatever its inputs have.
+  std::shared_ptr<const Call> withChannelsLast() const;
+
   void run(Operands operands, Session& session) const override;
   std::string_view name() const override { return *op_.getOpName(); }
   const Call* asCall() const override { return this; }
@@ -94,6 +97,7 @@ class Call final : public Instruction {
   bool isPure_;
   bool mayOverwriteInput_;
   bool keepsLayout_;
+  bool givesChannelsLast_ = false;
 };
 
 }  // namespace sd::engine

@@ -30,6 +30,7 @@ constexpr NamedPass kPasses[] = {
     {"levels", packQuantisedWeights},
     {"products", packProducts},
     {"weights", foldWeights},
+    {"layouts", putChannelsLast},
     {"lookups", lookUpPackedRows},
     {"chains", fuseChains},
 };
@@ -72,7 +73,7 @@ void Passes::specialise(Graph& graph, Level level) const {
   if (options_.quantize == Quantization::Int4) products = quantiseProductsToInt4;
 
   // Weights are packed as the file has them if they can be, and else once they have been folded.
-  run(graph, {products, foldWeights, products, lookUpPackedRows, fuseChains});
+  run(graph, {products, foldWeights, products, putChannelsLast, lookUpPackedRows, fuseChains});
 }
 
 void Passes::run(Graph& graph, std::initializer_list<void (*)(Graph&)> passes) const {

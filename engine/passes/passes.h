@@ -62,6 +62,9 @@ void packQuantisedWeights(Graph& graph);
 /// As foldSmallConstants, for constants of any size.
 void foldWeights(Graph& graph);
 
+/// Has the convolutions that remain calls, as those of a training step do, give channels last.
+void putChannelsLast(Graph& graph);
+
 /// Reads the rows of a table from the form that it was packed into for a product.
 void lookUpPackedRows(Graph& graph);
 

@@ -21,6 +21,11 @@ GeluForm geluFormOf(const Context& block) {
   return kForms[approximation];
 }
 
+kernels::FormulaCall callOf(const kernels::MapKernel& form) {
+  return form.signature.constants > 0 ? formulaCall(form, {formula::kSigmoidGeluBeta})
+                                      : formulaCall(form);
+}
+
 void describeApproximation(OpDescription& op) {
   op.intArg("approximation", 0).about("0: none, 1: by tanh, 2: x * sigmoid(1.702 * x)");
 }
@@ -37,11 +42,7 @@ DECLARE_TYPES(gelu) {
 
 DESCRIBE_OP(gelu) {
   describeApproximation(describeMap(op, "x times the normal distribution function at x."));
-  op.formula([](const Context& block) {
-    const kernels::MapKernel& form = *geluFormOf(block).value;
-    return form.signature.constants > 0 ? formulaCall(form, {formula::kSigmoidGeluBeta})
-                                        : formulaCall(form);
-  });
+  op.formula([](const Context& block) { return callOf(*geluFormOf(block).value); });
   op.gradient("gelu_bp").onnx("Gelu");
 }
 
@@ -55,6 +56,7 @@ DECLARE_TYPES(gelu_bp) {
 
 DESCRIBE_OP(gelu_bp) {
   describeApproximation(describeMapGradient(op, "The gradient of gelu."));
+  op.formula([](const Context& block) { return callOf(*geluFormOf(block).gradient); });
 }
 
 }  // namespace sd::ops

@@ -47,13 +47,15 @@
   }                                                                                            \
   static void NAME##_describe_further(OpDescription& op)
 
-#define MAP_WITH_ARGS_GRADIENT_OP_IMPL(NAME, FORWARD, FORMULA, TARGS, ARGS) \
-  CONFIGURABLE_OP_IMPL(NAME, 2, 1, true, TARGS, 0) {                        \
-    return mapGradient(block, FORMULA, MapArgValues(block, ARGS));          \
-  }                                                                         \
-  NDOPS_TYPES_THEN_DESCRIBE(NAME, allowFloats) {                            \
-    describeMapGradient(op, "The gradient of " #FORWARD ".", ARGS);         \
-  }                                                                         \
+#define MAP_WITH_ARGS_GRADIENT_OP_IMPL(NAME, FORWARD, FORMULA, TARGS, ARGS)                    \
+  CONFIGURABLE_OP_IMPL(NAME, 2, 1, true, TARGS, 0) {                                           \
+    return mapGradient(block, FORMULA, MapArgValues(block, ARGS));                             \
+  }                                                                                            \
+  NDOPS_TYPES_THEN_DESCRIBE(NAME, allowFloats) {                                               \
+    describeMapGradient(op, "The gradient of " #FORWARD ".", ARGS);                            \
+    op.formula(                                                                                \
+        [](const Context& block) { return formulaCall(FORMULA, MapArgValues(block, ARGS)); }); \
+  }                                                                                            \
   static_assert(true)
 
 /// y = FORMULA(x) in DTYPE, for an x of any numbers or bools.
@@ -143,6 +145,11 @@ inline kernels::FormulaCall formulaCall(const kernels::MapKernel& formula,
 
 /// Nothing is known of what a function does.
 inline kernels::FormulaCall formulaCall(MapFunction /*function*/, kernels::Constants /*args*/) {
+  return {};
+}
+
+inline kernels::FormulaCall formulaCall(MapGradientFunction /*function*/,
+                                        kernels::Constants /*args*/) {
   return {};
 }
 

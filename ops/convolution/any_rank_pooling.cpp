@@ -165,7 +165,7 @@ void describePool(OpDescription& op, PoolKind kind) {
   DESCRIBE_OP(NAME##_bp) {                                                  \
     op.summary("The gradient of " #NAME ".");                               \
     op.input("x").input("grad").output("grad_x");                           \
-    describePoolArguments(op, KIND);                                        \
+    describePoolArguments(op.keepsLayout(), KIND);                          \
   }                                                                         \
   CUSTOM_OP_IMPL(NAME, 1, 1, false, 0, -2) {                                \
     return AnyRankPooling(block, KIND).run();                               \

@@ -32,8 +32,11 @@ class GroupedConvolution {
   Shape outputShape() const { return {x_.dataType(), outputDims_}; }
 
   ShapeList* gradientShapes(Context& block) const {
-    ShapeList* shapes = block.outputShapes(x_.shape(), w_.shape());
-    if (bias_ != nullptr) shapes->push_back(bias_->shape());
+    ShapeList* shapes = block.outputShapes();
+    for (int k = 0; k < (bias_ != nullptr ? 3 : 2); ++k) {
+      const Shape& shape = block.input(k).shape();
+      shapes->push_back(skips(k) ? Shape::vector(shape.dataType(), 0) : shape);
+    }
     return shapes;
   }
 
@@ -44,11 +47,13 @@ class GroupedConvolution {
 
   Status runGradient() const {
     const NDArray& g = gradient();
-    apply(!isTransposed_, g, nullptr, block_.output(0));
-    blas::correlateImages(convolution_, withThreeSpatialAxes(isTransposed_ ? g : x_),
-                          withThreeSpatialAxes(isTransposed_ ? x_ : g),
-                          withThreeSpatialAxes(block_.output(1)));
-    if (bias_ != nullptr && !bias_->isEmpty()) {
+    if (!skips(0)) apply(!isTransposed_, g, nullptr, block_.output(0));
+    if (!skips(1)) {
+      blas::correlateImages(convolution_, withThreeSpatialAxes(isTransposed_ ? g : x_),
+                            withThreeSpatialAxes(isTransposed_ ? x_ : g),
+                            withThreeSpatialAxes(block_.output(1)));
+    }
+    if (bias_ != nullptr && !bias_->isEmpty() && !skips(2)) {
       const AxisSet allButChannels = AxisSet::of({1}, g.rankOf()).complement(g.rankOf());
       kernels::reduce(kernels::Fold::Sum, g, allButChannels, block_.output(2));
     }
@@ -56,6 +61,7 @@ class GroupedConvolution {
   }
 
  private:
+  bool skips(int input) const { return block_.boolArg(input, false); }
   const NDArray& gradient() const { return block_.input(bias_ != nullptr ? 3 : 2); }
 
   void apply(bool transposes, const NDArray& from, const NDArray* bias, const NDArray& to) const {
@@ -95,7 +101,10 @@ void describeGrouped(OpDescription& op, const char* weights, const char* lists) 
 void describeGroupedGradient(OpDescription& op, const char* lists) {
   op.input("x").input("w").optionalInput("bias").input("grad");
   op.output("grad_x").output("grad_w").optionalOutput("grad_bias");
-  describeGroupedArguments(op, lists);
+  describeGroupedArguments(op.keepsLayout(), lists);
+  for (const char* flag : {"skip_x", "skip_w", "skip_bias"}) {
+    op.boolArg(flag, false).about("makes that gradient an empty vector, and saves its work");
+  }
 }
 
 }  // namespace

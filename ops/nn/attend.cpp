@@ -70,24 +70,36 @@ class AttendCall {
     const blas::Attention call = attention(bias);
     const DataType type = computeType(call.queries.dataType());
     const auto roomFor = [&](DimSpan dims) { return NDArray::uninitialized(Shape(type, dims)); };
-    const NDArray terms[] = {roomFor(call.queries.dims()), roomFor(call.keys.dims()),
-                             roomFor(call.values.dims())};
+
+    // The terms of an input that was not broadcast are its gradient.
+    const auto termsOf = [&](Input input, const NDArray& factor) {
+      const NDArray& gradient = block.output(input);
+      const bool serves = gradient.dims() == factor.dims() && gradient.dataType() == type &&
+                          !gradient.isEmpty() && gradient.strideAt(3) == 1 &&
+                          gradient.strideAt(2) >= gradient.sizeAt(3);
+      return serves ? gradient.view() : roomFor(factor.dims());
+    };
+    const NDArray terms[] = {termsOf(kQuery, call.queries), termsOf(kKey, call.keys),
+                             termsOf(kValue, call.values)};
+    const bool wantsBias = hasBias_ && !block.boolArg(0, false);
 
     Dims biasDims = scoreDims_;
     if (hasBias_ && (block.input(kBias).rankOf() < 2 || block.input(kBias).sizeAt(-2) == 1)) {
       biasDims[biasDims.size() - 2] = 1;
     }
-    const NDArray biasTerms = hasBias_ ? roomFor(fourDimsOf(biasDims)) : NDArray();
+    const NDArray biasTerms = wantsBias ? roomFor(fourDimsOf(biasDims)) : NDArray();
     call.differentiate(
         withFourAxes(block.input(block.width() - 1)),
-        {terms[kQuery], terms[kKey], terms[kValue], hasBias_ ? &biasTerms : nullptr});
+        {terms[kQuery], terms[kKey], terms[kValue], wantsBias ? &biasTerms : nullptr});
 
     for (const Input input : {kQuery, kKey, kValue}) {
       const NDArray& gradient = block.output(input);
+      if (terms[input].bytes() == gradient.bytes()) continue;
+
       const Dims grouped = groupedDimsOf(input);
       sumForParameter(views::reshape(terms[input], grouped), withGroupAxis(gradient, grouped));
     }
-    if (hasBias_) sumForParameter(views::reshape(biasTerms, biasDims), block.output(kBias));
+    if (wantsBias) sumForParameter(views::reshape(biasTerms, biasDims), block.output(kBias));
   }
 
  private:
@@ -213,7 +225,11 @@ CUSTOM_OP_IMPL(attend_bp, 4, -1, false, 0, 0) {
 DECLARE_SHAPE_FN(attend_bp) {
   const int arrays = block.width() - 1;
   requireDims("grad", block.input(arrays), AttendCall(block, arrays).outputShape().dims());
-  return gradientShapes(block, 4);
+  ShapeList* shapes = gradientShapes(block, 4);
+  if (arrays < 4 || !block.boolArg(0, false)) return shapes;
+
+  return block.outputShapes(block.input(0).shape(), block.input(1).shape(), block.input(2).shape(),
+                            Shape::vector(block.input(3).dataType(), 0));
 }
 
 DECLARE_TYPES(attend_bp) {
@@ -224,6 +240,8 @@ DESCRIBE_OP(attend_bp) {
   op.summary("The gradients of attend.");
   describeAttendCall(op).input("grad");
   op.output("grad_query").output("grad_key").output("grad_value").optionalOutput("grad_bias");
+  op.boolArg("skip_bias", false).about("makes that gradient an empty vector, and saves its work");
+  op.keepsLayout();
 }
 
 }  // namespace sd::ops

@@ -73,7 +73,7 @@ OpDescription& describeBatchnormCall(OpDescription& op) {
 }
 
 void describeBatchnormGradient(OpDescription& op) {
-  describeBatchnormCall(op).input("grad").output("grad_x");
+  describeBatchnormCall(op.keepsLayout()).input("grad").output("grad_x");
   op.output("grad_mean").output("grad_variance");
   op.optionalOutput("grad_gamma").optionalOutput("grad_beta");
 }

@@ -29,6 +29,7 @@ constexpr NamedPass kPasses[] = {
     {"integers", packIntegerProducts},
     {"levels", packQuantisedWeights},
     {"products", packProducts},
+    {"convolutions", packConvolutions},
     {"weights", foldWeights},
     {"layouts", putChannelsLast},
     {"lookups", lookUpPackedRows},
@@ -73,7 +74,8 @@ void Passes::specialise(Graph& graph, Level level) const {
   if (options_.quantize == Quantization::Int4) products = quantiseProductsToInt4;
 
   // Weights are packed as the file has them if they can be, and else once they have been folded.
-  run(graph, {products, foldWeights, products, putChannelsLast, lookUpPackedRows, fuseChains});
+  run(graph, {products, packConvolutions, foldWeights, products, packConvolutions, putChannelsLast,
+              lookUpPackedRows, fuseChains});
 }
 
 void Passes::run(Graph& graph, std::initializer_list<void (*)(Graph&)> passes) const {

@@ -49,6 +49,9 @@ void packByteLayers(Graph& graph);
 /// Makes layers of the products by constants.
 void packProducts(Graph& graph);
 
+/// Makes layers of the convolutions by constants.
+void packConvolutions(Graph& graph);
+
 // In its place, these also quantise the weights and the embedding tables.
 void quantiseProductsToInt8(Graph& graph);
 void quantiseProductsToInt4(Graph& graph);

@@ -96,7 +96,9 @@ ByteSums ByteSums::ofConvolution(const Constant& w, std::span<const int> zeroPoi
 
   // The strides are the first of the four lists, and the dilations the last.
   const int rank = w.shape().rank() - 2;
-  const auto areOnes = [&](auto first) { return std::count(first, first + rank, 1) == rank; };
+  const auto areOnes = [&](const auto& first) {
+    return std::count(first, first + rank, 1) == rank;
+  };
   const bool hasUnitSteps = std::ssize(arguments) != 2 + 4 * rank ||
                             (areOnes(arguments.begin() + 2) && areOnes(arguments.rbegin()));
   return {Form::of(w, {true, groups, hasUnitSteps, zeroPoints}), std::move(arguments)};

@@ -3,7 +3,6 @@
 #include "formulas/arithmetic.h"
 #include "formulas/quantisation.h"
 #include "kernels/elementwise/map.h"
-#include "kernels/moving/dense.h"
 
 namespace sd::ops {
 
@@ -33,14 +32,6 @@ const NDArray* zeroPointOf(const Context& block, int index, std::string_view nam
   require(zeroPoint->dataType() == levels.dataType(), "{} must be {} like its array, got {}", name,
           levels.dataType(), zeroPoint->dataType());
   return zeroPoint;
-}
-
-NDArray centred(const NDArray& levels, const NDArray& zeroPoint, DataType type) {
-  if (zeroPoint.isEmpty()) return kernels::contiguous(levels, type);
-
-  NDArray values = NDArray::uninitialized(Shape(type, levels.dims()));
-  kernels::map(formula::subtract, {levels, zeroPoint}, {values}, {}, type);
-  return values;
 }
 
 void Requantisation::apply(const NDArray& sums, const NDArray& y) const {

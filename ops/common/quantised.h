@@ -7,9 +7,6 @@
 
 namespace sd::ops {
 
-/// The sum of this many products of two centred bytes is exact in float32.
-inline constexpr LongType kExactFloatDepth = (1 << 24) / (255 * 255);
-
 /// A parameter that is one number, as a scalar.
 NDArray forWholeArray(std::string_view name, const NDArray& parameter);
 
@@ -20,9 +17,6 @@ NDArray alongAxis(std::string_view name, const NDArray& parameter, DimSpan dims,
 /// Input `index`, which must have the dtype of `levels`. Null if it is missing or empty.
 const NDArray* zeroPointOf(const Context& block, int index, std::string_view name,
                            const NDArray& levels);
-
-/// A dense array of levels minus their zero point, which may be empty for 0.
-NDArray centred(const NDArray& levels, const NDArray& zeroPoint, DataType type);
 
 /// The scales of a product's two factors and of its result, and the result's zero point.
 struct Requantisation {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/instructions/tap.h"
 #include "engine/onnx/own_domain.h"
 #include "engine/onnx/tensors.h"
 #include "engine/saving/elements.h"
@@ -134,9 +135,14 @@ class Exporter {
     if (toInfer_.empty()) return;
 
     Graph graph = graph_.model->graph;
+    for (const proto::Tensor& weight : loaded_.model().graph.initializers) {
+      const std::string name(weight.name);
+      graph.values[graph_.model->names.at(name)] = factsOf(graph_.constantNamed(name));
+    }
     graph.outputs.clear();
     for (const SavedValue* each : toInfer_)
       graph.outputs.push_back(graph_.model->names.at(each->name));
+    removeTaps(graph);
     Passes().recognise(graph);
 
     for (std::size_t k = 0; k < toInfer_.size(); ++k) {

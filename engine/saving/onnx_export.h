@@ -20,7 +20,7 @@ struct SavedCall {
 };
 
 struct SavedGraph {
-  /// Empty and null unless it was loaded.
+  /// Empty and null unless it was loaded. The model need not hold its weights.
   std::string_view outline;
   const ImportedModel* model = nullptr;
 

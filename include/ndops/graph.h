@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <initializer_list>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -54,6 +55,15 @@ struct NodeSummary {
 
   /// Of a node that was added, just its name.
   std::vector<std::string> outputs;
+};
+
+struct SaveOptions {
+  /// The dtypes and shapes of variables, which a graph does not know. Others are taken for float32
+  /// of any shape, unless their use says otherwise. A loaded file's inputs keep their own.
+  std::vector<ModelPort> inputs = {};
+
+  /// Whether the weights go to a second file. By default they do from 1 GiB on.
+  std::optional<bool> externalData = {};
 };
 
 class Definition;
@@ -114,6 +124,26 @@ class NDOPS_API Graph {
 
   /// The float weights that `loss` depends on, but for a file's statistics, scalars and masks.
   std::vector<std::string> trainableWeights(std::string_view loss) const;
+
+  // A save that fails leaves the old file whole.
+
+  /// Writes an ONNX file with what `outputs` need: by default the loaded file's, or else the nodes
+  /// that nothing reads. It cannot hold gradients, Switch, Merge, lists or "^node".
+  void save(const std::filesystem::path& file, const std::vector<std::string>& outputs = {},
+            const SaveOptions& options = {}) const;
+
+  /// Writes a safetensors file with the weights of these names, or with all.
+  void saveWeights(const std::filesystem::path& file,
+                   const std::vector<std::string>& names = {}) const;
+
+  /// Replaces the weights that a safetensors file names, and returns those names. Their shapes and
+  /// dtypes must fit.
+  std::vector<std::string> loadWeights(const std::filesystem::path& file,
+                                       bool skipsUnknown = false);
+
+  /// Any graph, whole, in bytes that only fromSnapshot reads.
+  std::string snapshot() const;
+  static Graph fromSnapshot(std::span<const std::byte> snapshot);
 
   /// Looks for unknown names and cycles in the whole graph. Shapes and dtypes are checked as each
   /// node runs, since many depend on values.

@@ -64,6 +64,9 @@ struct Weight {
 /// nothing that was added later.
 struct LoadedFile : engine::ImportedModel {
   std::vector<NodeSummary> nodes;
+
+  /// For saving. See formats/onnx/outline.h.
+  std::string outline;
 };
 
 /// What the name of a value means.

@@ -1,6 +1,7 @@
 // Graph's members for the file that it was loaded from.
-#include "formats/onnx/proto.h"
-#include "graph/definition.h"
+#include "graph/loading.h"
+
+#include "formats/onnx/outline.h"
 
 namespace sd::graph {
 namespace {
@@ -30,17 +31,6 @@ std::vector<Weight> takeWeights(const ndops::onnx::Graph& graph, LoadedFile& fil
   return weights;
 }
 
-std::shared_ptr<Definition> readFile(ndops::onnx::Source& source) {
-  // Nothing is packed yet, since only a run tells which weights are frozen.
-  const auto file = std::make_shared<LoadedFile>();
-  static_cast<engine::ImportedModel&>(*file) = engine::importModel(
-      source, engine::Passes(), [](const engine::ImportedModel&) {}, engine::ImportPurpose::Graph);
-
-  const ndops::onnx::Model parsed = ndops::onnx::parseModel(source.bytes());
-  file->nodes = summariesOf(parsed.graph);
-  return std::make_shared<Definition>(file, takeWeights(parsed.graph, *file));
-}
-
 template <class Origin>
 std::shared_ptr<Definition> loadFrom(const Origin& origin, const std::string& name) try {
   ndops::onnx::Source source(origin);
@@ -57,6 +47,18 @@ const LoadedFile& fileOrNothing(const Definition& graph) {
 }
 
 }  // namespace
+
+std::shared_ptr<Definition> readFile(ndops::onnx::Source& source) {
+  // Nothing is packed yet, since only a run tells which weights are frozen.
+  const auto file = std::make_shared<LoadedFile>();
+  static_cast<engine::ImportedModel&>(*file) = engine::importModel(
+      source, engine::Passes(), [](const engine::ImportedModel&) {}, engine::ImportPurpose::Graph);
+
+  const ndops::onnx::Model parsed = ndops::onnx::parseModel(source.bytes());
+  file->nodes = summariesOf(parsed.graph);
+  file->outline = ndops::onnx::outlineOf(source);
+  return std::make_shared<Definition>(file, takeWeights(parsed.graph, *file));
+}
 
 Graph Graph::load(const std::filesystem::path& file) {
   return Graph(loadFrom(file, '\'' + file.string() + '\''));

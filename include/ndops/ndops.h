@@ -344,6 +344,32 @@ typedef struct ndops_graph_info {
 NDOPS_API ndops_error* ndops_graph_describe(const ndops_graph* graph, ndops_graph_info** info);
 NDOPS_API void ndops_graph_info_free(ndops_graph_info* info);
 
+enum { NDOPS_EXTERNAL_WEIGHTS = 1, NDOPS_EMBEDDED_WEIGHTS = 2 };
+
+/* Writes an ONNX file. With no outputs it has the loaded model's, or else the nodes that nothing
+ * reads. Of `inputs`, the name, dtype and shape are read; a variable that is not among them is
+ * taken for float32 of any shape. If `flags` is 0, the weights' size decides where they go. */
+NDOPS_API ndops_error* ndops_graph_save(const ndops_graph* graph, const char* path,
+                                        const char* const* outputs, size_t output_count,
+                                        const ndops_port* const* inputs, size_t input_count,
+                                        int flags);
+
+/* Writes a safetensors file. No names mean all weights. */
+NDOPS_API ndops_error* ndops_graph_save_weights(const ndops_graph* graph, const char* path,
+                                                const char* const* names, size_t count);
+
+enum { NDOPS_SKIP_UNKNOWN = 1 };
+
+/* Replaces weights by name from a safetensors file, and gives those names as an array of strings. A
+ * name that the graph lacks is an error, unless `flags` is NDOPS_SKIP_UNKNOWN. */
+NDOPS_API ndops_error* ndops_graph_load_weights(ndops_graph* graph, const char* path, int flags,
+                                                ndops_array** names);
+
+/* Any graph, whole, as an array of uint8 to send to another process. */
+NDOPS_API ndops_error* ndops_graph_snapshot(const ndops_graph* graph, ndops_array** bytes);
+NDOPS_API ndops_error* ndops_graph_from_snapshot(const void* bytes, size_t size,
+                                                 ndops_graph** graph);
+
 /* ---- Training: see docs/graphs.md ---- */
 
 /* A step and a load change its graph, which must outlive it. One that fails changes nothing. */

@@ -120,6 +120,58 @@ SharedGraph load(const nb::bytes& path) {
   return SharedGraph(make<SharedGraph::Owner>(ndops_graph_load, text));
 }
 
+/// An input's name, dtype, extents and axes' names.
+using Declared = std::tuple<std::string, nb::object, std::optional<std::vector<std::int64_t>>, Names>;
+
+void save(const SharedGraph& graph, const nb::bytes& path, const Names& outputs,
+          const std::vector<Declared>& inputs, std::optional<bool> hasExternalWeights) {
+  std::vector<std::vector<const char*>> axisNames(inputs.size());
+  std::vector<ndops_port> ports(inputs.size());
+  std::vector<const ndops_port*> portList(inputs.size());
+  for (std::size_t k = 0; k < inputs.size(); ++k) {
+    const auto& [name, dtype, shape, axes] = inputs[k];
+    axisNames[k] = pointersTo(axes);
+    ports[k].name = name.c_str();
+    ports[k].dtype = nb::str(dtype).equal(nb::str("object")) ? NDOPS_UTF8 : dtypeFrom(dtype);
+    ports[k].rank = shape ? static_cast<int>(std::min(shape->size(), axes.size())) : -1;
+    ports[k].shape = shape ? shape->data() : nullptr;
+    ports[k].axis_names = axisNames[k].data();
+    portList[k] = &ports[k];
+  }
+
+  int flags = 0;
+  if (hasExternalWeights) flags = *hasExternalWeights ? NDOPS_EXTERNAL_WEIGHTS : NDOPS_EMBEDDED_WEIGHTS;
+  const char* text = path.c_str();
+  graph.read([&](const ndops_graph* source) {
+    check(ndops_graph_save(source, text, pointersTo(outputs).data(), outputs.size(),
+                           portList.data(), portList.size(), flags));
+  });
+}
+
+void saveWeights(const SharedGraph& graph, const nb::bytes& path, const Names& names) {
+  const char* text = path.c_str();
+  graph.read([&](const ndops_graph* source) {
+    check(ndops_graph_save_weights(source, text, pointersTo(names).data(), names.size()));
+  });
+}
+
+nb::object loadWeights(SharedGraph& graph, const nb::bytes& path, bool skipsUnknown) {
+  const char* text = path.c_str();
+  return numpyArrayOf(graph.change([&](ndops_graph* target) {
+    return make<Array>(ndops_graph_load_weights, target, text,
+                       skipsUnknown ? NDOPS_SKIP_UNKNOWN : 0);
+  }));
+}
+
+nb::bytes snapshot(const SharedGraph& graph) {
+  const auto bytes = make<Array>(ndops_graph_snapshot, graph.toRead());
+  return nb::bytes(ndops_array_data(bytes.get()), ndops_array_size(bytes.get()));
+}
+
+SharedGraph fromSnapshot(const nb::bytes& bytes) {
+  return SharedGraph(make<SharedGraph::Owner>(ndops_graph_from_snapshot, bytes.data(), bytes.size()));
+}
+
 }  // namespace
 
 void defineGraphs(nb::module_& module) {
@@ -127,6 +179,7 @@ void defineGraphs(nb::module_& module) {
   nb::class_<SharedGraph>(module, "Graph")
       .def(nb::init<>())
       .def_static("load", load)
+      .def_static("from_snapshot", fromSnapshot)
       .def("add", add)
       .def("add_merge", addMerge)
       .def("add_gradients", addGradients, nb::arg(), nb::arg().none(), nb::arg(), nb::arg())
@@ -137,7 +190,11 @@ void defineGraphs(nb::module_& module) {
       .def("describe", describe)
       .def("check", checkWith)
       .def("run", run)
-      .def("copy", copy);
+      .def("copy", copy)
+      .def("save", save, nb::arg(), nb::arg(), nb::arg(), nb::arg().none())
+      .def("save_weights", saveWeights)
+      .def("load_weights", loadWeights)
+      .def("snapshot", snapshot);
 }
 
 }  // namespace ndops::python

@@ -14,6 +14,12 @@ TEST(cast_like, TakesOnlyTheDtype) {
   EXPECT_TRUE(gives("cast_like", {i16({200, 256}), i8({0})}, i8({-56, 0})));
 }
 
+TEST(cast_like, RefusesLossIfAsked) {
+  EXPECT_TRUE(gives("cast_like", {.inputs = {i16({100}), i8({0})}, .bools = {true}}, i8({100})));
+  EXPECT_TRUE(refuses("cast_like", {.inputs = {i16({200}), i8({0})}, .bools = {true}}, "fit int8"));
+  EXPECT_TRUE(refuses("cast_like", {.inputs = {f32({2}), i8({0})}, .bools = {true}}, "lose values"));
+}
+
 TEST(cast_like, ReadsNumbersFromStrings) {
   EXPECT_TRUE(gives("cast_like", {utf8({"0.5", "-1E3", "+INF", "-inf", "NaN"}), f32({0})},
                     f32({0.5, -1000, kInf, -kInf, kNan})));

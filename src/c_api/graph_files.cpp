@@ -19,7 +19,8 @@ ModelPort portFrom(const ndops_port& given) {
   if (given.dtype != 0) port.dtype = dataTypeFromCode(given.dtype);
   if (given.rank < 0) return port;
 
-  require(given.rank <= NDOPS_MAX_RANK, "the input '{}' cannot have {} axes", port.name, given.rank);
+  require(given.rank <= NDOPS_MAX_RANK, "the input '{}' cannot have {} axes", port.name,
+          given.rank);
   port.shape.emplace();
   for (int k = 0; k < countOf(given.shape, given.rank, "extents"); ++k) {
     require(given.shape[k] >= -1, "the input '{}' cannot have the extent {}", port.name,

@@ -83,7 +83,8 @@ TEST(CApiTrainers, StepSaveAndResume) {
 TEST(CApiTrainers, RefuseMisuse) {
   const GraphHandle graph = squareGraph();
   const TrainerHandle trainer = sgdOn(graph);
-  EXPECT_THAT(messageOf(ndops_trainer_set(trainer.get(), "step_count", 1)), HasSubstr("no setting"));
+  EXPECT_THAT(messageOf(ndops_trainer_set(trainer.get(), "step_count", 1)),
+              HasSubstr("no setting"));
   EXPECT_THAT(messageOf(ndops_trainer_get(trainer.get(), "momentum", nullptr)), HasSubstr("null"));
   EXPECT_THAT(messageOf(ndops_trainer_step(trainer.get(), nullptr, nullptr, 0, nullptr)),
               HasSubstr("'variables' is null"));

@@ -121,7 +121,8 @@ SharedGraph load(const nb::bytes& path) {
 }
 
 /// An input's name, dtype, extents and axes' names.
-using Declared = std::tuple<std::string, nb::object, std::optional<std::vector<std::int64_t>>, Names>;
+using Declared =
+    std::tuple<std::string, nb::object, std::optional<std::vector<std::int64_t>>, Names>;
 
 void save(const SharedGraph& graph, const nb::bytes& path, const Names& outputs,
           const std::vector<Declared>& inputs, std::optional<bool> hasExternalWeights) {
@@ -140,7 +141,8 @@ void save(const SharedGraph& graph, const nb::bytes& path, const Names& outputs,
   }
 
   int flags = 0;
-  if (hasExternalWeights) flags = *hasExternalWeights ? NDOPS_EXTERNAL_WEIGHTS : NDOPS_EMBEDDED_WEIGHTS;
+  if (hasExternalWeights)
+    flags = *hasExternalWeights ? NDOPS_EXTERNAL_WEIGHTS : NDOPS_EMBEDDED_WEIGHTS;
   const char* text = path.c_str();
   graph.read([&](const ndops_graph* source) {
     check(ndops_graph_save(source, text, pointersTo(outputs).data(), outputs.size(),
@@ -169,7 +171,8 @@ nb::bytes snapshot(const SharedGraph& graph) {
 }
 
 SharedGraph fromSnapshot(const nb::bytes& bytes) {
-  return SharedGraph(make<SharedGraph::Owner>(ndops_graph_from_snapshot, bytes.data(), bytes.size()));
+  return SharedGraph(
+      make<SharedGraph::Owner>(ndops_graph_from_snapshot, bytes.data(), bytes.size()));
 }
 
 }  // namespace

@@ -138,8 +138,8 @@ METHOD(void, save, jclass owner, jlong graph, jlong path, jlong outputs, jint ou
       ports[k].shape = varying;
       list[k] = &ports[k];
     }
-    throwError(env,
-               ndops_graph_save(at(graph), at(path), at(outputs), outputCount, list, inputCount, 0));
+    throwError(
+        env, ndops_graph_save(at(graph), at(path), at(outputs), outputCount, list, inputCount, 0));
   } else {
     throwMessage(env, "there is no memory for the list of inputs");
   }

@@ -125,7 +125,7 @@ class DirectSums::Strip {
     const LongType first =
         (tapOf(0, layerTap) * plan_[1].kernel + tapOf(1, rowTap)) * plan_[2].kernel;
     for (LongType tap = 0; tap < std::ssize(runs); ++tap) {
-      runs[tap].offset = (first + tapOf(2, tap)) * sums_.w_.inputs * sums_.w_.width;
+      runs[tap].offset = (first + tapOf(2, tap)) * sums_.w_.tapRows * sums_.w_.width;
     }
 
     const Matrix<const float> x = sums_.call_.x;
@@ -173,7 +173,7 @@ DirectSums::DirectSums(const FilterPanels& w, const FilterCall& call)
       grid_(call.images, {periodsOf(plan_[0]), periodsOf(plan_[1]), periodsOf(plan_[2])}),
       // Dot products would round in another way, and strips depend on the number of threads.
       joinsTaps_(w.kind == FilterKind::Plain && call.window.axes[2].dilation == 1 &&
-                 call.x.rowStride == w.inputs && w.width > 1),
+                 call.x.rowStride == w.inputs && w.tapRows == w.inputs && w.width > 1),
       zeros_(std::max({call.x.columns, call.y.columns, plan_[2].kernel * w.inputs})) {}
 
 void DirectSums::run() const {

@@ -16,9 +16,10 @@ FilterPanels::FilterPanels(const FilterSource& source)
       inputs(source.shape.dims()[1]),
       outputs(source.shape.dims()[0] / groups) {
   if (kind == FilterKind::Transposed) std::swap(inputs, outputs);
+  tapRows = inputs + (inputs % 64 == 0 && taps > 1 ? 1 : 0);
   width = chooseWidth();
   panelsInAGroup = divideRoundingUp(outputs, width);
-  storage_ = newLastingArray(Shape(FLOAT32, {count(), taps, inputs, width}));
+  storage_ = newLastingArray(Shape(FLOAT32, {count(), taps, tapRows, width}));
   data_ = storage_.data<float>();
   if (outputs % width != 0) {
     for (LongType group = 1; group <= groups; ++group) {
@@ -75,7 +76,7 @@ void FilterPanels::forEachPartOfRow(LongType row,
                                     FunctionRef<void(LongType, Matrix<float>)> visit) const {
   for (LongType k = 0; k < panelsInAGroup; ++k) {
     visit(k * width, {at(row / inputs * panelsInAGroup + k, 0, row % inputs),
-                      std::min(width, outputs - k * width), taps, 1, inputs * width});
+                      std::min(width, outputs - k * width), taps, 1, tapRows * width});
   }
 }
 
@@ -93,7 +94,7 @@ void FilterPanels::unpack(LongType first, const NDArray& rows) const {
       forEachPartOfRow(row, write);
     } else {
       const LongType panel = row / outputs * panelsInAGroup + row % outputs / width;
-      write(0, {at(panel, 0) + row % outputs % width, inputs, taps, width, inputs * width});
+      write(0, {at(panel, 0) + row % outputs % width, inputs, taps, width, tapRows * width});
     }
   }
 }

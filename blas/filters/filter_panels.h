@@ -16,10 +16,10 @@ class FilterPanels {
 
   /// Of all groups.
   LongType count() const { return groups * panelsInAGroup; }
-  LongType panelSize() const { return taps * inputs * width; }
+  LongType panelSize() const { return taps * tapRows * width; }
 
   float* at(LongType panel, LongType tap, LongType input = 0) const {
-    return data_ + ((panel * taps + tap) * inputs + input) * width;
+    return data_ + ((panel * taps + tap) * tapRows + input) * width;
   }
 
   /// The channels of y that some panels write.
@@ -41,6 +41,9 @@ class FilterPanels {
   // Of a group.
   LongType inputs;
   LongType outputs;
+
+  /// The inputs, and an unused row if the taps would else share the sets of the cache.
+  LongType tapRows;
 
   /// Whole vectors, or 1 if the outputs are so few that the vectors run along the inputs.
   LongType width;

@@ -14,8 +14,7 @@ namespace {
 
 using kernels::WindowAxis;
 
-// The inputs that are multiplied at a time. A rest of less than a vector joins the last block.
-constexpr LongType kBlockDepth = 128;
+// They fill a vector of any target.
 constexpr LongType kFewestInputs = 16;
 
 // The tiles of a task, which shares one transformation of the weights among them.
@@ -91,6 +90,12 @@ struct DepthBlock {
   IndexInterval inputs;
 };
 
+/// Memory that the products fetch a part of each.
+struct Upcoming {
+  const std::byte* next;
+  LongType step;
+};
+
 class WinogradSums {
  public:
   WinogradSums(const WinogradPlan& plan, const FilterPanels& w, const FilterCall& call)
@@ -107,7 +112,7 @@ class WinogradSums {
       }
       while (block.inputs.end < w.inputs) {
         const LongType first = block.inputs.end;
-        block.inputs = {first, w.inputs - first <= deepest() ? w.inputs : first + kBlockDepth};
+        block.inputs = {first, w.inputs - first <= deepest() ? w.inputs : first + blockDepth()};
         blocks_.push_back(block);
       }
     }
@@ -129,12 +134,31 @@ class WinogradSums {
 
  private:
   LongType depth() const { return plan_.pieces.count() * w_.inputs; }
-  LongType deepest() const { return std::min(w_.inputs, kBlockDepth + kFewestInputs - 1); }
+
+  /// The inputs that are multiplied at a time: a point's weights take half the first-level cache.
+  LongType blockDepth() const { return std::min<LongType>(4096 / w_.width, 256); }
+
+  /// A rest of less than a vector joins the last block.
+  LongType deepest() const { return std::min(w_.inputs, blockDepth() + kFewestInputs - 1); }
   LongType tapsInAPiece() const { return plan_.axes[1].taps * plan_.axes[2].taps; }
   LongType pixelsInATile() const { return plan_.axes[1].tiles.extent * plan_.axes[2].tiles.extent; }
 
   static LongType matrixStride(LongType rows, LongType columns) {
     return roundUp(rows * columns, 2 * kSkew) + kSkew;
+  }
+
+  /// About the pixels of the next task. Every second point fetches them.
+  Upcoming upcomingPartOf(Matrix<const float> images, IndexInterval tiles,
+                          IndexInterval panels) const {
+    const double bytesForATile =
+        static_cast<double>(images.rows * images.rowStride * LongType{sizeof(float)}) /
+        static_cast<double>(plan_.grid.count());
+    const auto bytesFor = [&](LongType count) {
+      return static_cast<LongType>(bytesForATile * static_cast<double>(count));
+    };
+    const LongType steps = panels.size() * plan_.points() / 2 * depth();
+    return {reinterpret_cast<const std::byte*>(images.data) + bytesFor(tiles.end),
+            std::min<LongType>(divideRoundingUp(bytesFor(kTileRows), steps), 64)};
   }
 
   void compute(IndexInterval tiles, IndexInterval panels) const {
@@ -150,8 +174,10 @@ class WinogradSums {
     const LongType stride = matrixStride(count, w_.width);
     const Scratch<float> sums(plan_.points() * stride);
     const Scratch<float> weights(scheme_.points * matrixStride(deepest(), w_.width));
+    Upcoming images[] = {upcomingPartOf(call_.x, tiles, panels),
+                         upcomingPartOf(call_.y, tiles, panels)};
     for (LongType panel = panels.begin; panel < panels.end; ++panel) {
-      multiply(panel, count, inputs.data(), weights.data(), {sums.data(), stride});
+      multiply(panel, count, inputs.data(), weights.data(), {sums.data(), stride}, images);
 
       const IndexInterval columns = w_.columnsOf({panel, panel + 1});
       for (LongType k = 0; k < count; ++k) {
@@ -246,15 +272,18 @@ class WinogradSums {
     }
   }
 
-  void multiply(LongType panel, LongType tiles, const float* inputs, float* weights,
-                Points sums) const {
+  void multiply(LongType panel, LongType tiles, const float* inputs, float* weights, Points sums,
+                std::span<Upcoming> images) const {
+    // Small weights are near already, and then it is the images that come from afar.
+    const bool fetchesImages =
+        w_.count() * w_.panelSize() * LongType{sizeof(float)} <= caches().level2;
+    const LongType strips = divideRoundingUp(tiles, kTileRows);
     const auto multiplyPoint = w_.winograd.multiply[w_.width / w_.kernels.lanes - 1];
 
     // The products of a few points together fetch one tap of the next block.
     const LongType pointsForATap = plan_.points() / tapsInAPiece();
     const LongType share = w_.width * LongType{sizeof(float)} / pointsForATap;
-    const LongType aheadStep =
-        std::min<LongType>(divideRoundingUp(share, divideRoundingUp(tiles, kTileRows)), 64);
+    const LongType aheadStep = std::min<LongType>(divideRoundingUp(share, strips), 64);
 
     const float* taps[kMostWinogradPoints];
     const float* nextTaps[kMostWinogradPoints];
@@ -272,10 +301,12 @@ class WinogradSums {
       for (int row = 0; row < plan_.axes[1].points; ++row) {
         scheme_.transformWeights(taps, depth * w_.width, row, {weights, stride});
         for (int column = 0; column < scheme_.points; ++column) {
-          const auto* ahead =
-              reinterpret_cast<const std::byte*>(nextTaps[tap]) + part * share * depth;
-          multiplyPoint({inputs, weights + column * stride, pointSums, tiles, depth, k > 0, ahead,
-                         aheadStep});
+          Upcoming nextWeights = {
+              reinterpret_cast<const std::byte*>(nextTaps[tap]) + part * share * depth, aheadStep};
+          Upcoming& ahead = fetchesImages ? images[column % 2] : nextWeights;
+          multiplyPoint({inputs, weights + column * stride, pointSums, tiles, depth, k > 0,
+                         ahead.next, ahead.step});
+          ahead.next += ahead.step * strips * depth;
           inputs += matrixStride(tiles, depth);
           pointSums += sums.stride;
           if (++part == pointsForATap) {

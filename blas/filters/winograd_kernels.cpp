@@ -253,6 +253,7 @@ HWY_INLINE void multiplyStrip(PointProduct& rest) {
 
   const float* b = rest.weights;
   const float* nextInputs = rest.inputs + kRows * depth;
+  HWY_UNROLL(2)
   for (LongType k = 0; k < depth; ++k, b += kVectors * kLanes, rest.ahead += rest.aheadStep) {
     __builtin_prefetch(rest.ahead, 0, 2);
     __builtin_prefetch(nextInputs + k * blas::kTileRows);

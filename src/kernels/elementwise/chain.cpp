@@ -66,6 +66,14 @@ Chain::Bound::Bound(const Chain& chain, DataType type)
 }
 
 void Chain::Bound::run(std::span<const Plane> operands, const Plane& result, Extent extent) const {
+  // Short rows that follow each other are one long row.
+  const auto hasNoGaps = [&](const Plane& plane) {
+    return plane.rowStride == plane.columnStride * extent.columns;
+  };
+  if (hasNoGaps(result) && std::ranges::all_of(operands, hasNoGaps)) {
+    extent = {1, extent.rows * extent.columns};
+  }
+
   const auto isReadable = [&](const Plane& plane) {
     return hasDenseRows(plane, type_) || (plane.type == type_ && plane.columnStride == 0);
   };

@@ -64,9 +64,10 @@ CASES = {
     "patches": ("Conv", (1, 3, 15, 70), (50, 3, 5, 5), square(0, 5)),
     "one output": ("Conv", (1, 37, 4, 301), (1, 37, 1, 7), {"pads": [0, 3, 0, 3]}),
     "groups": ("Conv", (1, 15, 8, 23), (27, 5, 3, 3), square(1, group=3)),
+    "wide groups": ("Conv", (1, 128, 5, 9), (40, 64, 3, 3), square(1, group=2)),
     "wide padding": ("Conv", (1, 5, 3, 4), (20, 5, 2, 3), square(5, 1, 2)),
     "squares": ("Conv", (2, 85, 15, 14), (75, 85, 3, 3), square(1)),
-    "few squares": ("Conv", (1, 70, 7, 7), (130, 70, 3, 3), square(1)),
+    "few squares": ("Conv", (1, 320, 7, 7), (70, 320, 3, 3), square(1)),
     "dilated squares": ("Conv", (1, 48, 23, 24), (64, 48, 3, 3), square(3, 1, 3)),
     "pieces of squares": ("Conv", (1, 48, 16, 15), (64, 48, 5, 5), square(2)),
     "strided squares": ("Conv", (1, 32, 40, 39), (128, 32, 4, 4), square(1, 2)),
@@ -88,8 +89,8 @@ CASES = {
     "dilated depthwise": ("Conv", (1, 128, 50), (128, 1, 3), {"dilations": [9], "group": 128}),
     "transposed line": (
         "ConvTranspose",
-        (1, 20, 45),
-        (20, 35, 8),
+        (1, 64, 45),
+        (64, 35, 8),
         {"strides": [4], "pads": [2, 3]},
     ),
     "transposed groups": ("ConvTranspose", (2, 6, 5, 20), (6, 9, 3, 3), square(1, 2, group=2)),
@@ -152,14 +153,14 @@ def test_infinity_and_nan_reach_only_their_own_windows(case):
 @pytest.mark.parametrize(
     ("op", "w_shape", "group"),
     [
-        ("Conv", (70, 90, 1), 1),
-        ("Conv", (38, 45, 3), 2),
-        ("Conv", (90, 1, 47), 90),
-        ("ConvTranspose", (90, 19, 3), 2),
+        ("Conv", (70, 128, 1), 1),
+        ("Conv", (38, 64, 3), 2),
+        ("Conv", (128, 1, 47), 128),
+        ("ConvTranspose", (128, 19, 3), 2),
     ],
 )
 def test_packed_weights_are_read_back_exactly(op, w_shape, group, dtype):
-    x, w = noise(1, 90, 50).astype(dtype), noise(*w_shape).astype(dtype)
+    x, w = noise(1, 128, 50).astype(dtype), noise(*w_shape).astype(dtype)
     nodes = [
         helper.make_node(op, ["x", "w"], ["y"], group=group),
         helper.make_node("Neg", ["w"], ["negated"]),

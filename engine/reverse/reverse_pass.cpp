@@ -30,6 +30,13 @@ struct OpUse {
     }
   }
 
+  bool readsOnlyShapeOf(int input) const {
+    if (op == nullptr) return false;
+
+    const auto inputs = op->describe().parameters(ops::OpParameter::Kind::Input);
+    return input < std::ssize(inputs) && inputs[input].givesOnlyShape;
+  }
+
   ops::DeclarableOp* op = nullptr;
   const Arguments* arguments = nullptr;
   int inputCount;
@@ -38,11 +45,6 @@ struct OpUse {
 bool isBranching(const Node& node) {
   const auto* general = instructionOf<NodeCall>(node);
   return general != nullptr && (general->isSwitch() || general->op() == nullptr);
-}
-
-bool readsOnlyShapeOf(const Node& node, int input) {
-  const Call* call = node.instruction->asCall();
-  return call != nullptr && call->readsOnlyShapeOf(input);
 }
 
 /// Whether each value is a float that is computed from a wanted one.
@@ -55,8 +57,7 @@ std::vector<bool> findActive(const Graph& graph, std::span<const Node> nodes,
     const OpUse use(node);
     bool isReached = false;
     for (int k = 0; k < use.inputCount && !isReached; ++k) {
-      isReached =
-          node.inputs[k] != kAbsent && isActive[node.inputs[k]] && !readsOnlyShapeOf(node, k);
+      isReached = node.inputs[k] != kAbsent && isActive[node.inputs[k]] && !use.readsOnlyShapeOf(k);
     }
     if (!isReached || (use.op != nullptr && use.op->describe().facts().stopsGradients)) continue;
 
@@ -169,7 +170,7 @@ class ReversePass {
     std::vector<int> served;
     std::vector<int> unserved;
     for (int k = 0; k < use.inputCount; ++k) {
-      if (!graph_.isActive(node.inputs[k]) || readsOnlyShapeOf(node, k)) continue;
+      if (!graph_.isActive(node.inputs[k]) || use.readsOnlyShapeOf(k)) continue;
       (isServed[k] ? served : unserved).push_back(k);
     }
 

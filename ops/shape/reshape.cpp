@@ -83,7 +83,11 @@ DESCRIBE_OP(reshape) {
   op.input("x").optionalInput("shape_input").indices().output("y").shaped("given by shape");
   op.intArgs("shape").about("one size may be -1. A leading -102 asks for column-major order");
   op.gradient("reshape_bp").onnx("Reshape").tensorflow("Reshape");
-  op.viewOf(shapes::reshapedView<reshapeDims>);
+  op.viewOf([](const Context& block, int output) {
+    DimSpan listed = block.intArgs();
+    const bool isRowMajor = shapes::takeOrder(listed) == 'c';
+    return isRowMajor ? shapes::reshapedView<reshapeDims>(block, output) : std::nullopt;
+  });
 }
 
 CUSTOM_OP_IMPL(view, 2, 1, false, 0, 0) {

@@ -96,20 +96,31 @@ int checkGradients(const std::string& forward, const Sample& sample) {
     variables.putVariable(objectives.back().weights, weights[index]);
   }
 
-  int compared = 0;
+  std::vector<int> compared;
+  std::vector<graph::Gradient> gradients;
+  std::vector<std::string_view> names;
   for (const int index : plan.differentiatedInputs) {
     if (index < 0 || inputs[index].dataType() != DOUBLE || objectives.empty()) continue;
 
-    const std::string input = "x" + std::to_string(index);
-    graph.addGradients(objectives, {{"d" + input, input}});
-    variables.randomGenerator() = generatorOf(sample.call);
-    graph.run(variables, {"d" + input});
-
-    expectDifferences(forward, sample, weights, index,
-                      *variables.getVariable("d" + input)->getNDArray());
-    ++compared;
+    compared.push_back(index);
+    gradients.push_back({"dx" + std::to_string(index), "x" + std::to_string(index)});
   }
-  return compared;
+  for (const graph::Gradient& gradient : gradients) names.emplace_back(gradient.name);
+  graph.addGradients(objectives, gradients);
+
+  const auto runAndCheck = [&](std::size_t first, std::size_t count) {
+    variables.randomGenerator() = generatorOf(sample.call);
+    graph.run(variables, std::span(names).subspan(first, count));
+    for (std::size_t k = first; k < first + count; ++k) {
+      expectDifferences(forward, sample, weights, compared[k],
+                        *variables.getVariable(gradients[k].name)->getNDArray());
+    }
+  };
+
+  // A graph may find a single gradient in another way than by the op's.
+  runAndCheck(0, names.size());
+  for (std::size_t k = 0; names.size() > 1 && k < names.size(); ++k) runAndCheck(k, 1);
+  return static_cast<int>(compared.size());
 }
 
 GENERIC_TEST(MatchesFiniteDifferences, isGradient) {

@@ -90,6 +90,49 @@ TEST_F(GraphGradients, TakeMemoryInProportionToTheDepth) {
   EXPECT_LT(allocationsToDifferentiate(400), 5 * shallow);
 }
 
+TEST_F(GraphGradients, AllocateNothingThroughOutputsThatAreLeftOut) {
+  add({{"rows", "unstack", {"x"}, {}, {0}}, {"y", "cube", {"rows:1"}}});
+  graph.addGradients({{"y"}}, {{"dx", "x"}});
+  set("x", f32({3, 1}, {1, 2, 3}));
+  EXPECT_TRUE(isEqual(evaluate("dx"), f32({3, 1}, {0, 12, 0})));
+
+  const std::size_t before = allocationCount();
+  graph.run(variables, {"dx"});
+  EXPECT_EQ(allocationCount(), before);
+
+  set("x", f32({2, 1}, {1, 3}));
+  EXPECT_TRUE(isEqual(evaluate("dx"), f32({2, 1}, {0, 27})));
+}
+
+TEST_F(GraphGradients, AreComputedOnlyIfAnOutputNeedsThem) {
+  add({{"y", "igamma", {"a", "x"}}});
+  graph.addGradients({{"y"}}, {{"da", "a"}, {"dx", "x"}});
+  for (const char* name : {"a", "x"}) set(name, f64({1}));
+
+  EXPECT_TRUE(isClose(evaluate("dx"), f64({std::exp(-1.0)})));
+}
+
+TEST_F(GraphGradients, KeepEqualValuesApart) {
+  add({{"a", "cube", {"x"}}, {"b", "cube", {"x"}}, {"y", "subtract", {"a", "b"}}});
+  graph.addGradients({{"y"}}, {{"da", "a"}, {"db", "b"}});
+  set("x", f32({2}));
+
+  graph.run(variables, {"da", "db"});
+  EXPECT_TRUE(isEqual(get("da"), f32({1})));
+  EXPECT_TRUE(isEqual(get("db"), f32({-1})));
+}
+
+TEST_F(GraphGradients, DoNotFollowAShape) {
+  add({{"first", "tanh", {"x"}},
+       {"factor", "cast_like", {"two", "x", "^first"}},
+       {"y", "multiply", {"x", "factor"}}});
+  graph.addGradients({{"y"}}, {{"dx", "x"}});
+  set("x", f32({5}));
+  set("two", i32.scalar(2));
+
+  EXPECT_TRUE(isEqual(evaluate("dx"), f32({2})));
+}
+
 TEST_F(GraphGradients, RefuseAFloatInputThatAnOpLeavesOut) {
   add({{"y", "igamma", {"a", "x"}}});
   graph.addGradients({{"y"}}, {{"da", "a"}});

@@ -142,6 +142,39 @@ TEST_F(GraphRuns, AllocateNothingWhenRepeated) {
   EXPECT_EQ(get("dx").e<float>(12345), 2);
 }
 
+TEST_F(GraphRuns, GiveTheLayoutsOfEagerCalls) {
+  add({{"turned", "transpose", {"x"}},
+       {"squashed", "tanh", {"turned"}},
+       {"y", "add", {"squashed", "squashed"}},
+       {"flat", "reshape", {"x"}, {}, {-102, 6}},
+       {"same", "identity", {"x"}}});
+
+  for (const char order : {'c', 'f'}) {
+    set("x", f32({2, 3}, {1, 2, 3, 4, 5, 6}).dup(order));
+    graph.run(variables, {"y", "flat", "same"});
+
+    const NDArray eager = run("transpose", {.inputs = {get("x")}});
+    EXPECT_EQ(get("y").ordering(), eager.ordering());
+    EXPECT_EQ(get("y").strides(), eager.strides());
+    EXPECT_EQ(get("flat").ordering(),
+              run("reshape", {.inputs = {get("x")}, .ints = {-102, 6}}).ordering());
+    EXPECT_NE(get("same").dataBuffer(), get("x").dataBuffer());
+  }
+}
+
+TEST_F(GraphRuns, SkipANodeThatWaitsForASkippedOne) {
+  add({{"switch", "Switch", {"x", "flag"}},
+       {"if_true", "cube", {"switch:1"}},
+       {"y", "cube", {"x", "^if_true"}}});
+  set("x", f32({2}));
+
+  set("flag", boolean.scalar(1));
+  EXPECT_TRUE(isEqual(evaluate("y"), f32({8})));
+  set("flag", boolean.scalar(0));
+  graph.run(variables, {"y"});
+  EXPECT_FALSE(variables.getVariable("y")->hasNDArray());
+}
+
 TEST_F(GraphRuns, ShareOneGraphAmongThreads) {
   add({{"cubed", "cube", {"x"}}, {"y", "add", {"cubed", "x"}}});
 

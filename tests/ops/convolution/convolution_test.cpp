@@ -49,6 +49,13 @@ void expectGroupedSums(const WindowCase& window, LongType groups, LongType chann
   EXPECT_TRUE(isEqual(gradients[0], dx));
   EXPECT_TRUE(isEqual(gradients[1], dw));
 
+  for (const bool skipsX : {false, true}) {
+    const Arrays some =
+        runAll("convolution_bp", {.inputs = {x, w, g}, .ints = ints, .bools = {skipsX, !skipsX}});
+    EXPECT_TRUE(some[skipsX ? 0 : 1].isEmpty());
+    EXPECT_TRUE(skipsX ? isEqual(some[1], dw) : isEqual(some[0], dx));
+  }
+
   for (const Slide& axis : window.axes) {
     ints.push_back((axis.input + 2 * axis.pad - (axis.kernel - 1) * axis.dilation - 1) %
                    axis.stride);

@@ -22,13 +22,13 @@ constexpr LongType kFewestTiles = 48;
 constexpr LongType kMostTiles = 96;
 
 // A smaller gain is not worth the larger rounding errors.
-constexpr double kMostCost = 0.85;
+constexpr double kMostCost = 0.9;
 
 // Keeps the points' matrices out of each other's cache sets.
 constexpr LongType kSkew = 16;
 
 // In multiply-adds of vectors, for each vector at a point.
-constexpr double kWeightCost = 3.5;
+constexpr double kWeightCost = 5;
 constexpr double kInputCost = 12;
 constexpr double kOutputCost = 12;
 
@@ -42,6 +42,18 @@ struct SchemeAxis {
 
   /// The pieces' first taps are numbered as the first pixels of tiles are.
   TileAxis pieces() const { return {window.kernel, taps, window.stride}; }
+
+  /// A piece whose last tap lies past the kernel is zero at the last point.
+  LongType pointsOfPiece(LongType firstTap) const {
+    return points - (firstTap + (taps - 1) * window.stride < window.kernel ? 0 : 1);
+  }
+
+  LongType pointsOfAllPieces() const {
+    LongType count = 0;
+    for (LongType k = 0; k < pieces().count(); ++k)
+      count += pointsOfPiece(pieces().firstPixelOf(k));
+    return count;
+  }
 
   WindowAxis window;
   LongType taps;
@@ -72,9 +84,14 @@ struct WinogradPlan {
     const auto depth = static_cast<double>(pieces.count() * w.inputs);
     const auto vectors = static_cast<double>(w.count() * w.width) / w.kernels.lanes;
     const auto tasks = static_cast<double>(divideRoundingUp(grid.count(), mostTiles(w)));
-    const double forAPoint = depth * vectors * (std::max(tiles, 4.0) + kWeightCost * tasks) +
-                             tiles * (kInputCost * depth / w.kernels.lanes + kOutputCost * vectors);
-    return forAPoint * static_cast<double>(points()) / static_cast<double>(pixels) /
+    LongType steps = w.inputs;
+    for (const SchemeAxis& axis : axes) steps *= axis.pointsOfAllPieces();
+
+    const double products =
+        static_cast<double>(steps) * vectors * (std::max(tiles, 4.0) + kWeightCost * tasks);
+    const double transforms = static_cast<double>(points()) * tiles *
+                              (kInputCost * depth / w.kernels.lanes + kOutputCost * vectors);
+    return (products + transforms) / static_cast<double>(pixels) /
            static_cast<double>(w.taps * w.inputs * divideRoundingUp(w.outputs, w.kernels.lanes));
   }
 
@@ -123,7 +140,7 @@ class WinogradSums {
                            .panels = w_.count(),
                            .unit = plan_.grid.count() > 8 * kTileRows ? 2 : 4,
                            .mostTiles = plan_.mostTiles(w_),
-                           .extraTiles = 2 * kWeightCost,
+                           .extraTiles = kWeightCost,
                            .extraPanels = kInputCost / static_cast<double>(w_.width),
                            .cost = plan_.points() * depth() * w_.width};
     shareTiles(work, [&](IndexInterval tiles, IndexInterval panels) {
@@ -274,9 +291,11 @@ class WinogradSums {
 
   void multiply(LongType panel, LongType tiles, const float* inputs, float* weights, Points sums,
                 std::span<Upcoming> images) const {
-    // Small weights are near already, and then it is the images that come from afar.
-    const bool fetchesImages =
-        w_.count() * w_.panelSize() * LongType{sizeof(float)} <= caches().level2;
+    // Small weights that serve many pixels stay near, and then it is the images that come from
+    // afar.
+    const LongType floats = w_.count() * w_.panelSize();
+    const bool fetchesImages = floats * LongType{sizeof(float)} <= caches().level2 &&
+                               4 * floats <= call_.y.rows * call_.y.columns;
     const LongType strips = divideRoundingUp(tiles, kTileRows);
     const auto multiplyPoint = w_.winograd.multiply[w_.width / w_.kernels.lanes - 1];
 
@@ -295,26 +314,33 @@ class WinogradSums {
 
       const LongType depth = blocks_[k].inputs.size();
       const LongType stride = matrixStride(depth, w_.width);
+      const LongType inputStride = matrixStride(tiles, depth);
       LongType tap = 0;
       LongType part = 0;
-      float* pointSums = sums.data;
-      for (int row = 0; row < plan_.axes[1].points; ++row) {
+
+      // The first block starts the sums of every point.
+      const auto pointsAlong = [&](int axis) {
+        const SchemeAxis& own = plan_.axes[axis];
+        return k == 0 ? own.points : own.pointsOfPiece(blocks_[k].firstTaps[axis]);
+      };
+      for (int row = 0; row < pointsAlong(1); ++row) {
         scheme_.transformWeights(taps, depth * w_.width, row, {weights, stride});
-        for (int column = 0; column < scheme_.points; ++column) {
+        for (int column = 0; column < pointsAlong(2); ++column) {
+          const LongType point = row * scheme_.points + column;
           Upcoming nextWeights = {
               reinterpret_cast<const std::byte*>(nextTaps[tap]) + part * share * depth, aheadStep};
           Upcoming& ahead = fetchesImages ? images[column % 2] : nextWeights;
-          multiplyPoint({inputs, weights + column * stride, pointSums, tiles, depth, k > 0,
-                         ahead.next, ahead.step});
+          multiplyPoint({inputs + point * inputStride, weights + column * stride,
+                         sums.data + point * sums.stride, tiles, depth, k > 0, ahead.next,
+                         ahead.step});
           ahead.next += ahead.step * strips * depth;
-          inputs += matrixStride(tiles, depth);
-          pointSums += sums.stride;
           if (++part == pointsForATap) {
             part = 0;
             tap = std::min(tap + 1, tapsInAPiece() - 1);
           }
         }
       }
+      inputs += plan_.points() * inputStride;
     }
   }
 

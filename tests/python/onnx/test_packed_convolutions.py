@@ -71,6 +71,7 @@ CASES = {
     "dilated squares": ("Conv", (1, 48, 23, 24), (64, 48, 3, 3), square(3, 1, 3)),
     "pieces of squares": ("Conv", (1, 48, 16, 15), (64, 48, 5, 5), square(2)),
     "strided squares": ("Conv", (1, 32, 40, 39), (128, 32, 4, 4), square(1, 2)),
+    "short pieces of squares": ("Conv", (1, 32, 40, 39), (256, 32, 3, 3), square(1, 2)),
     "volume": ("Conv", (1, 32, 3, 12, 11), (64, 32, 3, 3, 3), {"pads": [1, 1, 0, 1, 1, 2]}),
     "strided line": ("Conv", (1, 32, 420), (128, 32, 4), {"pads": [1, 1], "strides": [2]}),
     **{

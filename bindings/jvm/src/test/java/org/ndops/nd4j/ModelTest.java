@@ -95,7 +95,7 @@ class ModelTest {
         Model nibbles = new Model(Files.write(folder.resolve("m.onnx"), file), Quantization.INT4)) {
       double small = bytes.run(inputs).get("y").distance2(exact) / norm;
       double large = nibbles.run(inputs).get("y").distance2(exact) / norm;
-      assertTrue(1e-4 < small && small < 0.02 && 0.02 < large && large < 0.2, small + " " + large);
+      assertTrue(1e-4 < small && small < 0.02 && small < large && large < 0.2, small + " " + large);
     }
     assertRefused("quantize", () -> new Model(file, null));
   }

@@ -30,7 +30,6 @@ nb::list Workspace::takeResults(const Names& names) {
                       ? numpyArrayOf(make<Array>(ndops_variables_get, variables, name))
                       : nb::none());
   }
-  for (const char* name : pointersTo(names)) check(ndops_variables_unset(variables, name));
   return arrays;
 }
 

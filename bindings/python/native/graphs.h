@@ -21,7 +21,8 @@ class Workspace {
   /// Forgets the last run's arrays. The new ones are only borrowed.
   ndops_variables* feed(const nanobind::dict& inputs);
 
-  /// None for one that was not computed.
+  /// None for one that was not computed. They stay here too, so that the next run reuses the
+  /// memory of those that the caller has dropped.
   nanobind::list takeResults(const Names& names);
 
  private:

@@ -78,24 +78,6 @@ void packPanels(Matrix<const Stored> b, T* panels, LongType width) {
   }
 }
 
-/// Calls `step(column)` for each vector in the whole cache lines of `kRows` rows of 16-bit floats,
-/// and gives the number of those columns. Meanwhile it fetches the rows that follow, since short
-/// rows end before the processor has learnt to.
-template <int kRows, class Stored, class Step>
-HWY_INLINE LongType forEachLine(const Stored* top, LongType stride, LongType columns,
-                                const Step& step) {
-  constexpr int kLine = 64 / sizeof(Stored);
-
-  LongType column = 0;
-  for (; column + kLine <= columns; column += kLine) {
-    HWY_UNROLL(4)
-    for (int k = 0; k < kRows; ++k) __builtin_prefetch(top + (kRows + k) * stride + column, 0, 2);
-    HWY_UNROLL(4)
-    for (int lane = 0; lane < kLine; lane += Vec<float>::kLanes) step(column + lane);
-  }
-  return column;
-}
-
 /// Adds x · y[j] to totals[j], for `kCount` rows y[j] that lie `stride` apart.
 template <class T, int kCount, class Stored>
 HWY_INLINE void addDots(const T* x, const Stored* y, LongType stride, LongType length, T* totals) {
@@ -113,7 +95,17 @@ HWY_INLINE void addDots(const T* x, const Stored* y, LongType stride, LongType l
   };
 
   LongType k = 0;
-  if constexpr (kIsHalfPrecision<Stored>) k = forEachLine<kCount>(y, stride, length, addAt);
+  if constexpr (kIsHalfPrecision<Stored>) {
+    // Such short rows end before the processor has learnt to fetch them, so the next ones are asked
+    // for.
+    constexpr int kLine = 64 / sizeof(Stored);
+    for (; k + kLine <= length; k += kLine) {
+      HWY_UNROLL(4)
+      for (int j = 0; j < kCount; ++j) __builtin_prefetch(y + (kCount + j) * stride + k, 0, 2);
+      HWY_UNROLL(4)
+      for (int lane = 0; lane < kLine; lane += kLanes) addAt(k + lane);
+    }
+  }
   for (; k + kLanes <= length; k += kLanes) addAt(k);
 
   HWY_UNROLL(4)
@@ -162,20 +154,20 @@ HWY_INLINE void addRowGroup(Matrix<const T> a, Matrix<const Stored> b, LongType 
                             T alpha) {
   const Stored* top = b.data + first * b.rowStride;
   Vec<T> weights[kResults][kRows];
-  HWY_UNROLL(8)
+  HWY_UNROLL(16)
   for (int n = 0; n < kResults * kRows; ++n) {
     weights[n / kRows][n % kRows] = a(n / kRows, first + n % kRows);
   }
 
   const auto addAt = [&](LongType j, auto... lanes) HWY_ATTR {
     Vec<T> rows[kRows];
-    HWY_UNROLL(4)
+    HWY_UNROLL(8)
     for (int k = 0; k < kRows; ++k) rows[k] = loadWeights(top + k * b.rowStride + j, lanes...);
 
     HWY_UNROLL(2)
     for (int i = 0; i < kResults; ++i) {
       Vec<T> sum = 0;
-      HWY_UNROLL(4)
+      HWY_UNROLL(8)
       for (int k = 0; k < kRows; ++k) sum = fma(weights[i][k], rows[k], sum);
 
       T* result = c.data + i * c.rowStride + j;
@@ -184,8 +176,6 @@ HWY_INLINE void addRowGroup(Matrix<const T> a, Matrix<const Stored> b, LongType 
   };
 
   LongType j = 0;
-  if constexpr (kIsHalfPrecision<Stored>)
-    j = forEachLine<kRows>(top, b.rowStride, b.columns, addAt);
   for (; j + Vec<T>::kLanes <= b.columns; j += Vec<T>::kLanes) addAt(j);
   if (j < b.columns) addAt(j, b.columns - j);
 }
@@ -193,7 +183,7 @@ HWY_INLINE void addRowGroup(Matrix<const T> a, Matrix<const Stored> b, LongType 
 template <class T, class Stored>
 HWY_FLATTEN void addWeightedRows(Matrix<const T> a, Matrix<const Stored> b, Matrix<T> c, T alpha) {
   // More rows than this crowd one another out of the cache if they lie a power of two apart.
-  constexpr int kTogether = 4;
+  constexpr int kTogether = kIsHalfPrecision<Stored> ? 8 : 4;
 
   LongType k = 0;
   for (; k + kTogether <= b.rows; k += kTogether) {

@@ -2,7 +2,7 @@ package org.ndops.nd4j;
 
 import java.util.Locale;
 
-/** What a {@link Model} rounds the weights of its matrix products and embedding tables to. */
+/** What a {@link Model} rounds the weights of its matrix products to. */
 public enum Quantization {
   NONE,
   INT8,

@@ -62,6 +62,7 @@ class ByteProduct {
     }
 
     const auto multiply = [&](LongType panel, LongType columns) {
+      fetchFactors(panel * b_.width(), columns);
       const auto y = Rectangle{block.top, block.rows, panel * b_.width(), columns}.of(y_);
       if (columns == b_.width()) return b_.multiply(a, panel, y.data, y.rowStride);
 
@@ -73,6 +74,18 @@ class ByteProduct {
       for (LongType i = 0; i < part.rows; ++i) finishRow(part, i, rowSums);
       epilogue(part);
     });
+  }
+
+  /// With few rows, waiting for these would take a good part of the time.
+  void fetchFactors(LongType left, LongType columns) const {
+    constexpr int kInLine = 16;
+    for (LongType j = left; j < left + columns; j += kInLine) {
+      __builtin_prefetch(columnSums_ + j);
+      if (scales_ == nullptr) continue;
+
+      __builtin_prefetch(scales_->ofColumns + j);
+      __builtin_prefetch(scales_->bias + j);
+    }
   }
 
   void finishRow(const Rectangle& part, LongType i, const std::int32_t* rowSums) const {

@@ -114,6 +114,10 @@ HWY_FLATTEN void multiplyGroupTile(const GroupTile& tile) {
     }
   }
 
+  for (int j = 0; j < kTileVectors * kWords && tile.bias != nullptr; j += 16) {
+    __builtin_prefetch(tile.bias + j);
+  }
+
   auto x = tile.x;
   auto levels = tile.levels;
   blas::Lookahead ahead = tile.ahead;

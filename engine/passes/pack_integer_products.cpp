@@ -43,6 +43,7 @@ struct ConstantByteProduct {
                           ? numbersForOutputs<std::int32_t>(graph, node[3], type, outputs)
                           : std::vector<std::int32_t>{0};
     if ((type != INT8 && type != UINT8) || !zeroPoints) return std::nullopt;
+    if (std::ranges::count(*zeroPoints, zeroPoints->front()) == outputs) zeroPoints->resize(1);
     return ConstantByteProduct{node, b, outputs, std::move(*zeroPoints)};
   }
 

@@ -80,6 +80,7 @@ class ModelTest {
 
   @Test
   void quantisesItsWeights(@TempDir Path folder) throws IOException {
+    Nd4j.getRandom().setSeed(1);
     INDArray w = Nd4j.rand(DataType.FLOAT, 256, 256).subi(0.5);
     byte[] file =
         fileOf(
@@ -87,7 +88,7 @@ class ModelTest {
                 + "initializer { name: 'w' data_type: 1 dims: [256, 256] float_data: "
                 + Arrays.toString(w.data().asFloat())
                 + "} input { name: 'x' type { tensor_type { elem_type: 1 } } }");
-    Map<String, INDArray> inputs = Map.of("x", Nd4j.ones(DataType.FLOAT, 2, 256));
+    Map<String, INDArray> inputs = Map.of("x", Nd4j.randn(DataType.FLOAT, 8, 256));
     INDArray exact = inputs.get("x").mmul(w);
     double norm = exact.norm2Number().doubleValue();
 

@@ -21,6 +21,7 @@ FILE = Path.home() / ".cache/ndops-examples/smollm2.onnx"
 OPENING = "<|im_start|>system\nYou are a helpful assistant."
 END_OF_TURN = 2
 LONGEST_ANSWER = 256
+REPETITION_PENALTY = 1.0
 
 
 class Conversation:
@@ -29,7 +30,7 @@ class Conversation:
         self.length = 0
         self.cache = {port.name: np.zeros((1, 3, 0, 64), np.float32) for port in model.inputs[2:]}
 
-    def next_token(self, tokens: list[int]) -> int:
+    def logits_after(self, tokens: list[int]) -> np.ndarray:
         positions = range(self.length, self.length + len(tokens))
         feeds = {"tokens": np.array([tokens]), "positions": np.array([positions]), **self.cache}
         logits, *cache = self.model.run(feeds).values()
@@ -37,15 +38,20 @@ class Conversation:
         # Fed back as it is, the cache grows in place.
         self.cache = dict(zip(self.cache, cache, strict=True))
         self.length += len(tokens)
-        return int(logits.argmax())
+        return np.ravel(logits)
 
     def answer(self, tokens: list[int]) -> Iterator[int]:
-        token = self.next_token(tokens)
+        logits = self.logits_after(tokens)
+
+        # So small a model repeats itself if it may, and more so in 4 bits.
+        penalties = np.zeros_like(logits)
         for _ in range(LONGEST_ANSWER):
+            token = int(np.argmax(logits - penalties))
             if token == END_OF_TURN:
                 break
             yield token
-            token = self.next_token([token])
+            penalties[token] += REPETITION_PENALTY
+            logits = self.logits_after([token])
 
 
 def model_file() -> Path:

@@ -34,7 +34,7 @@ FloatList productBy(const blas::Weights& w, std::span<const float> x, const floa
   return y;
 }
 
-FloatList plainProduct(const FloatList& x, const FloatList& w, const FloatList& bias) {
+FloatList layerByLoops(const FloatList& x, const FloatList& w, const FloatList& bias) {
   const std::size_t inputs = w.size() / bias.size();
   FloatList y;
   for (std::size_t top = 0; top < x.size(); top += inputs) {
@@ -61,7 +61,7 @@ double shareOfError(const FloatList& found, const FloatList& wanted) {
 void checkProductsBy(const blas::Weights& w, const FloatList& x, double tolerance) {
   const FloatList bias = normalFloats(w.outputs(), 1);
   const FloatList y = productBy(w, x, bias.data());
-  EXPECT_LT(shareOfError(y, plainProduct(x, unpackedWeights(w), bias)), tolerance);
+  EXPECT_LT(shareOfError(y, layerByLoops(x, unpackedWeights(w), bias)), tolerance);
 
   for (LongType rows = 1; rows <= 6; ++rows) {
     const FloatList some = productBy(w, std::span(x).last(rows * w.inputs()), bias.data());
@@ -175,7 +175,7 @@ TEST(QuantisedWeights, AHugeInputWithEvenWeightsSpoilsNothing) {
 
   const FloatList bias(kOutputs, -400);
   EXPECT_LT(shareOfError(productBy(quantisedFrom(floats, kInputs, 8, false), x, bias.data()),
-                         plainProduct(x, floats, bias)),
+                         layerByLoops(x, floats, bias)),
             0.05);
 }
 

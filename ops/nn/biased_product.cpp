@@ -4,6 +4,7 @@
 #include "formulas/activations.h"
 #include "formulas/arithmetic.h"
 #include "kernels/elementwise/chain.h"
+#include "kernels/elementwise/map.h"
 #include "kernels/moving/convert.h"
 #include "ndops/views.h"
 #include "ops/common/dtype_rules.h"
@@ -13,11 +14,11 @@ namespace {
 
 using kernels::Chain;
 
-Chain biasChain(std::optional<double> cutoff) {
+Chain biasChain(bool rectifies) {
   using enum Chain::Source::Kind;
 
   std::vector<Chain::Link> links = {{&formula::add, {{Operand, 0}, {Operand, 1}}, {}}};
-  if (cutoff) links.push_back({&formula::relu, {{Link, 0}}, {*cutoff}});
+  if (rectifies) links.push_back({&formula::relu, {{Link, 0}}, {0}});
   return {std::move(links), {}};
 }
 
@@ -55,12 +56,12 @@ void multiplyAndRun(const Chain& chain, const NDArray& x, const NDArray& w, cons
 void multiplyAndAddBias(const NDArray& x, const NDArray& w, const NDArray& b, const NDArray& y,
                         std::optional<double> cutoff) {
   if (y.isEmpty()) return;
-  if (cutoff.value_or(0) != 0) return multiplyAndRun(biasChain(cutoff), x, w, b, y);
 
-  // Making a chain takes as long as a small layer.
-  static const auto* plain = new Chain(biasChain(std::nullopt));
-  static const auto* rectified = new Chain(biasChain(0));
-  multiplyAndRun(cutoff ? *rectified : *plain, x, w, b, y);
+  // Making a chain takes as long as a small layer, so an unusual cutoff gets a pass of its own.
+  static const auto* plain = new Chain(biasChain(false));
+  static const auto* rectified = new Chain(biasChain(true));
+  multiplyAndRun(cutoff == 0 ? *rectified : *plain, x, w, b, y);
+  if (cutoff && *cutoff != 0) kernels::map(formula::relu, {y}, {y}, {*cutoff});
 }
 
 }  // namespace sd::ops

@@ -28,7 +28,7 @@ float seluOfZero() {
 
 TEST_F(Plugins, RegisterOnAPlainDlopenAndOutliveDlclose) {
   inChildProcess([] {
-    EXPECT_THAT(getAllCustomOps(), Not(HasSubstr("halve")));
+    EXPECT_THAT(getAllCustomOps(), Not(HasSubstr(";halve:")));
     void* plugin = dlopen(NDOPS_PLAIN_PLUGIN, RTLD_NOW);
     ASSERT_NE(plugin, nullptr) << dlerror();
     dlclose(plugin);

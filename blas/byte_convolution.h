@@ -13,7 +13,7 @@ namespace sd::blas {
 
 /// Filters of int8 or uint8 that are read a few at a time, so that they need never be in memory
 /// whole.
-struct FilterSource {
+struct ByteFilterSource {
   LongType filters() const { return shape.dims()[0]; }
   LongType channels() const { return shape.dims()[1]; }
   LongType taps() const { return productOf(shape.dims().from(2)); }
@@ -72,7 +72,7 @@ class ByteFilters {
   void unpack(const Rectangle& part, const kernels::Plane& target) const;
 
  protected:
-  explicit ByteFilters(const FilterSource& source);
+  explicit ByteFilters(const ByteFilterSource& source);
 
   /// By channel and then by tap. uint8 levels are kept less 128, and so are their zero points.
   virtual void readFilter(LongType filter, std::int8_t* levels) const = 0;
@@ -98,6 +98,6 @@ bool hasUnitSteps(const kernels::Window& window);
 kernels::Window windowOverRow(LongType pixels);
 
 /// Chooses the method.
-std::shared_ptr<const ByteFilters> packFilters(const FilterSource& source);
+std::shared_ptr<const ByteFilters> packFilters(const ByteFilterSource& source);
 
 }  // namespace sd::blas

@@ -49,25 +49,6 @@ Value handOver(Value value) {
   return sequence;
 }
 
-struct Request {
-  bool operator==(const Request&) const = default;
-
-  Ids outputs;
-
-  /// Constants that the run gives other values for. They follow the graph's inputs.
-  Ids replaced;
-};
-
-std::shared_ptr<const Program> compile(Graph graph, const Request& request, const Passes& passes) {
-  graph.outputs = request.outputs;
-  for (const ValueId id : request.replaced) {
-    graph.values[id] = {};
-    graph.inputs.push_back(id);
-  }
-  passes.apply(graph, Passes::Level::Main);
-  return std::make_shared<const Program>(graph);
-}
-
 }  // namespace
 
 class Model::Loaded : public ImportedModel {
@@ -114,6 +95,26 @@ class Model::Loaded : public ImportedModel {
   }
 
  private:
+  struct Request {
+    bool operator==(const Request&) const = default;
+
+    Ids outputs;
+
+    /// Constants that the run gives other values for. They follow the graph's inputs.
+    Ids replaced;
+  };
+
+  static std::shared_ptr<const Program> compile(Graph graph, const Request& request,
+                                                const Passes& passes) {
+    graph.outputs = request.outputs;
+    for (const ValueId id : request.replaced) {
+      graph.values[id] = {};
+      graph.inputs.push_back(id);
+    }
+    passes.apply(graph, Passes::Level::Main);
+    return std::make_shared<const Program>(graph);
+  }
+
   std::vector<ValueId> idsOf(std::span<const std::string> wanted) const {
     if (wanted.empty()) return graph.outputs;
 

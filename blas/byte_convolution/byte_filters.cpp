@@ -61,7 +61,7 @@ ByteImages::ByteImages(const NDArray& x, int channelAxis, int zero)
       channels(x.sizeAt(channelAxis)),
       zeroPoint(zero) {}
 
-ByteFilters::ByteFilters(const FilterSource& source)
+ByteFilters::ByteFilters(const ByteFilterSource& source)
     : shape_(source.shape.dense(source.shape.dataType())),
       groups_(source.groups),
       zeroPoints_(source.filters() + kMostPanelColumns) {
@@ -93,7 +93,7 @@ kernels::Window windowOverRow(LongType pixels) {
   return window;
 }
 
-std::shared_ptr<const ByteFilters> packFilters(const FilterSource& source) {
+std::shared_ptr<const ByteFilters> packFilters(const ByteFilterSource& source) {
   if (auto filters = packForDepthwise(source)) return filters;
   if (auto filters = packMergedGroups(source)) return filters;
   if (auto filters = packForWinograd(source)) return filters;
@@ -101,7 +101,7 @@ std::shared_ptr<const ByteFilters> packFilters(const FilterSource& source) {
   return packForPairPatches(source);
 }
 
-void forEachFilter(const FilterSource& source,
+void forEachFilter(const ByteFilterSource& source,
                    FunctionRef<void(LongType filter, const std::int8_t* levels)> body) {
   const LongType length = source.channels() * source.taps();
   const LongType step = roundUp(grainFor(length), kMostPanelColumns);

@@ -13,7 +13,7 @@ namespace {
 
 /// The filters as the rows of a matrix, in the order of a patch: by tap and then by channel. Each
 /// group begins a panel.
-BytePanels packAsMatrix(const FilterSource& source) {
+BytePanels packAsMatrix(const ByteFilterSource& source) {
   const LongType inGroup = source.filters() / source.groups;
   const LongType padded = roundUp(inGroup, byteKernels().panelColumns);
   const DataType type = source.shape.dataType();
@@ -41,7 +41,7 @@ BytePanels packAsMatrix(const FilterSource& source) {
 
 class BytePatchFilters final : public ByteFilters {
  public:
-  explicit BytePatchFilters(const FilterSource& source)
+  explicit BytePatchFilters(const ByteFilterSource& source)
       : ByteFilters(source),
         panels_(packAsMatrix(source)),
         inGroup_(filters() / groups()),
@@ -128,12 +128,12 @@ class BytePatchFilters final : public ByteFilters {
 
 /// Without VNNI, large weights take extra steps. Where the first panel needs many, pairs are
 /// quicker.
-std::shared_ptr<const ByteFilters> packForBytePatches(const FilterSource& source) {
+std::shared_ptr<const ByteFilters> packForBytePatches(const ByteFilterSource& source) {
   constexpr double kMostExtraSteps = 0.6;
   if (byteKernels().splitPanel != nullptr) {
     Dims dims = source.shape.dims();
     dims[0] = std::min<LongType>(dims[0] / source.groups, byteKernels().panelColumns);
-    FilterSource sample = source;
+    ByteFilterSource sample = source;
     sample.shape = Shape(source.shape.dataType(), dims);
     sample.groups = 1;
     sample.lifetime = Lifetime::OneCall;

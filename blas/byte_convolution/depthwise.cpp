@@ -16,7 +16,7 @@ constexpr LongType kSlab = 64;
 /// The weights are a row of words for each tap, with a centred level in the lower half of each.
 class DepthwiseFilters final : public ByteFilters {
  public:
-  explicit DepthwiseFilters(const FilterSource& source)
+  explicit DepthwiseFilters(const ByteFilterSource& source)
       : ByteFilters(source), weights_(taps() * filters() + DepthwiseRun::kMostLanes) {
     const LongType count = taps();
     forEachFilter(source, [&](LongType filter, const std::int8_t* levels) {
@@ -115,7 +115,7 @@ class DepthwiseFilters final : public ByteFilters {
 
 }  // namespace
 
-std::shared_ptr<const ByteFilters> packForDepthwise(const FilterSource& source) {
+std::shared_ptr<const ByteFilters> packForDepthwise(const ByteFilterSource& source) {
   if (source.channels() != 1 || source.filters() != source.groups) return nullptr;
   return newFilters<DepthwiseFilters>(source);
 }

@@ -11,7 +11,7 @@ namespace {
 
 class MergedGroups final : public ByteFilters {
  public:
-  MergedGroups(const FilterSource& source, LongType merged)
+  MergedGroups(const ByteFilterSource& source, LongType merged)
       : ByteFilters(source), merged_(merged), length_(channels() * taps()) {
     Dims dims = source.shape.dims();
     dims[1] *= merged;
@@ -55,7 +55,7 @@ class MergedGroups final : public ByteFilters {
 
 }  // namespace
 
-std::shared_ptr<const ByteFilters> packMergedGroups(const FilterSource& source) {
+std::shared_ptr<const ByteFilters> packMergedGroups(const ByteFilterSource& source) {
   LongType merged = byteKernels().panelColumns / (source.filters() / source.groups);
   while (merged > 1 && source.groups % merged != 0) --merged;
   return merged > 1 ? newFilters<MergedGroups>(source, merged) : nullptr;

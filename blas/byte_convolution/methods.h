@@ -6,13 +6,13 @@
 namespace sd::blas {
 
 /// Any filters, as a product of 16-bit integers with the patches of the images.
-std::shared_ptr<const ByteFilters> packForPairPatches(const FilterSource& source);
+std::shared_ptr<const ByteFilters> packForPairPatches(const ByteFilterSource& source);
 
 // Each is null if its method does not suit the filters.
-std::shared_ptr<const ByteFilters> packForDepthwise(const FilterSource& source);
-std::shared_ptr<const ByteFilters> packMergedGroups(const FilterSource& source);
-std::shared_ptr<const ByteFilters> packForWinograd(const FilterSource& source);
-std::shared_ptr<const ByteFilters> packForBytePatches(const FilterSource& source);
+std::shared_ptr<const ByteFilters> packForDepthwise(const ByteFilterSource& source);
+std::shared_ptr<const ByteFilters> packMergedGroups(const ByteFilterSource& source);
+std::shared_ptr<const ByteFilters> packForWinograd(const ByteFilterSource& source);
+std::shared_ptr<const ByteFilters> packForBytePatches(const ByteFilterSource& source);
 
 /// From the pool, since an op packs its filters at every call.
 template <class Filters, class... Arguments>
@@ -24,7 +24,7 @@ std::shared_ptr<const Filters> newFilters(const Arguments&... arguments) {
 inline constexpr LongType kSinkColumns = 64;
 
 /// Calls `body` in parallel with each filter's levels as int8, by channel and then by tap.
-void forEachFilter(const FilterSource& source,
+void forEachFilter(const ByteFilterSource& source,
                    FunctionRef<void(LongType filter, const std::int8_t* levels)> body);
 
 /// Products of rows by panels of filters. A task takes some of each, and prepares them anew.

@@ -13,7 +13,7 @@ namespace {
 /// A panel has a row for each pair of a patch. Each group begins a panel.
 class PairPatchFilters final : public ByteFilters {
  public:
-  explicit PairPatchFilters(const FilterSource& source)
+  explicit PairPatchFilters(const ByteFilterSource& source)
       : ByteFilters(source),
         pairs_(divideRoundingUp(taps() * channels(), 2)),
         inGroup_(filters() / groups()),
@@ -100,7 +100,7 @@ class PairPatchFilters final : public ByteFilters {
 
 }  // namespace
 
-std::shared_ptr<const ByteFilters> packForPairPatches(const FilterSource& source) {
+std::shared_ptr<const ByteFilters> packForPairPatches(const ByteFilterSource& source) {
   return newFilters<PairPatchFilters>(source);
 }
 

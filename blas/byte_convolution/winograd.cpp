@@ -56,7 +56,7 @@ struct TileGrid {
 /// A panel has a row for each tap of each pair of channels.
 class WinogradFilters final : public ByteFilters {
  public:
-  explicit WinogradFilters(const FilterSource& source)
+  explicit WinogradFilters(const ByteFilterSource& source)
       : ByteFilters(source),
         pairs_(divideRoundingUp(channels(), 2)),
         panels_(divideRoundingUp(filters(), width())),
@@ -216,7 +216,7 @@ class WinogradFilters final : public ByteFilters {
 
 }  // namespace
 
-std::shared_ptr<const ByteFilters> packForWinograd(const FilterSource& source) {
+std::shared_ptr<const ByteFilters> packForWinograd(const ByteFilterSource& source) {
   if (source.shape.dims().from(2) != DimSpan{3, 3} || !source.hasUnitSteps || source.groups != 1 ||
       source.channels() < IntegerWinograd::kFewestChannels) {
     return nullptr;

@@ -26,9 +26,9 @@ std::optional<std::vector<T>> forEachOutput(const Rewriter& graph, ValueId value
 }
 
 /// The constant bytes that a layer multiplies by.
-struct ByteWeights {
-  static std::optional<ByteWeights> find(const Rewriter& graph, ValueId levels, ValueId zeroPoint,
-                                         bool isConvolution, int outputAxis) {
+struct StoredLevels {
+  static std::optional<StoredLevels> find(const Rewriter& graph, ValueId levels, ValueId zeroPoint,
+                                          bool isConvolution, int outputAxis) {
     const Constant* w = graph.constantOf(levels);
     if (w == nullptr) return std::nullopt;
 
@@ -41,7 +41,7 @@ struct ByteWeights {
         zeroPoint != kAbsent ? forEachOutput<int>(graph, zeroPoint, shape.dataType(), outputs)
                              : std::vector<int>(outputs);
     if (!zeroPoints) return std::nullopt;
-    return ByteWeights{w, *zeroPoints, outputs, outputAxis};
+    return StoredLevels{w, *zeroPoints, outputs, outputAxis};
   }
 
   /// Packs them, so it comes after everything that could refuse the node.
@@ -90,7 +90,7 @@ ValueId packFloatLayer(Rewriter& graph, Match node) {
     return kAbsent;
 
   const int outputAxis = isConvolution || node.boolArg(0, true) ? 0 : 1;
-  const auto w = ByteWeights::find(graph, stored[0], stored[2], isConvolution, outputAxis);
+  const auto w = StoredLevels::find(graph, stored[0], stored[2], isConvolution, outputAxis);
   if (!w) return kAbsent;
 
   std::optional<ChannelScales> scales = scalesOf(graph, x->scale, stored[1], w->outputs);
@@ -123,7 +123,7 @@ ValueId packQuantisedLayer(Rewriter& graph, Match node) {
 
   const std::optional<ByteScale> x = byteScaleOf(graph, node[1], node[2]);
   const std::optional<ByteScale> y = byteScaleOf(graph, node[6], node[7]);
-  const auto w = ByteWeights::find(graph, node[3], node[5], isConvolution, isConvolution ? 0 : 1);
+  const auto w = StoredLevels::find(graph, node[3], node[5], isConvolution, isConvolution ? 0 : 1);
   if (!x || !y || !w) return kAbsent;
 
   std::optional<ChannelScales> scales = scalesOf(graph, x->scale, node[4], w->outputs);
@@ -140,7 +140,7 @@ ValueId packQuantisedLayer(Rewriter& graph, Match node) {
 ValueId packIntegerLayer(Rewriter& graph, Match node) {
   if (!node.is("convolution_integer")) return kAbsent;
 
-  const auto w = ByteWeights::find(graph, node[1], node[3], true, 0);
+  const auto w = StoredLevels::find(graph, node[1], node[3], true, 0);
   if (!w) return kAbsent;
   return graph.add(std::make_shared<IntegerLayer>(w->sumsFor(node)), {node[0], node[2]});
 }
